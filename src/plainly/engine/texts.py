@@ -1,0 +1,88 @@
+"""A column of texts as Arrow lays it out: UTF-8 bytes and offsets."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from plainly.engine.arrays import I64, U8
+from plainly.errors import InputError
+
+MAX_CHARACTERS = 20_000_000
+#: Python's strings may hold lone surrogates. They pass through as three bytes each.
+SURROGATES = "surrogatepass"
+
+
+class Texts(NamedTuple):
+    """Text `i` is `data[offsets[i]:offsets[i + 1]]`. The first offset need not be 0."""
+
+    data: U8
+    offsets: I64
+
+    @property
+    def size(self) -> int:
+        return len(self.offsets) - 1
+
+    def rows(self, start: int, stop: int) -> "Texts":
+        return Texts(self.data, self.offsets[start : stop + 1])
+
+    def pieces(self, piece_bytes: int) -> Iterator[tuple[int, int]]:
+        """Ranges of rows of about `piece_bytes` each; an empty column has one empty range."""
+        cost = self.offsets + np.arange(len(self.offsets))  # empty texts take room too
+        cuts = np.searchsorted(cost, np.arange(cost[0] + piece_bytes, cost[-1], piece_bytes))
+        return pairwise([0, *sorted({*cuts.tolist(), self.size})])
+
+    def to_list(self) -> list[str]:
+        data = self.data.data
+        spans = pairwise(self.offsets.tolist())
+        return [str(data[start:end], "utf-8", SURROGATES) for start, end in spans]
+
+    def to_arrow(self) -> Any:
+        """A `large_string` array on the same memory."""
+        return pa.LargeStringArray.from_buffers(
+            self.size, pa.py_buffer(self.offsets), pa.py_buffer(self.data)
+        )
+
+
+def too_long(characters: int, row: int | None = None) -> InputError:
+    which = "the text" if row is None else f"the text at index {row}"
+    return InputError(f"{which} has {characters:,} characters; the limit is {MAX_CHARACTERS:,}")
+
+
+def from_string(text: str) -> Texts:
+    if len(text) > MAX_CHARACTERS:
+        raise too_long(len(text))
+    data = text.encode("utf-8", SURROGATES)
+    return Texts(np.frombuffer(data, np.uint8), np.array((0, len(data)), np.int64))
+
+
+def from_strings(texts: Sequence[str]) -> Texts:
+    if texts and max(map(len, texts)) > MAX_CHARACTERS:
+        row = max(range(len(texts)), key=lambda row: len(texts[row]))
+        raise too_long(len(texts[row]), row)
+    encoded = [text.encode("utf-8", SURROGATES) for text in texts]
+    offsets = np.zeros(len(texts) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, encoded), np.int64, len(texts)), out=offsets[1:])
+    return Texts(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+
+
+def from_arrow(array: Any) -> Texts:
+    """View a `large_string` array without nulls, after checking what kernels rely on."""
+    try:
+        array.validate(full=True)
+    except pa.ArrowInvalid as error:
+        raise InputError(f"the column is not valid text: {error}") from error
+    if len(array) == 0:
+        return from_strings([])
+    _, offsets, data = array.buffers()
+    texts = Texts(
+        np.frombuffer(data or b"", np.uint8),
+        np.frombuffer(offsets, np.int64, len(array) + 1, array.offset * 8),
+    )
+    for row in np.flatnonzero(np.diff(texts.offsets) > MAX_CHARACTERS).tolist():
+        data = texts.data[texts.offsets[row] : texts.offsets[row + 1]]
+        if (characters := int(np.count_nonzero(data & 0xC0 != 0x80))) > MAX_CHARACTERS:
+            raise too_long(characters, row)
+    return texts

@@ -1,0 +1,1 @@
+"""Trainers, and the recipes of the shipped models. Nothing that runs a model imports them."""
