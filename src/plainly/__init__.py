@@ -1,0 +1,48 @@
+"""Noisy, multilingual text in; plain, annotated text out."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from plainly.analysis.defaults import analyze as analyze
+    from plainly.analysis.defaults import analyze_tokens as analyze_tokens
+    from plainly.analysis.defaults import detect as detect
+    from plainly.analysis.defaults import normalize as normalize
+    from plainly.analysis.defaults import tokenize as tokenize
+    from plainly.analysis.doc import Doc as Doc
+    from plainly.analysis.doc import Edit as Edit
+    from plainly.analysis.doc import Token as Token
+    from plainly.analysis.docs import Docs as Docs
+    from plainly.analysis.pipeline import Pipeline as Pipeline
+    from plainly.errors import InputError as InputError
+    from plainly.errors import ModelError as ModelError
+    from plainly.errors import PlainlyError as PlainlyError
+    from plainly.warm import warmup as warmup
+
+# Names are imported on first use, so that `plainly --help` does not wait for Numba.
+_EXPORTS = {
+    "analysis.defaults": "analyze analyze_tokens detect normalize tokenize",
+    "analysis.doc": "Doc Edit Token",
+    "analysis.docs": "Docs",
+    "analysis.pipeline": "Pipeline",
+    "errors": "InputError ModelError PlainlyError",
+    "warm": "warmup",
+}
+_SUBMODULES = ("subwords", "sklearn", "spark", "spacy")
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBMODULES:
+        return import_module(f"plainly.{name}")
+    if name == "__version__":
+        return import_module("importlib.metadata").version("plainly")
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'plainly' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"plainly.{_MODULE_OF[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*__all__, *globals()})

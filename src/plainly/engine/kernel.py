@@ -12,12 +12,20 @@ from typing import Any, TypeVar, cast
 import numba
 from numba import types
 
+from plainly.engine.compiler import KernelCompiler
 from plainly.engine.kernel_cache import load_or_compile
 from plainly.engine.signatures import conforms, signature_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "nogil": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "no_rewrites": True,
+    "pipeline_class": KernelCompiler,
+}
 
 
 class Kernel:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from plainly.engine.arrays import I64, U8
 from plainly.errors import InputError
@@ -40,10 +41,20 @@ class Texts(NamedTuple):
         return [str(data[start:end], "utf-8", SURROGATES) for start, end in spans]
 
     def to_arrow(self) -> Any:
-        """A `large_string` array on the same memory."""
-        return pa.LargeStringArray.from_buffers(
-            self.size, pa.py_buffer(self.offsets), pa.py_buffer(self.data)
-        )
+        """A `string` array of under 2 GB. Arrow cannot hold lone surrogates: they become U+FFFD."""
+        data = self.data[self.offsets[0] : self.offsets[-1]]
+        leads = np.flatnonzero(data == 0xED)
+        if len(surrogates := leads[data[leads + 1] >= 0xA0]):
+            data = data.copy()
+            data[surrogates[:, None] + np.arange(3)] = tuple("\ufffd".encode())
+        offsets = (self.offsets - self.offsets[0]).astype(np.int32)
+        return pa.StringArray.from_buffers(self.size, pa.py_buffer(offsets), pa.py_buffer(data))
+
+
+def numbers_to_arrow(numbers: NDArray[Any]) -> Any:
+    """Like `pa.array`, which would import pandas where that is installed."""
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(numbers))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
 
 
 def too_long(characters: int, row: int | None = None) -> InputError:

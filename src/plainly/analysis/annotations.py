@@ -1,0 +1,86 @@
+"""Everything that is known about the texts of a piece, as columns that outlive the workspace."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plainly.analysis.answers import Column, Lists, Names, Numbers, Records
+from plainly.analysis.doc import Doc, Edit, Token
+from plainly.engine.arrays import F32, I32
+from plainly.engine.kernel import kernel
+from plainly.engine.sheet import Sheet
+from plainly.engine.spans import gather
+from plainly.engine.texts import Texts
+from plainly.engine.unicode import count_characters
+from plainly.normalization.norms import KEPT, MERGED, Norms, render
+from plainly.normalization.reasons import describe
+from plainly.tokens.kinds import KIND_NAMES
+from plainly.tokens.scanner import Tokens
+
+
+def annotate(
+    texts: Texts, languages: Names, confidences: F32, sheet: Sheet, tokens: Tokens, norms: Norms
+) -> Records:
+    firsts = tokens.firsts[: texts.size + 1].copy()
+    starts, ends = np.empty(firsts[-1], np.int32), np.empty(firsts[-1], np.int32)
+    _locate_characters(sheet, tokens, texts.size, starts, ends)
+    edited = np.flatnonzero(norms.reasons > KEPT)
+    edit_firsts = np.searchsorted(edited, firsts).astype(np.int32)
+    columns: dict[str, Column] = {
+        "text": texts,
+        "lang": languages,
+        "confidence": Numbers(confidences),
+        "normalized": render(sheet, tokens, texts.size, norms),
+        "tokens": Lists(_token_records(sheet, tokens, texts.size, norms, starts, ends), firsts),
+        "edits": Lists(_edit_records(sheet, tokens, norms, edited, starts, ends), edit_firsts),
+    }
+    return Records(Doc, columns)
+
+
+def _token_records(
+    sheet: Sheet, tokens: Tokens, count: int, norms: Norms, starts: I32, ends: I32
+) -> Records:
+    byte_starts, byte_ends = tokens.starts[: len(starts)], tokens.ends[: len(starts)]
+    text = norm = gather(sheet.data, byte_starts, byte_ends)
+    if norms.used.item():
+        kept, shift = norms.reasons == KEPT, sheet.starts[count]
+        norm = gather(
+            np.concatenate((sheet.data[:shift], norms.data[: norms.used.item()])),
+            np.where(kept, byte_starts, norms.starts + shift),
+            np.where(kept, byte_ends, norms.ends + shift),
+        )
+    columns: dict[str, Column] = {
+        "text": text,
+        "start": Numbers(starts),
+        "end": Numbers(ends),
+        "kind": Names(KIND_NAMES, tokens.kinds[: len(starts)].astype(np.int32)),
+        "norm": norm,
+    }
+    return Records(Token, columns)
+
+
+def _edit_records(
+    sheet: Sheet, tokens: Tokens, norms: Norms, edited: NDArray[np.intp], starts: I32, ends: I32
+) -> Records:
+    last = edited + (np.append(norms.reasons, KEPT)[edited + 1] == MERGED)
+    operators, reasons = np.unique(norms.reasons[edited], return_inverse=True)
+    columns: dict[str, Column] = {
+        "start": Numbers(starts[edited]),
+        "end": Numbers(ends[last]),
+        "original": gather(sheet.data, tokens.starts[edited], tokens.ends[last]),
+        "replacement": gather(norms.data, norms.starts[edited], norms.ends[edited]),
+        "reason": Names(list(map(describe, operators.tolist())), reasons.astype(np.int32)),
+        "confidence": Numbers(norms.confidences[edited]),
+    }
+    return Records(Edit, columns)
+
+
+@kernel
+def _locate_characters(sheet: Sheet, tokens: Tokens, count: int, starts: I32, ends: I32) -> None:
+    """Each token's offsets as Python counts them: in characters, from the start of its text."""
+    for text in range(count):
+        at, characters = sheet.starts[text], 0
+        for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
+            starts[token] = characters + count_characters(sheet.data, at, tokens.starts[token])
+            at = tokens.ends[token]
+            characters = starts[token] + count_characters(sheet.data, tokens.starts[token], at)
+            ends[token] = characters

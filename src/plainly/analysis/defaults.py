@@ -1,0 +1,11 @@
+"""The library's functions: the methods of a `Pipeline` with the shipped models."""
+
+from plainly.analysis.pipeline import Pipeline
+
+_SHIPPED = Pipeline()
+
+detect = _SHIPPED.detect
+tokenize = _SHIPPED.tokenize
+normalize = _SHIPPED.normalize
+analyze = _SHIPPED.analyze
+analyze_tokens = _SHIPPED.analyze_tokens

@@ -1,0 +1,60 @@
+"""What `analyze` gives for many texts: columns that read as a sequence of `Doc`."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Any, overload
+
+import pyarrow as pa
+
+from plainly.analysis.answers import Records
+from plainly.analysis.doc import Doc
+from plainly.analysis.shapes import with_nulls
+from plainly.engine.arrays import I64
+
+
+class Docs(Sequence[Doc | None]):
+    """A missing text gives `None`. A `Doc` is built only when it is asked for."""
+
+    def __init__(self, pieces: list[Records], missing: I64) -> None:
+        self._pieces = pieces
+        self._firsts = list(accumulate((piece.size for piece in pieces), initial=0))
+        self._missing = missing
+        self._is_missing = frozenset(missing.tolist())
+
+    def to_arrow(self) -> Any:
+        """A table with a row for each text, and a column for each field of `Doc`."""
+        rows = pa.chunked_array([piece.to_arrow() for piece in self._pieces])
+        columns = with_nulls(rows, self._missing).flatten()
+        return pa.Table.from_arrays(columns, [field.name for field in rows.type])
+
+    def __len__(self) -> int:
+        return self._firsts[-1]
+
+    @overload
+    def __getitem__(self, index: int) -> Doc | None: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Doc | None]: ...
+
+    def __getitem__(self, index: int | slice) -> Doc | list[Doc | None] | None:
+        if isinstance(index, slice):
+            return [self[row] for row in range(len(self))[index]]
+        row = range(len(self))[index]
+        if row in self._is_missing:
+            return None
+        piece = bisect_right(self._firsts, row) - 1
+        row -= self._firsts[piece]
+        doc: Doc = self._pieces[piece].rows(row, row + 1).to_list()[0]
+        return doc
+
+    def __iter__(self) -> Iterator[Doc | None]:
+        for first, piece in zip(self._firsts, self._pieces, strict=False):
+            for row, doc in enumerate(piece.to_list(), first):
+                yield None if row in self._is_missing else doc
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Docs | list) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<Docs: {len(self):,} texts>"

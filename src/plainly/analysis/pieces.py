@@ -1,0 +1,46 @@
+"""Tokenizing, normalizing and analyzing one piece of a batch."""
+
+from plainly.analysis.annotations import annotate
+from plainly.analysis.answers import Lists, Names, Records
+from plainly.analysis.plan import Plan
+from plainly.analysis.stages import Stages
+from plainly.engine.arrays import I32, I64
+from plainly.engine.spans import gather
+from plainly.engine.texts import Texts
+from plainly.engine.workspace import borrow_workspace
+from plainly.normalization.norms import render
+
+
+def tokenize_piece(plan: Plan, texts: Texts) -> Lists:
+    with borrow_workspace() as workspace:
+        stages = Stages(plan, texts, workspace)
+        if (undecided := stages.tokens.undecided[: texts.size]).any():
+            stages.identify(undecided)
+            stages.settle_tokens()
+        tokens = stages.tokens
+        firsts = tokens.firsts[: texts.size + 1].copy()
+        total = firsts.item(-1)
+        return Lists(gather(stages.sheet.data, tokens.starts[:total], tokens.ends[:total]), firsts)
+
+
+def normalize_piece(plan: Plan, texts: Texts) -> Texts:
+    with borrow_workspace() as workspace:
+        stages = Stages(plan, texts, workspace)
+        stages.identify()
+        stages.settle_tokens()
+        norms = stages.normalize()
+        return render(stages.sheet, stages.tokens, texts.size, norms)
+
+
+def analyze_piece(plan: Plan, texts: Texts, given: tuple[I64, I32] | None = None) -> Records:
+    """`given` holds the sizes of the caller's tokens, and each text's first one."""
+    with borrow_workspace() as workspace:
+        stages = Stages(plan, texts, workspace)
+        stages.identify()
+        if given is None:
+            stages.settle_tokens()
+        else:
+            stages.use_tokens(*given)
+        norms = stages.normalize()
+        languages = Names(plan.identifier.labels, stages.labels)
+        return annotate(texts, languages, stages.confidences, stages.sheet, stages.tokens, norms)

@@ -1,0 +1,39 @@
+"""What a call has settled before it meets a text: its models and its languages."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from plainly.engine.arrays import I32
+from plainly.errors import InputError
+from plainly.language.identifier import Identifier
+from plainly.normalization.normalizer import Normalizer
+from plainly.tokens.conventions import column_of
+
+
+@dataclass(frozen=True)
+class Plan:
+    identifier: Identifier
+    choice: Any  # the identifier's form of `languages=`
+    label: int | None  # of `lang=`
+    columns: I32  # per label: its column of the tokenizer's conventions
+    normalizer_of: Callable[[str], Normalizer | None]
+
+
+def make_plan(
+    identifier: Identifier,
+    normalizer_of: Callable[[str], Normalizer | None],
+    lang: str | None,
+    languages: tuple[str, ...] | None,
+) -> Plan:
+    if lang is not None and languages is not None:
+        raise InputError("give either lang, which fixes the language, or languages, not both")
+    return Plan(
+        identifier,
+        identifier.choice(languages),
+        None if lang is None else identifier.label_index(lang),
+        np.array([column_of(label) for label in identifier.labels], np.int32),
+        normalizer_of,
+    )

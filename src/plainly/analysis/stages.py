@@ -1,0 +1,74 @@
+"""The stages, in order, over one piece of a batch. A function runs only those that it needs."""
+
+import numpy as np
+
+from plainly.analysis.plan import Plan
+from plainly.engine.arrays import I32, I64, U8
+from plainly.engine.texts import Texts
+from plainly.engine.workspace import Workspace
+from plainly.normalization.norms import Norms, no_norms
+from plainly.tokens.conventions import COMMON
+from plainly.tokens.given import given_tokens
+from plainly.tokens.intern import intern_words
+from plainly.tokens.tokenizer import tokenizer_for
+
+
+class Stages:
+    """Starts with the texts cut into tokens as far as that goes without their languages."""
+
+    def __init__(self, plan: Plan, texts: Texts, workspace: Workspace) -> None:
+        self._plan, self._workspace = plan, workspace
+        self._tokenizer = tokenizer_for(workspace, texts)
+        self.count = texts.size
+        self.sheet = self._tokenizer.sheet
+        column = COMMON if plan.label is None else plan.columns.item(plan.label)
+        self.tokens = self._tokenizer.cut(texts, column)
+        self.labels = np.zeros(self.count, np.int32)
+        self.confidences = np.zeros(self.count, np.float32)
+
+    def identify(self, wanted: U8 | None = None) -> None:
+        """Fill `labels` and `confidences`, for the wanted texts or for all."""
+        plan = self._plan
+        if plan.label is not None:
+            self.labels[:], self.confidences[:] = plan.label, 1
+            return
+        if wanted is None:
+            wanted = self._workspace.buffers(_all_wanted)
+        self._intern(wanted)
+        plan.identifier.identify(
+            self._workspace,
+            self.sheet,
+            self.tokens,
+            self.count,
+            wanted,
+            plan.choice,
+            self.labels,
+            self.confidences,
+        )
+
+    def settle_tokens(self) -> None:
+        """Cut the texts whose tokens depend on their language by that language."""
+        if self._plan.label is None:
+            self.tokens = self._tokenizer.cut_again(self._plan.columns[self.labels])
+
+    def use_tokens(self, sizes: I64, firsts: I32) -> None:
+        """Take the caller's tokens in place of the scanner's."""
+        self.tokens = given_tokens(self.sheet, self.tokens, sizes, firsts)
+
+    def normalize(self) -> Norms:
+        norms = no_norms(self.tokens.firsts.item(self.count))
+        for label in set(self.labels.tolist()):
+            if normalizer := self._plan.normalizer_of(self._plan.identifier.labels[label]):
+                wanted = (self.labels == label).view(np.uint8)
+                self._intern(wanted)
+                norms = normalizer.normalize(
+                    self._workspace, self.sheet, self.tokens, wanted, norms
+                )
+        return norms
+
+    def _intern(self, wanted: U8) -> None:
+        intern_words(self._workspace, self.sheet, self.tokens, self.count, wanted)
+
+
+def _all_wanted(room: int) -> U8:
+    return np.ones(room, np.uint8)

@@ -1,0 +1,48 @@
+"""Analyzes texts that come as lists of tokens."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from plainly.analysis.answers import Records
+from plainly.analysis.docs import Docs
+from plainly.analysis.pieces import analyze_piece
+from plainly.analysis.plan import Plan
+from plainly.analysis.shapes import is_missing
+from plainly.engine.texts import from_strings
+from plainly.engine.threads import map_in_threads
+from plainly.engine.workspace import PIECE_BYTES
+from plainly.errors import NotTextError
+
+
+def analyze_token_lists(plan: Plan, token_lists: Any, threads: int | None) -> Docs:
+    if isinstance(token_lists, pa.Array | pa.ChunkedArray):
+        token_lists = token_lists.to_pylist()
+    if not isinstance(token_lists, Iterable):
+        raise NotTextError(f"expected lists of tokens, not {type(token_lists).__name__}")
+    given = list(token_lists)
+    missing = [row for row, tokens in enumerate(given) if is_missing(tokens)]
+    lists = [_checked(row, tokens) for row, tokens in enumerate(given)]
+    texts = from_strings([" ".join(tokens) for tokens in lists])
+    sizes = np.diff(from_strings([token for tokens in lists for token in tokens]).offsets)
+    firsts = np.cumsum([0, *map(len, lists)])
+
+    def analyze(rows: tuple[int, int]) -> Records:
+        own = firsts[rows[0] : rows[1] + 1]
+        tokens = sizes[own[0] : own[-1]], (own - own[0]).astype(np.int32)
+        return analyze_piece(plan, texts.rows(*rows), tokens)
+
+    pieces = map_in_threads(analyze, list(texts.pieces(PIECE_BYTES)), threads)
+    return Docs(pieces, np.array(missing, np.int64))
+
+
+def _checked(row: int, tokens: Any) -> list[str]:
+    if is_missing(tokens):
+        return []
+    if isinstance(tokens, Iterable) and not isinstance(tokens, str):
+        tokens = list(tokens)
+        if all(isinstance(token, str) for token in tokens):
+            return list(tokens)
+    raise NotTextError(f"the value at index {row} is not a list of tokens: {tokens!r:.40}")

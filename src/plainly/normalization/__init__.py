@@ -1,0 +1,1 @@
+"""Finds the standard form of each word."""

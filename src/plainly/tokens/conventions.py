@@ -1,0 +1,67 @@
+"""How each language cuts tokens: `conventions.toml` as tables for the scanner."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import I16, I16Matrix
+from plainly.engine.words import WordTable, table_of
+
+_LISTS = (
+    "abbreviations", "titles", "before_numbers", "elisions", "enclitics", "prefixes", "suffixes",
+    "units", "number_endings", "whole", "clipped", "months", "domains", "file_endings",
+)  # fmt: skip
+ABBREVIATION, TITLE, BEFORE_NUMBER, ELISION, ENCLITIC, PREFIX, SUFFIX = (1 << n for n in range(7))
+UNIT, NUMBER_ENDING, WHOLE, CLIPPED, MONTH, DOMAIN, FILE_ENDING = (1 << n for n in range(7, 14))
+
+_TRAITS = (
+    "splits_hyphens", "splits_ranges", "ordinal_dot", "capital_nouns", "joins_percent",
+    "spaced_thousands", "colon_endings", "open_compounds",
+)  # fmt: skip
+SPLITS_HYPHENS, SPLITS_RANGES, ORDINAL_DOT, CAPITAL_NOUNS = (1 << n for n in range(4))
+JOINS_PERCENT, SPACED_THOUSANDS, COLON_ENDINGS, OPEN_COMPOUNDS = (1 << n for n in range(4, 8))
+
+#: The column for a language without conventions of its own, or one that is not known yet.
+COMMON = 0
+
+
+class Conventions(NamedTuple):
+    words: WordTable
+    lists: I16Matrix  # [word, language]: the lists that hold the word; last, in any language
+    traits: I16  # [language]
+
+
+@cache
+def _load() -> tuple[Conventions, dict[str, int]]:
+    sections = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    columns = {code: column for column, codes in enumerate(sections) for code in codes.split("_")}
+    rows: dict[str, int] = {}
+    entries = [
+        (rows.setdefault(word, len(rows)), column, 1 << bit)
+        for column, section in enumerate(sections.values())
+        for bit, name in enumerate(_LISTS)
+        for word in section.get(name, "").split()
+    ]
+    lists = np.zeros((len(rows), len(sections) + 1), np.int16)
+    row, column, flag = np.array(entries).T
+    np.bitwise_or.at(lists, (row, column), flag.astype(np.int16))
+    lists |= lists[:, [COMMON]]
+    lists[:, -1] = np.bitwise_or.reduce(lists, axis=1)
+    traits = [
+        sum(1 << _TRAITS.index(trait) for trait in section.get("traits", []))
+        for section in sections.values()
+    ]
+    return Conventions(table_of(list(rows)), lists, np.array(traits, np.int16)), columns
+
+
+def conventions() -> Conventions:
+    return _load()[0]
+
+
+def column_of(language: str) -> int:
+    """The column of the tables for a language code."""
+    columns = _load()[1]
+    return columns.get(language, COMMON)

@@ -1,0 +1,45 @@
+"""Tokens that the caller has already cut."""
+
+import numpy as np
+
+from plainly.engine.arrays import I32, I64
+from plainly.engine.sheet import Sheet
+from plainly.engine.unicode import DIGIT, MARK, UNSPACED
+from plainly.engine.words import ABSENT
+from plainly.tokens import kinds
+from plainly.tokens.scanner import Tokens
+
+
+def given_tokens(sheet: Sheet, scanned: Tokens, sizes: I64, firsts: I32) -> Tokens:
+    """Tokens of these `sizes` in bytes, which stand on the sheet with one space between them.
+
+    Each takes its kind from the scanner's token at the same place.
+    """
+    count = len(firsts) - 1
+    texts = np.repeat(np.arange(count), np.diff(firsts))
+    before = np.concatenate(([0], np.cumsum(sizes + 1)))
+    starts = sheet.starts[texts] + before[:-1] - before[firsts[texts]]
+    ends = starts + sizes
+
+    total = scanned.firsts[count]
+    at = np.searchsorted(scanned.ends[:total], starts, side="right")
+    found = np.append(scanned.kinds[:total], kinds.SYMBOL)[at]
+    found[np.append(scanned.starts[:total], len(sheet.data))[at] >= ends] = kinds.SYMBOL
+    partial = (np.append(scanned.ends[:total], 0)[at] != ends) | (
+        np.append(scanned.starts[:total], 0)[at] != starts
+    )
+    unsure = partial & (sizes > 0) & ((found <= kinds.PUNCT) | (found >= kinds.PHONE))
+    first_class = sheet.classes[starts]
+    found[unsure] = np.select(
+        [(first_class <= MARK) | (first_class == UNSPACED), first_class == DIGIT],
+        [kinds.WORD, kinds.NUMBER],
+        kinds.PUNCT,
+    )[unsure]
+    return Tokens(
+        starts.astype(np.int32),
+        ends.astype(np.int32),
+        found.astype(np.uint8),
+        np.full(len(sizes), ABSENT, np.int32),
+        firsts,
+        np.zeros(count, np.uint8),
+    )

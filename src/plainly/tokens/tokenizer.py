@@ -1,0 +1,52 @@
+"""The tokenizer's buffers, and its steps over one piece of a batch."""
+
+import numpy as np
+
+from plainly.engine.arrays import I32
+from plainly.engine.sheet import empty_sheet, lay_out
+from plainly.engine.texts import Texts
+from plainly.engine.unicode import unicode_tables
+from plainly.engine.workspace import Workspace
+from plainly.tokens.conventions import conventions
+from plainly.tokens.scan import FOLDED_BYTES, STATE_SIZE, Scan
+from plainly.tokens.scanner import AS_BEFORE, Tokens, empty_tokens, scan_texts
+
+
+class Tokenizer:
+    def __init__(self, room: int) -> None:
+        self.sheet = empty_sheet(room)
+        self._first, self._second = empty_tokens(room), empty_tokens(room)
+        self._columns = np.empty(room, np.int32)
+        self._unicode = unicode_tables()
+        self._scan = Scan(
+            self.sheet.data,
+            self.sheet.classes,
+            conventions(),
+            self._unicode.lower_shift,
+            np.zeros(FOLDED_BYTES, np.uint8),
+            np.zeros(STATE_SIZE, np.int32),
+        )
+
+    def cut(self, texts: Texts, column: int) -> Tokens:
+        """Lay `texts` out on the sheet and cut them all by one column of the conventions."""
+        count = texts.size
+        lay_out(texts, self._unicode.classes, self.sheet)
+        self._columns[:count] = column
+        scan_texts(self._scan, self.sheet.starts, count, self._columns, self._first, self._first)
+        return self._first
+
+    def cut_again(self, columns: I32) -> Tokens:
+        """Cut the undecided texts again, each by the column of its own language."""
+        undecided = self._first.undecided[: len(columns)]
+        if not undecided.any():
+            return self._first
+        columns = np.where(undecided, columns, np.int32(AS_BEFORE))
+        scan_texts(self._scan, self.sheet.starts, len(columns), columns, self._first, self._second)
+        return self._second
+
+
+def tokenizer_for(workspace: Workspace, texts: Texts) -> Tokenizer:
+    """The workspace's tokenizer, with room for `texts`."""
+    offsets = texts.offsets
+    workspace.make_room(offsets.item(-1) - offsets.item(0) + len(offsets))
+    return workspace.buffers(Tokenizer)
