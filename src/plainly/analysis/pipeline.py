@@ -65,7 +65,7 @@ class Pipeline:
         return apply(partial(normalize_piece, self._plan(lang, languages)), texts, threads)
 
     @overload
-    def analyze(  # type: ignore[overload-overlap]
+    def analyze(
         self,
         texts: str,
         *,

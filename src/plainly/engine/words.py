@@ -125,7 +125,7 @@ def add_word(table: WordTable, data: U8, start: int, end: int) -> int:
     word, slot, tag = _probe(table, data, start, end)
     if word != ABSENT:
         return word
-    word = table.used[0]
+    word = int(table.used[0])
     if word + 1 == len(table.offsets) or table.offsets[word] + end - start + 8 > len(table.data):
         return ABSENT
     table.offsets[word + 1] = copy_bytes(data, start, end, table.data, table.offsets[word])

@@ -104,7 +104,7 @@ def _numeric_date_end(data: U8, classes: U8, start: int, first: int) -> int:
 @kernel
 def _year_end(data: U8, classes: U8, at: int) -> int:
     """The end of ` 1983` or `, 1983`."""
-    at += data[at] == COMMA
+    at += bool(data[at] == COMMA)
     is_year = data[at] == BLANK and 0 < data[at + 1] - ZERO < 3
     if is_year and digits_end(classes, at + 1) == at + 5 and not _goes_on(data, classes, at + 5):
         return at + 5

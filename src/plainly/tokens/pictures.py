@@ -16,7 +16,7 @@ from plainly.tokens.scan import NO_MATCH, repeat_end
 
 _EYES = byte_set(b":;=")
 _NOSES = byte_set(b"-'^o")
-_MOUTHS = byte_set(b")(][DPpOoSsdxX3/\\|*$@><}{")
+_MOUTHS = byte_set(b")(][DPpOoSsdxXL3/\\|*$@><}{")
 _LAUGHING_EYES, _LAUGHING_MOUTHS = byte_set(b"xX"), byte_set(b"D)")
 _UPRIGHT_EYES = byte_set(b"^-oO0T;><*xXuU=@.~+")
 _EYES_AROUND_A_DOT = byte_set(b"^-oO><T*")
@@ -85,8 +85,12 @@ def emoticon_end(data: U8, classes: U8, start: int) -> int:
         heart = start + 1 + (data[start + 1] == SLASH)
         end = repeat_end(data, heart, _THREE)
         return end if end > heart and classes[end] != DIGIT else _upright_end(data, start)
-    if data[start] in (OPEN, CLOSE) and classes[start - 1] >= SPACE:
-        eyes = start + 1 + _NOSES[data[start + 1]]
+    if (
+        data[start] in (OPEN, CLOSE)
+        and data[start - 1] != data[start]
+        and (data[start] == OPEN or classes[start - 1] >= SPACE)
+    ):
+        eyes = start + 1 + int(_NOSES[data[start + 1]])
         if _EYES[data[eyes]] and classes[eyes + 1] >= SPACE:
             return eyes + 1
     end = _upright_end(data, start)

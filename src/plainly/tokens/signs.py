@@ -25,13 +25,10 @@ from plainly.tokens.ascii import (
     CLOSE,
     DASH,
     DOLLAR,
-    DOT,
     EQUALS,
     HASH,
     LESS,
     MORE,
-    OPEN,
-    PLUS,
     SEMICOLON,
     byte_set,
 )
@@ -100,7 +97,10 @@ def _led_by_sign(scan: Scan, start: int) -> tuple[int, int]:
     data, classes = scan.data, scan.classes
     point, after = code_point(data, start), start + width(data[start])
     if point in (HASH, _WIDE_HASH):
-        return tag_end(data, classes, after, True), kinds.HASHTAG
+        end = tag_end(data, classes, after, True)
+        if end or classes[after] != DIGIT:
+            return end, kinds.HASHTAG
+        return digits_end(classes, after), kinds.NUMBER
     if point in (AT, _WIDE_AT):
         return tag_end(data, classes, after, False), kinds.MENTION
     if point == AMPERSAND:
@@ -111,11 +111,13 @@ def _led_by_sign(scan: Scan, start: int) -> tuple[int, int]:
         return money_end(scan, start), kinds.MONEY
     if classes[start] == HYPHEN and classes[start - 1] <= MARK and classes[after] <= MARK:
         return enclitic_end(scan, start), kinds.WORD
-    if classes[after] == DIGIT and point in (PLUS, OPEN):
-        return phone_end(data, classes, start), kinds.PHONE
-    if classes[after] == DIGIT and point == DOT and classes[start - 1] >= SPACE:
-        return number_end(scan, after), kinds.NUMBER
-    return NO_MATCH, kinds.SYMBOL
+    if classes[after] != DIGIT:
+        return NO_MATCH, kinds.SYMBOL
+    end = phone_end(data, classes, start)
+    if end or point != DOT or classes[start - 1] < SPACE:
+        return end, kinds.PHONE
+    end = number_end(scan, after)
+    return end if classes[end] > DIGIT else NO_MATCH, kinds.NUMBER
 
 
 @kernel

@@ -35,6 +35,7 @@ from plainly.tokens.conventions import (
     ELISION,
     ENCLITIC,
     OPEN_COMPOUNDS,
+    ORDINAL_DOT,
     PREFIX,
     SPLITS_HYPHENS,
     SUFFIX,
@@ -53,6 +54,7 @@ from plainly.tokens.scan import (
 )
 
 _IN_LISTED_WORDS = byte_set(b";!+#/")
+_ROMAN_DIGITS = byte_set(b"IVX")
 _CAPITAL_I, _SMALL_L, _SMALL_T = b"Ilt"
 _MIDDLE_DOT, _NON_JOINER, _JOINER = 0xB7, 0x200C, 0x200D
 _MOST_DOTTED_PIECES = 12
@@ -147,6 +149,13 @@ def _dotted_end(scan: Scan, start: int, dot: int) -> int:
 
 
 @kernel
+def _is_roman_numeral(data: U8, start: int, end: int) -> bool:
+    while _ROMAN_DIGITS[data[start]]:
+        start += 1
+    return start == end
+
+
+@kernel
 def _keeps_dot(scan: Scan, start: int, dot: int) -> bool:
     data, classes = scan.data, scan.classes
     if data[dot + 1] == DOT:
@@ -154,6 +163,12 @@ def _keeps_dot(scan: Scan, start: int, dot: int) -> bool:
     following = classes[dot + 1 + (data[dot + 1] == BLANK)]
     lists = ABBREVIATION | (BEFORE_NUMBER if following == DIGIT else 0)
     if classes[start] == UPPER:
+        if (
+            _is_roman_numeral(data, start, dot)
+            and following == LOWER
+            and has_trait(scan, ORDINAL_DOT)
+        ):
+            return True
         if _is_one_character(data, start, dot):
             goes_on = following <= UPPER or data[dot + 1] == COMMA
             return bool(goes_on and data[start] != _CAPITAL_I and classes[start - 1] > DIGIT)

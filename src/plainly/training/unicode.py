@@ -21,7 +21,10 @@ _UNSPACED_SET = "".join(rf"\p{{sc={script}}}" for script in _UNSPACED.split())
 _CLASS_RULES = (
     (classes.PUNCTUATION, r"[\p{P}--[#%&@\\§¶‰]]"),
     (classes.CURRENCY, r"\p{Sc}"),
-    (classes.CASELESS, r"[\p{L}\p{Nl}]"),
+    (
+        classes.CASELESS,
+        r"[\p{L}\p{Nl}²³\N{HEBREW PUNCTUATION GERESH}\N{HEBREW PUNCTUATION GERSHAYIM}]",
+    ),
     (classes.LOWER, r"\p{Ll}"),
     (classes.UPPER, r"[\p{Lu}\p{Lt}]"),
     (classes.UNSPACED, rf"[[[\p{{L}}\p{{Nl}}]&&[{_UNSPACED_SET}]]ーｰﾞﾟ〆]"),
