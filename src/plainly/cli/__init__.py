@@ -1,0 +1,5 @@
+"""The `plainly` command. The commands are listed in `table.py`."""
+
+from plainly.cli.app import main
+
+__all__ = ["main"]

@@ -1,0 +1,90 @@
+"""Builds the command from its table, and turns every expected failure into one line."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from types import FrameType
+from typing import Annotated, NoReturn
+
+import typer
+
+from plainly.cli import table
+from plainly.errors import PlainlyError
+
+_HELP = """Noisy, multilingual text in; plain, annotated text out.
+
+\b
+Examples:
+  plainly normalize "c u tmrw"
+  cat posts.txt | plainly detect
+  plainly normalize -i posts.csv --column text -o clean.csv
+"""
+#: A shell reports a process that a signal ended as this plus the signal's number.
+_SIGNALLED = 128
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command and exit with its status."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup stays in force
+            signal.signal(number, _unwind)
+    try:
+        build_app()(arguments, prog_name="plainly")
+    except PlainlyError as error:
+        _fail(str(error))
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else str(error)
+        _fail(f"{error.filename}: {cause}" if error.filename else cause)
+
+
+def build_app() -> typer.Typer:
+    app = _group(_HELP, table.COMMANDS)
+    app.callback()(_global_options)
+    app.add_typer(_group("Train a model on your own data.", table.TRAIN), name="train")
+    app.add_typer(_group("Score a model on labelled data.", table.EVALUATE), name="evaluate")
+    return app
+
+
+def _group(summary: str, commands: table.Commands) -> typer.Typer:
+    group = typer.Typer(
+        help=summary,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,  # importing Rich would double the time that --help takes
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, command in commands.items():
+        group.command(name)(command)
+    return group
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"plainly {version('plainly')}")
+        raise typer.Exit
+
+
+def _global_options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Show the version and exit.", callback=_show_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    """The options act through their callbacks."""
+
+
+def _unwind(number: int, _frame: FrameType | None) -> NoReturn:
+    """Leave by an exception, so that a half-written file is removed on the way."""
+    sys.exit(_SIGNALLED + number)
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"plainly: {message}", file=sys.stderr)
+    sys.exit(1)

@@ -1,0 +1,19 @@
+"""Every command, by name. To add one, write a module beside this one and list its function here.
+
+A command is a function with Typer's annotations. Its docstring is its help, where a line that
+holds only \\b keeps the lines of the next paragraph, such as examples, as they are. So that
+`--help` answers at once, a command imports the library inside the function. It reports bad input
+by raising a `PlainlyError`.
+"""
+
+from collections.abc import Callable
+
+Commands = dict[str, Callable[..., None]]
+
+COMMANDS: Commands = {}
+
+#: `plainly train NAME`
+TRAIN: Commands = {}
+
+#: `plainly evaluate NAME`
+EVALUATE: Commands = {}
