@@ -9,6 +9,7 @@ from plainly.engine.model_file import SHIPPED
 #: In the order in which they build on each other. Each module has `build(data, models)`.
 RECIPES = {
     "unicode": "plainly.training.unicode",
+    "language": "plainly.training.language.shipped",
 }
 
 

@@ -1,0 +1,77 @@
+"""A compact map from a feature's hash to the weights that it gives some labels.
+
+Features themselves are not stored. An entry is 32 bits: a fingerprint of the hash, a label, and
+an index into 256 weights. A feature's entries lie together in the bucket that its hash picks.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import F32, I32
+from plainly.engine.kernel import inline_kernel
+
+LEVELS = 256
+MAX_LABELS = 384
+PAYLOAD_BITS = 17
+PAYLOAD = (1 << PAYLOAD_BITS) - 1
+#: A payload from here on is no label and weight, but the number of a row of weights.
+FIRST_ROW = MAX_LABELS * LEVELS
+MAX_ROWS = PAYLOAD + 1 - FIRST_ROW
+
+
+class FeatureTable(NamedTuple):
+    """Bucket `i` is `entries[buckets[i]:buckets[i + 1]]`, in rising order."""
+
+    buckets: I32
+    entries: I32
+    weights: F32
+
+
+def is_sound(table: FeatureTable, labels: int, *, rows: bool) -> bool:
+    """Whether kernels can search a stored table, and use its labels, inside their arrays."""
+    buckets = table.buckets
+    if len(buckets) < 2 or buckets[0] != 0 or buckets[-1] != len(table.entries):
+        return False
+    for start in range(0, len(table.entries), 1 << 16):  # in blocks that stay in the cache
+        payloads = table.entries[start : start + (1 << 16)] & PAYLOAD
+        stray = payloads >= labels * LEVELS
+        if (stray & (payloads < FIRST_ROW) if rows else stray).any():
+            return False
+    return bool(
+        (buckets[1:] >= buckets[:-1]).all()
+        and len(table.weights) == LEVELS
+        and (table.weights < np.inf).all()
+    )
+
+
+@inline_kernel
+def bucket_of(code: int, buckets: int) -> int:
+    return ((code & 0xFFFFFFFF) * buckets) >> 32
+
+
+@inline_kernel
+def fingerprint_of(code: int) -> int:
+    return code >> (32 + PAYLOAD_BITS)
+
+
+@inline_kernel
+def find_feature(table: FeatureTable, code: int) -> tuple[int, int]:
+    """The range of entries of the feature whose hash is `code`; empty if it has none."""
+    bucket = bucket_of(code, len(table.buckets) - 1)
+    fingerprint = fingerprint_of(code)
+    first = stop = table.buckets[bucket] + 0
+    for entry in table.entries[first : table.buckets[bucket + 1]]:
+        first += entry >> PAYLOAD_BITS < fingerprint
+        stop += entry >> PAYLOAD_BITS <= fingerprint
+    return first, stop
+
+
+@inline_kernel
+def label_of(entry: int) -> int:
+    return (entry & PAYLOAD) >> 8
+
+
+@inline_kernel
+def weight_of(table: FeatureTable, entry: int) -> float:
+    return float(table.weights[entry & (LEVELS - 1)])

@@ -1,0 +1,94 @@
+"""A language model, ready to judge the texts of a piece."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from os import PathLike
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import F32, I32, U8, F32Matrix
+from plainly.engine.model_file import SHIPPED, open_model
+from plainly.engine.sheet import Sheet
+from plainly.engine.workspace import Workspace
+from plainly.errors import InputError
+from plainly.language.codes import admitted
+from plainly.language.model import KIND, VERSION, Model, checked_model
+from plainly.language.quick_pass import empty_notes
+from plainly.language.text_scores import Verdicts, judge_texts, text_scratch
+from plainly.tokens.scanner import Tokens
+
+_NO_SCORES = np.zeros((0, 0), np.float32)
+
+
+class Choice(NamedTuple):
+    """The labels that a text may get."""
+
+    prior: F32  # the log prior of each label; minus infinity rules it out
+
+
+class Identifier:
+    def __init__(
+        self, model: Model, labels: list[str], scripts: Mapping[str, str] | None = None
+    ) -> None:
+        self.model = model
+        self.labels = labels
+        #: The ISO 15924 script of each label, where the model says.
+        self.scripts = scripts or {}
+        self.choice = lru_cache(maxsize=64)(self._choice)
+
+    def label_index(self, code: str) -> int:
+        return admitted(code, self.labels, self.scripts)[0]
+
+    def _choice(self, languages: tuple[str, ...] | None) -> Choice:
+        """Every label with its prior, or only those that `languages` admit, as equals."""
+        if languages is None:
+            prior = self.model.prior.copy()
+        else:
+            prior = np.full(len(self.labels), -np.inf, np.float32)
+            for code in languages:
+                family = admitted(code, self.labels, self.scripts)
+                prior[family] = 0
+        prior[0] = -np.inf
+        if prior.max() == -np.inf:
+            raise InputError("languages must name at least one language")
+        return Choice(prior)
+
+    def identify(
+        self,
+        workspace: Workspace,
+        sheet: Sheet,
+        tokens: Tokens,
+        count: int,
+        wanted: U8,
+        choice: Choice,
+        labels: I32,
+        confidences: F32,
+        scores: F32Matrix = _NO_SCORES,
+    ) -> None:
+        """Fill `labels` and `confidences` for the wanted texts, whose words must have their ids.
+
+        `scores`, if given, gets a row of log scores for each: their softmax is the probabilities.
+        """
+        judge_texts(
+            self.model,
+            choice.prior,
+            sheet.data,
+            tokens,
+            count,
+            wanted,
+            workspace.notes(self, empty_notes),
+            workspace.buffers(text_scratch),
+            Verdicts(labels, confidences, scores),
+        )
+
+
+def load_identifier(path: str | PathLike[str]) -> Identifier:
+    file = open_model(path, KIND, VERSION)
+    model, labels = checked_model(file)
+    return Identifier(model, labels, file.facts.get("scripts"))
+
+
+@cache
+def shipped_identifier() -> Identifier:
+    return load_identifier(SHIPPED / "language.plainly")

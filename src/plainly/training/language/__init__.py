@@ -1,0 +1,1 @@
+"""Trains language models: the shipped one, and classifiers on users' own labels."""
