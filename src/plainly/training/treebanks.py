@@ -1,0 +1,107 @@
+"""Reads treebanks in the CoNLL-U format."""
+
+import lzma
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from plainly.errors import InputError
+
+_COLUMNS = 10
+_UNSET = "_"
+
+
+class Word(NamedTuple):
+    """A syntactic word. What the treebank leaves out is `None`."""
+
+    form: str
+    lemma: str | None
+    upos: str | None
+    head: int | None  # counts the sentence's words from 1; the root's is 0
+    relation: str | None
+
+
+class Token(NamedTuple):
+    """A surface token, `text[start:end]` of its sentence. A multiword token has several words."""
+
+    form: str
+    start: int
+    end: int
+    words: tuple[Word, ...]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    tokens: list[Token]
+    starts_document: bool
+    starts_paragraph: bool  # also true where a document starts
+    space_after: bool
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for token in self.tokens for word in token.words]
+
+
+def read_treebank(path: Path) -> list[Sentence]:
+    """The sentences of a `.conllu` or `.conllu.xz` file."""
+    opener = lzma.open if path.suffix == ".xz" else open
+    with opener(path, "rt", encoding="utf-8") as file:
+        lines = enumerate((line.rstrip("\n") for line in file), 1)
+        blocks = [list(block) for filled, block in groupby(lines, lambda x: bool(x[1])) if filled]
+    sentences = []
+    for block in blocks:
+        try:
+            sentences.append(_sentence([line for _, line in block]))
+        except ValueError as error:
+            raise InputError(f"{path}: the sentence at line {block[0][0]}: {error}") from error
+    return sentences
+
+
+def paragraphs(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
+    """The sentences by paragraph. A treebank without marks is one paragraph."""
+    found: list[list[Sentence]] = []
+    for sentence in sentences:
+        if sentence.starts_paragraph or not found:
+            found.append([])
+        found[-1].append(sentence)
+    return found
+
+
+def _sentence(lines: list[str]) -> Sentence:
+    pairs = (line[1:].partition("=") for line in lines if line.startswith("#"))
+    comments = {key.strip().removesuffix(" id"): value.strip() for key, _, value in pairs}
+    surface = list(_surface([line.split("\t") for line in lines if not line.startswith("#")]))
+    if not surface:
+        raise ValueError("it has no words")
+    text = comments.get("text") or "".join(form + " " * space for form, space, _ in surface).strip()
+    tokens, end = [], 0
+    for form, _, words in surface:
+        if (start := text.find(form, end)) < 0:
+            raise ValueError(f"its text lacks the token {form!r}")
+        end = start + len(form)
+        tokens.append(Token(form, start, end, words))
+    document = "newdoc" in comments
+    return Sentence(text, tokens, document, document or "newpar" in comments, surface[-1][1])
+
+
+def _surface(rows: list[list[str]]) -> Iterator[tuple[str, bool, tuple[Word, ...]]]:
+    """Each token's form, whether a space follows it, and its words."""
+    if any(len(row) != _COLUMNS for row in rows):
+        raise ValueError(f"a row does not have {_COLUMNS} columns")
+    rows = [row for row in rows if "." not in row[0]]  # empty nodes are not in the text
+    at = 0
+    while at < len(rows):
+        row = rows[at]
+        first, _, last = row[0].partition("-")
+        stop = at + 1 + (max(int(last) - int(first) + 1, 0) if last else 0)
+        words = tuple(map(_word, rows[at + bool(last) : stop]))
+        yield row[1], "SpaceAfter=No" not in row[9].split("|"), words
+        at = stop
+
+
+def _word(row: list[str]) -> Word:
+    lemma, upos, head, relation = (None if row[n] == _UNSET else row[n] for n in (2, 3, 6, 7))
+    return Word(row[1], lemma, upos, None if head is None else int(head), relation)
