@@ -25,6 +25,7 @@ from plainly.tokens.ascii import (
     CLOSE,
     DASH,
     DOLLAR,
+    DOT,
     EQUALS,
     HASH,
     LESS,
