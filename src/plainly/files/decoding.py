@@ -1,0 +1,122 @@
+"""Turns the bytes of a source into blocks of whole lines."""
+
+import codecs
+import os
+import re
+import select
+import time
+from collections.abc import Generator, Iterator
+from io import BufferedReader
+
+from charset_normalizer import from_bytes
+
+from plainly.errors import InputError
+from plainly.files.options import Note
+from plainly.files.source import Source
+
+#: A block keeps every core busy, and bounds the memory that a run takes.
+BLOCK_BYTES = 2 << 20
+#: In order of preference. Left to choose among all, detectors misread small files.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+#: From the first byte that is not ASCII, up to a place where none of them splits a character.
+_SAMPLE = re.compile(
+    rb"(?=[\x80-\xff])(?:(?:..){1,32}(?=[^\x80-\xbf\xdc-\xdf][^\xdc-\xdf])|.{1,66})", re.DOTALL
+)
+_PIPE_PAUSE_SECONDS = 0.002
+_PIPE_PATIENCE_SECONDS = 0.05
+
+
+class Decoder:
+    def __init__(self, source: Source, encoding: str | None, note: Note) -> None:
+        self._source, self._encoding, self._note = source, encoding, note
+        try:
+            "".encode(encoding or "utf-8")
+        except LookupError as error:
+            raise InputError(f"unknown encoding: {encoding}") from error
+
+    def blocks(self) -> Generator[str]:
+        """Each block but the last ends a line. A pipe's lines come as soon as they are written."""
+        unfinished: list[str] = []
+        for text in self._texts():
+            # A carriage return at the very end may be the first half of a line's end.
+            end = text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1
+            if end:
+                yield "".join([*unfinished, text[:end]])
+                unfinished = []
+            unfinished.append(text[end:])
+        if rest := "".join(unfinished):
+            yield rest
+
+    def lines(self) -> Generator[list[str]]:
+        """Blocks of lines without their ends. A lone CR ends a line only if no LF does."""
+        end = None
+        for block in self.blocks():
+            end = end or ("\n" if "\n" in block else "\r")
+            yield block.replace("\r\n", "\n").removesuffix(end).split(end)
+
+    def _texts(self) -> Iterator[str]:
+        if not self._encoding and not self._source.is_pipe:
+            with self._source.open() as stream:
+                chunks = self._chunks(stream)
+                self._encoding = self._detect(next((c for c in chunks if not c.isascii()), b""))
+        decoder, lines, started = None, 0, False
+        with self._source.open() as stream:
+            for chunk in self._chunks(stream):
+                if decoder is None:
+                    self._encoding = self._encoding or self._detect(chunk)
+                    decoder = codecs.getincrementaldecoder(self._encoding)()
+                try:
+                    text = decoder.decode(chunk, final=not chunk)
+                except UnicodeError as error:
+                    raise self._undecodable(error, lines) from error
+                if text and not started:
+                    text, started = text.removeprefix("\N{BYTE ORDER MARK}"), True
+                    if "\0" in text[:2]:
+                        raise InputError(
+                            f"{self._source.name} starts with a NUL byte: if it is text, "
+                            "give its --encoding, such as utf-16-le"
+                        )
+                lines += text.count("\n")
+                yield text
+
+    def _chunks(self, stream: BufferedReader) -> Iterator[bytes]:
+        """The last chunk is empty."""
+        while chunk := _what_has_come(stream) if self._source.is_pipe else stream.read(BLOCK_BYTES):
+            yield chunk
+        yield b""
+
+    def _detect(self, chunk: bytes) -> str:
+        if not (sample := _SAMPLE.search(chunk)):
+            return _ENCODINGS[0]
+        # Noisy text is the subject here, so no reading is refused for looking messy.
+        matches = from_bytes(sample[0], cp_isolation=_ENCODINGS, threshold=float("inf"))
+        possible = [name for match in matches for name in match.could_be_from_charset]
+        encoding = min(possible, key=_ENCODINGS.index, default=_ENCODINGS[0])
+        if encoding == "cp1252":
+            self._note(f"{self._source.name}: read as cp1252; give --encoding if it is not")
+        return encoding
+
+    def _undecodable(self, error: UnicodeError, lines: int) -> InputError:
+        encoding = self._encoding or "utf-8"
+        if isinstance(error, UnicodeDecodeError):
+            lines += error.object[: error.start].decode(encoding, "replace").count("\n")
+        return InputError(
+            f"{self._source.name}, line {lines + 1}: not valid {codecs.lookup(encoding).name}; "
+            "repair the line, or give the file's --encoding"
+        )
+
+
+def _what_has_come(pipe: BufferedReader) -> bytes:
+    """Wait for some bytes, then take more only while they keep coming."""
+    chunk = bytearray(pipe.read1(BLOCK_BYTES))
+    deadline = time.monotonic() + _PIPE_PATIENCE_SECONDS
+    while (
+        os.name == "posix"  # elsewhere `select` takes only sockets
+        and 0 < len(chunk) < BLOCK_BYTES
+        and time.monotonic() < deadline
+        and not pipe.isatty()  # a terminal reports the end of input only once
+        and select.select([pipe], [], [], _PIPE_PAUSE_SECONDS)[0]
+        and (more := pipe.read1(BLOCK_BYTES))
+    ):
+        chunk += more
+    return bytes(chunk)

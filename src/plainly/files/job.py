@@ -1,0 +1,125 @@
+"""Runs one function of the library over files, a batch at a time."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pyarrow as pa
+
+from plainly.errors import InputError
+from plainly.files.formats import Format, format_of
+from plainly.files.lines import GivenTexts
+from plainly.files.options import Note, ReadOptions, WriteOptions
+from plainly.files.reading import input_format, open_table
+from plainly.files.source import Source
+from plainly.files.table import Outline, Rows, Table
+from plainly.files.values import Column
+from plainly.files.writing import check_output, open_output, writer_for
+
+Added = Mapping[str, Column]
+
+
+@dataclass(frozen=True)
+class Job:
+    #: Gives the columns to add for some texts, by name.
+    answer: Callable[[Column], Added]
+    read: ReadOptions = field(default_factory=ReadOptions)
+    write: WriteOptions = field(default_factory=WriteOptions)
+    note: Note = lambda message: None
+    #: Is told of the rows that were just written, and the bytes of input that they stand for.
+    progress: Callable[[int, float], None] = lambda rows, size: None
+    #: Whether to read and write while a batch is worked on.
+    overlap: bool = True
+
+    def run_on_texts(self, texts: list[str], output: Path | None = None) -> None:
+        check_output(output, [], self.write.overwrite)
+        kind = self._output_format(output, Format.TXT)
+        self._write([GivenTexts(texts, self.read, self.note)], output, kind)
+
+    def run(self, inputs: Sequence[Path | None], output: Path | None = None) -> None:
+        """`None` is standard input or output. A folder gets a file for each input."""
+        sources = list(map(Source, inputs))
+        if output is None or not output.is_dir():
+            outputs = {output: sources}
+        else:
+            outputs = {output / self._name_in_folder(source): [source] for source in sources}
+            if len(outputs) < len(sources):
+                raise InputError(f"two inputs would have the same name in {output}")
+        for path in outputs:
+            check_output(path, sources, self.write.overwrite)
+        for path, own in outputs.items():
+            kind = self._output_format(path, input_format(own[0].path, self.read))
+            with ExitStack() as opened:
+                tables = [
+                    opened.enter_context(
+                        open_table(source, self.read, self.note, needs_names=kind.has_header)
+                    )
+                    for source in own
+                ]
+                self._write(tables, path, kind)
+
+    def _name_in_folder(self, source: Source) -> str:
+        if source.path is None:
+            raise InputError("standard input has no name to go by; write it to a file")
+        kind = input_format(source.path, self.read)
+        if (written := self.write.format or self._holding_answers(kind)) is kind:
+            return source.path.name
+        plain = source.path.with_suffix("") if source.compression else source.path
+        return f"{plain.stem}.{written}"
+
+    def _output_format(self, output: Path | None, like: Format) -> Format:
+        kind = self.write.format or format_of(output, "--to")
+        if output is None or kind is None:
+            readable = {Format.XLSX: Format.CSV, Format.PARQUET: Format.JSONL}.get(like, like)
+            kind = kind or self._holding_answers(readable)
+        if kind is not self._holding_answers(kind):
+            raise InputError("plain text cannot hold these answers; write .jsonl, or give --to")
+        if kind is Format.CONLLU and not {"tokens", "normalized"} <= set(self._no_answers()):
+            raise InputError("only `plainly analyze` writes CoNLL-U")
+        if kind.is_binary and output is None and sys.stdout.isatty():
+            raise InputError(f"a terminal cannot show {kind}; give a file with -o")
+        return kind
+
+    def _holding_answers(self, kind: Format) -> Format:
+        return Format.JSONL if kind is Format.TXT and len(self._no_answers()) > 1 else kind
+
+    def _no_answers(self) -> Added:
+        """The added columns, empty. Asking for them also checks the languages and models."""
+        return self.answer(pa.nulls(0, pa.string()))
+
+    def _write(self, tables: Sequence[Table], output: Path | None, kind: Format) -> None:
+        prefix = self.write.prefix
+        types = {prefix + name: column.type for name, column in self._no_answers().items()}
+        outline = Outline(tables, types, prefix, self.write.overwrite, self.note)
+        with open_output(output) as stream, closing(writer_for(kind, stream, outline)) as writer:
+            for table in tables:
+                before = 0.0
+                for rows, added, share in self._answered(table):
+                    writer.write(table, rows, {prefix + name: added[name] for name in added})
+                    stream.flush()
+                    self.progress(len(rows.texts), (share - before) * table.source.status.st_size)
+                    before = share
+            writer.finish()
+
+    def _answered(self, table: Table) -> Iterator[tuple[Rows, Added, float]]:
+        """Each batch with its answers, and the share of the input that is read with it."""
+        source = table.source
+
+        def answer(rows: Rows, share: float) -> tuple[Rows, Added, float]:
+            return rows, self.answer(rows.texts), share
+
+        with closing(table.batches()) as batches, ThreadPoolExecutor(1, "plainly") as worker:
+            if source.is_pipe or not self.overlap:  # a pipe may wait for the answer
+                yield from (answer(rows, source.share_read()) for rows in batches)
+                return
+            earlier = None
+            for rows in batches:
+                started = worker.submit(answer, rows, source.share_read())
+                if earlier:
+                    yield earlier.result()
+                earlier = started
+            if earlier:
+                yield earlier.result()

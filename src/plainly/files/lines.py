@@ -1,0 +1,62 @@
+"""Plain text: a text on each line."""
+
+import os
+from collections.abc import Generator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+
+from plainly.files.decoding import Decoder
+from plainly.files.options import Note, ReadOptions, counted
+from plainly.files.source import Source
+from plainly.files.table import Outline, Rows, Table, Writer
+from plainly.files.values import Column, as_list
+
+
+class LinesTable(Table):
+    @property
+    def names(self) -> list[str]:
+        return ["text"]
+
+    def types(self) -> list[Any]:
+        return [pa.string()]
+
+    def batches(self) -> Generator[Rows]:
+        if self.options.column not in (None, "text"):
+            raise self.error("plain text has no columns; if it is a table, give its --format")
+        for lines in Decoder(self.source, self.options.encoding, self._note).lines():
+            yield Rows(lines, partial(list, [lines]))
+
+
+class GivenTexts(LinesTable):
+    """Texts that are at hand already, such as the command's arguments."""
+
+    def __init__(self, texts: list[str], options: ReadOptions, note: Note) -> None:
+        super().__init__(Source(Path(os.devnull), name="the arguments"), options, note)
+        self._texts = texts
+
+    def batches(self) -> Generator[Rows]:
+        yield Rows(self._texts, lambda: [self._texts])
+
+
+class LinesWriter(Writer):
+    """Writes only the answers. The items of a list are joined by spaces."""
+
+    def __init__(self, stream: BinaryIO, outline: Outline) -> None:
+        super().__init__(stream, outline)
+        self._joined = 0
+
+    def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
+        (answers,) = added.values()
+        lines = [" ".join(it) if isinstance(it, list) else it or "" for it in as_list(answers)]
+        if not isinstance(table, LinesTable):
+            self._joined += sum("\n" in line for line in lines)
+            lines = [line.replace("\r\n", " ").replace("\n", " ") for line in lines]
+        self.stream.write("\n".join([*lines, ""]).encode("utf-8", "backslashreplace"))
+
+    def finish(self) -> None:
+        if self._joined:
+            texts = counted(self._joined, "text")
+            self.outline.note(f"line breaks became spaces in {texts}, to keep a line for each row")

@@ -1,0 +1,36 @@
+"""What a user can say about the files, where plainly would otherwise work it out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from plainly.files.formats import Format
+
+#: Takes a line for the user about something that was chosen, left out or changed.
+Note = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    column: str | None = None
+    format: Format | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    #: Whether quotation marks enclose cells, or are ordinary characters.
+    quotes: bool | None = None
+    #: The row of column names, counted from 1; 0 if there is none.
+    header: int | None = None
+    sheet: str | None = None
+    skip_bad_rows: bool = False
+
+
+@dataclass(frozen=True)
+class WriteOptions:
+    format: Format | None = None
+    #: Goes before the name of each added column.
+    prefix: str = ""
+    #: Whether an input file, or a column that the input has already, may be replaced.
+    overwrite: bool = False
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -1,0 +1,140 @@
+"""Parquet. Columns keep their types."""
+
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing, suppress
+from functools import partial
+from itertools import zip_longest
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from plainly.errors import InputError
+from plainly.files.columns import SAMPLE_ROWS, text_column
+from plainly.files.decoding import BLOCK_BYTES
+from plainly.files.layout import Layout
+from plainly.files.options import Note, ReadOptions
+from plainly.files.source import Source
+from plainly.files.table import Outline, Rows, Table, Writer
+from plainly.files.values import Column, as_arrow
+
+_TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view(), pa.null())
+_ROW_GROUP_BYTES = 32 << 20
+_READ_ROWS = 1024
+
+
+class ParquetTable(Table):
+    """A field of a struct is named by its path, as in `post.text`."""
+
+    def __init__(self, source: Source, options: ReadOptions, note: Note) -> None:
+        super().__init__(source, options, note)
+        with closing(self._tables()) as tables:
+            first = next(tables)
+        self.schema = first.schema
+        fields = dict(_leaves(self.schema))
+        paths = list(fields)
+        samples = [
+            _column_at(first[:SAMPLE_ROWS], path).to_pylist() if _is_text(field) else [0]
+            for path, (_, field) in fields.items()
+        ]
+        self._text = paths[text_column(self, [name for name, _ in fields.values()], samples)]
+        name, field = fields[self._text]
+        if not _is_text(field):
+            raise self.error(f"the column {name!r} holds {field.type}, not text")
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.schema.names)
+
+    def types(self) -> list[Any]:
+        return list(self.schema.types)
+
+    def batches(self) -> Generator[Rows]:
+        for table in self._tables():
+            if table.num_rows:
+                yield Rows(_column_at(table, self._text), partial(list, table.columns))
+
+    def _tables(self) -> Generator[Any]:
+        """At least one, so that an empty file has its columns too."""
+        with self.source.open() as stream:
+            try:
+                file = pq.ParquetFile(stream, buffer_size=1 << 16, pre_buffer=False)
+                held, size = [], 0
+                for batch in file.iter_batches(_READ_ROWS, use_threads=False):
+                    held.append(batch)
+                    if (size := size + batch.nbytes) >= BLOCK_BYTES:
+                        yield pa.Table.from_batches(held)
+                        held, size = [], 0
+                yield pa.Table.from_batches(held, file.schema_arrow)
+            except (pa.ArrowException, OSError) as error:
+                cause = " ".join(str(error).split())
+                raise self.error(f"not a Parquet file, or a damaged one: {cause}") from error
+
+
+def _leaves(
+    fields: Any, above: tuple[int, ...] = (), prefix: str = ""
+) -> Iterator[tuple[tuple[int, ...], tuple[str, Any]]]:
+    for at, field in enumerate(fields):
+        if pa.types.is_struct(field.type):
+            yield from _leaves(field.type, (*above, at), f"{prefix}{field.name}.")
+        else:
+            yield (*above, at), (prefix + field.name, field)
+
+
+def _column_at(table: Any, path: tuple[int, ...]) -> Any:
+    column = table.column(path[0])
+    return pc.struct_field(column, list(path[1:])) if path[1:] else column
+
+
+def _is_text(field: Any) -> bool:
+    kind = field.type
+    return (kind.value_type if pa.types.is_dictionary(kind) else kind) in _TEXT_TYPES
+
+
+class ParquetWriter(Writer):
+    def __init__(self, stream: BinaryIO, outline: Outline) -> None:
+        super().__init__(stream, outline)
+        self._layout = Layout(outline)
+        self._schema = pa.schema(zip(self._layout.names, self._layout.types(), strict=True))
+        (first, *others) = outline.tables
+        if isinstance(first, ParquetTable) and not others:
+            # The metadata holds such things as a data frame's index.
+            fields = [
+                new if old is None or old.name in outline.added else old
+                for old, new in zip_longest(first.schema, self._schema)
+            ]
+            replaces = outline.replaced(first, first.names)
+            self._schema = pa.schema(fields, None if replaces else first.schema.metadata)
+        self._writer = pq.ParquetWriter(stream, self._schema)
+        self._held: list[Any] = []
+
+    def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
+        arrays = []
+        for column, field in zip(
+            self._layout.columns(table, rows, added), self._schema, strict=True
+        ):
+            try:
+                arrays.append(as_arrow(column, field.type))
+            except (pa.ArrowException, UnicodeEncodeError) as error:
+                raise InputError(
+                    f"{table.source.name}: the column {field.name!r} does not fit the type "
+                    f"{field.type} that its other values have: {error}"
+                ) from error
+        self._held.append(pa.Table.from_arrays(arrays, schema=self._schema))
+        if sum(part.nbytes for part in self._held) >= _ROW_GROUP_BYTES:
+            self._write_held()
+
+    def finish(self) -> None:
+        self._write_held()
+        self._writer.close()
+
+    def close(self) -> None:
+        with suppress(OSError):  # after a failure, which is reported already
+            self._writer.close()
+        self._writer.is_open = False
+
+    def _write_held(self) -> None:
+        if self._held:
+            self._writer.write_table(pa.concat_tables(self._held))
+        self._held = []

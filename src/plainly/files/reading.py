@@ -1,0 +1,68 @@
+"""Opens an input with the reader for its format."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from os import PathLike
+from pathlib import Path
+
+from plainly.errors import InputError
+from plainly.files.formats import Format, format_of
+from plainly.files.options import Note, ReadOptions
+from plainly.files.source import Source
+from plainly.files.table import Table
+from plainly.files.values import as_list
+
+
+def input_format(path: Path | None, options: ReadOptions) -> Format:
+    """Without an ending, a file is plain text, or CSV if a column is named."""
+    named = options.format or format_of(path, "--format")
+    return named or (Format.TXT if options.column is None else Format.CSV)
+
+
+@contextmanager
+def open_table(
+    source: Source, options: ReadOptions, note: Note, *, needs_names: bool = False
+) -> Iterator[Table]:
+    """Lines and JSON Lines are read as a pipe brings them, unless all keys must be known first."""
+    kind = input_format(source.path, options)
+    streams = kind is Format.TXT or (kind is Format.JSONL and not needs_names)
+    with ExitStack() as held:
+        if (source.is_pipe and not streams) or (source.compression and kind.is_binary):
+            held.enter_context(source.as_plain_file())
+        yield _table(source, options, note, kind)
+
+
+def read_texts(
+    path: str | PathLike[str], options: ReadOptions | None = None, note: Note = lambda _: None
+) -> Iterator[list[str | None]]:
+    """The texts of a file in any format, in batches. A missing one is `None`."""
+    with open_table(Source(Path(path)), options or ReadOptions(), note) as table:
+        for rows in table.batches():
+            yield as_list(rows.texts)
+
+
+def _table(source: Source, options: ReadOptions, note: Note, kind: Format) -> Table:
+    """A reader is imported when it is needed: some are slow to load, and one is an extra."""
+    match kind:
+        case Format.TXT:
+            from plainly.files.lines import LinesTable
+
+            return LinesTable(source, options, note)
+        case Format.CSV | Format.TSV:
+            from plainly.files.delimited import DelimitedTable
+
+            return DelimitedTable(source, options, note, kind)
+        case Format.JSONL:
+            from plainly.files.json_lines import JsonLinesTable
+
+            return JsonLinesTable(source, options, note)
+        case Format.PARQUET:
+            from plainly.files.parquet import ParquetTable
+
+            return ParquetTable(source, options, note)
+        case Format.XLSX:
+            from plainly.files.excel import ExcelTable
+
+            return ExcelTable(source, options, note)
+        case Format.CONLLU:
+            raise InputError(f"{source.name}: plainly writes CoNLL-U, but does not read it")

@@ -1,0 +1,93 @@
+"""Opens an output, so that a file appears whole or not at all, with the writer for its format."""
+
+import os
+import shutil
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO
+
+from plainly.errors import InputError
+from plainly.files.formats import Format, compression_of
+from plainly.files.source import Source
+from plainly.files.table import Outline, Writer
+from plainly.whole_file import whole_file
+
+#: The default levels would make compressing the slowest step.
+_LEVELS = {"gzip": {"compresslevel": 3}, "lzma": {"preset": 1}, "bz2": {}}
+
+
+def check_output(path: Path | None, sources: Iterable[Source], overwrite: bool) -> None:
+    """Refuse, before any work is done, an output that cannot or must not be written."""
+    if path and not path.resolve().parent.is_dir():
+        raise InputError(f"no such folder: {path.parent}")
+    if path and not path.exists():
+        return
+    status = os.stat(path or sys.stdout.fileno())
+    for source in sources:
+        if stat.S_ISREG(status.st_mode) and os.path.samestat(status, source.status):
+            if path is None:
+                raise InputError(f"{source.name} is the output too; write to another file")
+            if not overwrite:
+                raise InputError(f"{path} is an input; write to another file, or give --overwrite")
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[BinaryIO]:
+    """`path` is None for standard output."""
+    with ExitStack() as opened:
+        if path is None:
+            stream: BinaryIO = opened.enter_context(open(sys.stdout.fileno(), "wb", closefd=False))
+        elif path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            stream = opened.enter_context(path.open("wb"))
+        else:
+            draft = opened.enter_context(_draft_of(path))
+            stream = opened.enter_context(draft.open("wb"))
+            if path.exists():
+                shutil.copymode(path, draft)
+        if compression := compression_of(path):
+            module = import_module(compression)
+            stream = opened.enter_context(module.open(stream, "wb", **_LEVELS[compression]))
+        yield stream
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    with whole_file(path.resolve()) as draft:
+        try:
+            yield draft
+        except OSError as error:
+            if error.errno and error.filename in (None, str(draft)):
+                error.filename = str(path)
+            raise
+
+
+def writer_for(kind: Format, stream: BinaryIO, outline: Outline) -> Writer:
+    match kind:
+        case Format.TXT:
+            from plainly.files.lines import LinesWriter
+
+            return LinesWriter(stream, outline)
+        case Format.CSV | Format.TSV:
+            from plainly.files.delimited import DelimitedWriter
+
+            return DelimitedWriter(stream, outline, "," if kind is Format.CSV else "\t")
+        case Format.JSONL:
+            from plainly.files.json_lines import JsonLinesWriter
+
+            return JsonLinesWriter(stream, outline)
+        case Format.PARQUET:
+            from plainly.files.parquet import ParquetWriter
+
+            return ParquetWriter(stream, outline)
+        case Format.XLSX:
+            from plainly.files.excel import ExcelWriter
+
+            return ExcelWriter(stream, outline)
+        case Format.CONLLU:
+            from plainly.files.conllu import ConlluWriter
+
+            return ConlluWriter(stream, outline)

@@ -1,0 +1,205 @@
+import bz2
+import csv
+import gzip
+import io
+import lzma
+import random
+import re
+
+import pytest
+
+from plainly.errors import InputError
+
+ROWS = [
+    ["id", "text", "note"],
+    ["00123", "café, c u “tmrw”", "NA"],
+    ["1234567890123456789", 'she said "hi"; ok', ""],
+    ["", "two\nlines", "1,50"],
+    ["4", "", " spaced "],
+]
+
+
+def written(rows, **dialect):
+    out = io.StringIO()
+    csv.writer(out, **{"lineterminator": "\n"} | dialect).writerows(rows)
+    return out.getvalue()
+
+
+def parsed(text, **dialect):
+    return list(csv.reader(io.StringIO(text, newline=""), **dialect))
+
+
+def with_answers(rows, at=1):
+    return [[*rows[0], "loud"], *([*row, row[at].upper()] for row in rows[1:])]
+
+
+CLEAN = written(ROWS)
+SAVED = {
+    "clean.csv": CLEAN,
+    "capitals.CSV": CLEAN,
+    "mark.csv": CLEAN.encode("utf-8-sig"),
+    "utf16.csv": CLEAN.encode("utf-16"),
+    "utf16be.csv": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "cp1252.csv": CLEAN.encode("cp1252"),
+    "crlf.csv": written(ROWS, lineterminator="\r\n"),
+    "unended.csv": CLEAN.removesuffix("\n"),
+    "semicolons.csv": written(ROWS, delimiter=";"),
+    "tabs.csv": written(ROWS, delimiter="\t"),
+    "excel.tsv": written(ROWS, delimiter="\t", lineterminator="\r\n").encode("utf-16"),
+    "bars.csv": written(ROWS, delimiter="|"),
+    "quoted.csv": written(ROWS, quoting=csv.QUOTE_ALL),
+    "quoted.tsv": written(ROWS, delimiter="\t", quoting=csv.QUOTE_ALL),
+    "title.csv": "Posts of March\n" + CLEAN,
+    "title-named-text.csv": "Text\n\n" + CLEAN,
+    "padded-title.csv": "Posts of March,,\n,,\n" + CLEAN,
+    "comma-title.csv": "Posts, March, 2024\n\n" + written(ROWS, delimiter=";"),
+    "quote-title.csv": '"Best" posts\n' + CLEAN,
+    "details.csv": "Exported,2024-01-01\nBy,Ana\n\n" + CLEAN,
+    "sep.csv": "sep=;\n" + written(ROWS, delimiter=";"),
+    "blank.csv": "\n" + written([*ROWS[:2], [], ["  "], *ROWS[2:], ["", "", ""], []]),
+    "trailing.csv": written([ROWS[0], *([*row, ""] for row in ROWS[1:])]),
+    "packed.csv.gz": gzip.compress(CLEAN.encode("cp1252")),
+    "packed.csv.xz": lzma.compress(CLEAN.encode()),
+    "packed.csv.bz2": bz2.compress(CLEAN.encode()),
+}
+
+
+@pytest.mark.parametrize("column", [None, "text", " TEXT"])
+@pytest.mark.parametrize("name", SAVED)
+def test_however_it_was_saved_the_result_is_the_same(convert, name, column):
+    assert convert.text({name: SAVED[name]}, column=column) == written(with_answers(ROWS))
+
+
+def test_what_is_left_out_is_reported(convert):
+    convert({"a.csv": "My posts\n\nid,text\n1,hi\n\n,\n"})
+    assert "left out 1 title row above the header in row 3: 'My posts'" in convert.said
+    assert "left out 2 blank rows" in convert.said
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_cells_come_out_as_they_went_in(convert, small_blocks, seed):
+    chance = random.Random(seed)
+    pieces = [*"ab ,;\t\"'\n|\\0é😂上\u2028\x85", "\r\n", "NA"]
+    width, delimiter = chance.randint(2, 4), chance.choice(",;\t")
+    rows = [["text", "b", "c", "d"][:width]]
+    for _ in range(chance.randint(0, 80)):
+        cells = ("".join(chance.choices(pieces, k=chance.randint(0, 9))) for _ in range(width - 1))
+        rows.append([*cells, "end"])
+    data = written(rows, delimiter=delimiter).encode(chance.choice(["utf-8", "utf-16"]))
+    assert parsed(convert.text({"a.csv": data}, column="text")) == with_answers(rows, 0)
+
+
+def test_one_column_keeps_its_commas_and_empty_cells(convert):
+    rows = [["tweet"], ["a, b; c"], [""], ["d; e"], ["message"]]
+    assert parsed(convert.text({"a.csv": written(rows)})) == with_answers(rows, 0)
+
+
+def test_a_cell_that_says_text_is_not_a_header(convert):
+    rows = [["kind", "words"], ["text", "hi there"], ["message", "bye for now"]]
+    assert parsed(convert.text({"a.csv": written(rows)})) == with_answers(rows)
+
+
+def test_unusual_names_below_a_title(convert):
+    rows = [["nr", "Beitrag"], ["1", "na, du da"], ["2", "bis bald"]]
+    saved = "Export, März\n" + written(rows, delimiter=";")
+    assert parsed(convert.text({"a.csv": saved})) == with_answers(rows)
+
+
+def test_a_space_after_each_comma(convert):
+    assert convert.text({"a.csv": 'id, text\n1, "a, b"\n'}) == 'id,text,loud\n1,"a, b","A, B"\n'
+
+
+def test_a_huge_cell(convert):
+    rows = [["id", "text"], ["1", 'so, "long"\n' * 500_000], ["2", "short"]]
+    assert convert.text({"a.csv": written(rows)}) == written(with_answers(rows))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"never closed', "plain", 'closed here"', "last"],
+        ['"hi" she said', 'a "b" c'],
+        ['"all of it"', "a, b"],
+        ['"', '"'],
+        ['""wow""', '"x""y"'],
+        ["plain"] * 100 + ['"late'],
+    ],
+)
+@pytest.mark.parametrize("last", [True, False])
+def test_stray_quotes_in_tsv_are_text(convert, small_blocks, texts, last):
+    rows = [["id", "text"], *([str(number), text] for number, text in enumerate(texts))]
+    rows = rows if last else [row[::-1] for row in rows]
+    result = convert.text({"a.tsv": "".join("\t".join(row) + "\n" for row in rows)}, "out.tsv")
+    assert [line.split("\t") for line in result.splitlines()] == with_answers(rows, int(last))
+
+
+def test_excel_quotes_commas_in_tsv(convert):
+    assert parsed(convert.text({"a.tsv": 'id\ttext\n1\t"a, b"\n'}))[1] == ["1", "a, b", "A, B"]
+
+
+def test_options_override_what_is_found(convert):
+    data = 'да:"нет\n'.encode("cp1251")
+    options = {"encoding": "cp1251", "delimiter": ":", "quotes": False, "header": 0, "column": "2"}
+    assert parsed(convert.text({"a.csv": data}, **options))[1] == ["да", '"нет', '"НЕТ']
+    assert convert.text({"a.csv": "text,b\nc,text\n1,x\n"}, header=2) == "c,text,loud\n1,x,X\n"
+
+
+def test_cp1252_that_shows_only_late(convert, small_blocks):
+    rows = [["id", "text"], *[["1", "plain words"]] * 200, ["2", "café"]]
+    assert parsed(convert.text({"a.csv": written(rows).encode("cp1252")})) == with_answers(rows)
+    assert "read as cp1252" in convert.said
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_short_and_messy_texts_keep_their_encoding(convert, encoding):
+    chance = random.Random(0)
+    alphabet = "aé ’€ñ…ß" if encoding == "cp1252" else "aé ’😂上жÃ©\u200d\ufffd░"
+    for _ in range(150):
+        text = "".join(chance.choices(alphabet, k=chance.choice([1, 2, 5, 90])))
+        text = re.sub("[éñß]", r"\g<0>a", text)  # or it might be UTF-8 as well
+        assert convert.text({"a.txt": text.encode(encoding)}, "out.txt") == text.upper() + "\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("id,text\n1,a\n2,b,c\n", {}, "row 3: 3 cells, but the header has 2"),
+        ('id,text\n1,"a\nb"\n2\n', {}, r"row 3 \(line 4\): 1 cell,"),
+        ('id,text\n1,"open\n2,b\n', {}, r"row 2 \(lines 2 to 3\): a quoted cell is not closed"),
+        ("text\nhi, you\nbye, you\n", {}, "row 2: 2 cells, but the header has 1"),
+        ("id,words\n1,a\n", {"column": "text"}, "no column 'text'; there are 'id', 'words'"),
+        ("text,text\na,b\n", {"column": "text"}, "2 columns are called 'text'"),
+        ("q,a\nhow so,like so\n", {}, "say with --column .*'q', 'a'"),
+        ("text,loud\na,b\n", {}, "there is a column 'loud' already"),
+        ("", {}, "the file is empty"),
+        ("text\né\n".encode() + b"a\n" * 50 + b"\xff\n", {}, "line 53: not valid utf-8"),
+        ("text\nhi\n".encode("utf-16-le"), {}, "give its --encoding"),
+        ("text\n", {"encoding": "nope"}, "unknown encoding: nope"),
+        ("text\n", {"delimiter": "ab"}, "one character"),
+        ("text\n", {"header": 4}, "row 4 has no column names"),
+    ],
+)
+def test_a_fault_is_named_and_nothing_is_written(convert, tmp_path, content, options, message):
+    with pytest.raises(InputError, match=message):
+        convert({"a.csv": content}, **options)
+    assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
+
+
+def test_bad_rows_can_be_skipped_by_name(convert):
+    result = convert.text({"a.csv": 'id,text\n1,a,b\n2,"x"y\n3,c\n'}, skip_bad_rows=True)
+    assert result == "id,text,loud\n3,c,C\n"
+    assert "row 2: 3 cells" in convert.said
+    assert "row 3: a quoted cell" in convert.said
+
+
+RUN = ["=1+1", "=)", "+SUM(A1)", "-2+3+cmd|' /C calc'!A0", "@SUM(1)", "@a\nlog10(2)", "- a | b"]
+KEPT = ["@ana hi", "-5", "+1 (555) 010", "@ana so sad :(", "@ana hi (really)", "a=b", "f(x)", "-"]
+
+
+@pytest.mark.parametrize(("output", "delimiter"), [("out.csv", ","), ("out.tsv", "\t")])
+def test_only_cells_that_would_run_are_guarded(convert, output, delimiter):
+    rows = [["=id", "text"], *([text, text] for text in RUN + KEPT)]
+    result = parsed(convert.text({"a.csv": written(rows)}, output), delimiter=delimiter)
+    guarded = ["'" + text for text in RUN] + KEPT
+    assert result == with_answers([["'=id", "text"], *([text, text] for text in guarded)])
+    assert f"before {3 * len(RUN) + 1} cells" in convert.said
