@@ -3,9 +3,10 @@
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from types import FrameType
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -22,6 +23,7 @@ Examples:
 """
 #: A shell reports a process that a signal ended as this plus the signal's number.
 _SIGNALLED = 128
+_SIGPIPE = 13
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -57,8 +59,23 @@ def _group(summary: str, commands: table.Commands) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name, command in commands.items():
-        group.command(name)(command)
+        group.command(name)(_ending_on_a_closed_pipe(command))
     return group
+
+
+def _ending_on_a_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
+    """End quietly and with the status of other tools, where Typer would report a failure."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more as it exits
+            sys.exit(_SIGNALLED + _SIGPIPE)
+
+    return run
 
 
 def _show_version(asked: bool) -> None:

@@ -8,9 +8,15 @@ by raising a `PlainlyError`.
 
 from collections.abc import Callable
 
+from plainly.cli.text_commands import TEXT_COMMANDS
+from plainly.cli.warmup import warmup
+
 Commands = dict[str, Callable[..., None]]
 
-COMMANDS: Commands = {}
+COMMANDS: Commands = {
+    **TEXT_COMMANDS,
+    "warmup": warmup,
+}
 
 #: `plainly train NAME`
 TRAIN: Commands = {}

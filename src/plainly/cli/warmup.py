@@ -1,0 +1,15 @@
+"""`plainly warmup`"""
+
+
+def warmup() -> None:
+    """Compile now, so that no later run has to.
+
+    For container images and servers. PLAINLY_CACHE names the folder of the compiled code.
+
+    \b
+    Example:
+      PLAINLY_CACHE=/opt/plainly-cache plainly warmup
+    """
+    import plainly
+
+    plainly.warmup()

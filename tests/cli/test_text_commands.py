@@ -1,0 +1,177 @@
+"""The command as a user runs it: in a process of its own."""
+
+import csv
+import io
+import json
+import os
+import pty
+import resource
+import select
+import signal
+import subprocess
+import sys
+import time
+
+import conllu
+import pyarrow.parquet as pq
+import pytest
+
+import plainly
+
+COMMAND = [sys.executable, "-m", "plainly"]
+POSTS = ["c u tmrw, im sooo tired", "Wo bist du denn heute? 😀", "", "so good😂 #lunch"]
+LINES = "".join(f"{post}\n" for post in POSTS)
+PATIENCE = 120
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    plainly.warmup()
+    monkeypatch.chdir(tmp_path)
+    with open("posts.csv", "w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([["id", "text"], *enumerate(POSTS)])
+
+
+def run(*arguments, given="", **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    return subprocess.run([*COMMAND, *arguments], input=given, encoding="utf-8", **options)
+
+
+def start(*arguments):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    return subprocess.Popen([*COMMAND, *arguments], bufsize=0, **pipes)
+
+
+def test_arguments_whatever_the_locale():
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = run("tokenize", "--lang", "en", *POSTS, env=os.environ | ascii_only)
+    assert done.stdout.splitlines() == [" ".join(tokens) for tokens in plainly.tokenize(POSTS)]
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_standard_input():
+    done = run("detect", "--languages", "de,fr", "--threads", "1", given=LINES)
+    assert done.stdout.splitlines() == plainly.detect(POSTS, languages=["de", "fr"])
+
+
+def test_a_table_gains_a_column():
+    done = run("normalize", "-i", "posts.csv", "--column", "text", "-o", "clean.csv")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    with open("clean.csv", newline="", encoding="utf-8") as file:
+        assert list(csv.DictReader(file)) == [
+            {"id": str(row), "text": post, "normalized": plainly.normalize(post)}
+            for row, post in enumerate(POSTS)
+        ]
+
+
+def test_a_table_from_a_pipe_and_more_files():
+    done = run("tokenize", "-q", "--format", "csv", "-i", "-", "posts.csv", given="text\nhi you\n")
+    rows = list(csv.DictReader(io.StringIO(done.stdout)))
+    assert [json.loads(row["tokens"]) for row in rows] == plainly.tokenize(["hi you", *POSTS])
+    assert done.stderr == ""
+
+
+def test_analyze_as_parquet_and_json_lines():
+    expected = plainly.analyze(POSTS).to_arrow()
+    run("analyze", "-i", "posts.csv", "-o", "posts.parquet", check=True)
+    assert pq.read_table("posts.parquet").drop_columns("id").to_pylist() == expected.to_pylist()
+    lines = run("analyze", given=LINES).stdout.splitlines()
+    rows = type(expected).from_pylist(list(map(json.loads, lines)), expected.schema)
+    assert rows.equals(expected)
+
+
+def test_analyze_as_conllu():
+    texts = [*POSTS, "a|b=c\tand\nmore"]
+    sentences = conllu.parse(run("analyze", "--to", "conllu", *texts).stdout)
+    assert [it.metadata["sent_id"] for it in sentences] == ["1", "2", "4", "5"]
+    for sentence, doc in zip(sentences, plainly.analyze(filter(None, texts)), strict=True):
+        assert sentence.metadata["lang"] == doc.lang
+        assert [(it["form"], it["misc"].get("Norm", it["form"])) for it in sentence] == [
+            (token.text, token.norm.replace(" ", r"\s") or None) for token in doc.tokens
+        ]
+        spelt = "".join(it["form"] + " " * ("SpaceAfter" not in it["misc"]) for it in sentence)
+        assert spelt.strip() == sentence.metadata["text"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["-i", "gone.csv"], "no such file: gone.csv"),
+        (["-i", "posts.csv", "--column", "body"], "no column 'body'"),
+        (["--lang", "qq"], "qq"),
+        (["--language-model", "posts.csv", "hi"], "not a plainly model"),
+    ],
+)
+def test_a_fault_gets_one_line(arguments, cause):
+    done = run("normalize", *arguments, "-o", "out.csv")
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, line.startswith("plainly: "), cause in line) == (1, True, True)
+    assert os.listdir() == ["posts.csv"]
+
+
+def test_appending_to_the_input_is_refused():
+    with open("posts.csv", "a") as same:
+        assert "is the output too" in run("detect", "-i", "posts.csv", stdout=same).stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "line"), [([], "wo bist du heute?"), (["--format=jsonl"], '{"text": "wo bist du"}')]
+)
+def test_each_line_is_answered_at_once(options, line):
+    with start("detect", *options) as process:
+        for _ in range(3):
+            process.stdin.write(f"{line}\n".encode())
+            assert select.select([process.stdout], [], [], PATIENCE)[0]
+            assert process.stdout.readline().rstrip(b'"}\n').endswith(b"de")
+    assert process.returncode == 0
+
+
+def test_a_closed_pipe_is_no_error_to_report():
+    with start("normalize") as process:
+        process.stdout.close()
+        process.stdin.write(LINES.encode())
+        process.stdin.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 128 + signal.SIGPIPE
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_leaves_no_file(number):
+    # A shell's background jobs, and so their children, would ignore Ctrl-C.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with start("normalize", "-o", "out.csv") as process:
+        signal.signal(signal.SIGINT, earlier)
+        process.stdin.write(LINES.encode())
+        deadline = time.monotonic() + PATIENCE
+        while not any(name.endswith("out.csv") and os.path.getsize(name) for name in os.listdir()):
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        process.send_signal(number)
+        assert (process.wait(PATIENCE), process.stderr.read()) == (128 + number, b"")
+    assert os.listdir() == ["posts.csv"]
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.parquet", "out.xlsx"])
+def test_a_write_that_fails_leaves_no_file(output):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    posts = "".join(f"post number {number}\n" for number in range(3000))
+    done = run("normalize", "-o", output, given=posts, preexec_fn=fill_the_disk)
+    assert (done.returncode, done.stderr) == (1, f"plainly: {output}: File too large\n")
+    assert os.listdir() == ["posts.csv"]
+
+
+def test_a_terminal_shows_progress():
+    screen, terminal = pty.openpty()
+    done = run("detect", "-i", "posts.csv", stderr=terminal, env=os.environ | {"TERM": "xterm"})
+    os.close(terminal)
+    shown = os.read(screen, 1 << 16).decode()
+    os.close(screen)
+    assert "100%" in shown
+    assert "4 texts" in shown
+    assert done.stdout.startswith("id,text,lang\n")
+
+
+def test_warmup():
+    assert run("warmup").returncode == 0
