@@ -1,6 +1,8 @@
 """The one rule for shapes: a text gives one result, an iterable a list, a column a column."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -38,10 +40,15 @@ def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> 
         return work(from_string(values)).to_list()[0]
     if is_missing(values):
         return None
+    if _is_of(values, "polars", "Expr"):
+        return _lazily(work, values, threads)
     batch = batch_of(values)
+    if _is_of(values, "pandas", "Series"):
+        return _like_pandas(values, _as_column(work, batch, threads))
+    if _is_of(values, "polars", "Series"):
+        return type(values)(values.name, _as_column(work, batch, threads))
     if _is_arrow(values):
-        parts = batch.map(lambda texts: work(texts).to_arrow(), threads)
-        return _like(values, with_nulls(pa.chunked_array(parts), batch.missing))
+        return _like_arrow(values, _as_column(work, batch, threads))
     results = [item for part in batch.map(lambda t: work(t).to_list(), threads) for item in part]
     for row in batch.missing.tolist():
         results[row] = None
@@ -49,21 +56,24 @@ def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> 
 
 
 def is_missing(value: object) -> bool:
-    return value is None or (isinstance(value, float | np.floating) and value != value)
+    if value is None or isinstance(value, float | np.floating):
+        return value is None or bool(value != value)
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and (value is pandas.NA or value is pandas.NaT)
 
 
 def batch_of(values: Any) -> Batch:
     if _is_arrow(values):
         return _from_column(values)
+    if _is_of(values, "polars", "Series"):
+        return _from_column(values.to_arrow())
+    if _is_of(values, "pandas", "Series"):
+        return _from_pandas(values)
+    if hasattr(values, "columns") or hasattr(values, "column_names"):
+        raise NotTextError("expected texts, not a whole table: pass one of its columns")
     if not isinstance(values, Iterable) or isinstance(values, bytes | bytearray | Mapping):
         raise NotTextError(f"expected a text or many texts, not {type(values).__name__}")
-    texts = list(values)
-    others = [row for row, value in enumerate(texts) if not isinstance(value, str)]
-    for row in others:
-        if not is_missing(texts[row]):
-            raise NotTextError(f"the value at index {row} is not text: {texts[row]!r:.40}")
-        texts[row] = ""
-    return Batch(from_strings(texts), np.array(others, np.int64))
+    return _from_list(list(values))
 
 
 def with_nulls(column: Any, missing: I64) -> Any:
@@ -78,10 +88,38 @@ def _is_arrow(values: object) -> bool:
     return isinstance(values, pa.Array | pa.ChunkedArray)
 
 
-def _from_column(column: Any) -> Batch:
+def _is_of(values: object, package: str, name: str) -> bool:
+    """Imports nothing: whoever holds such an object has imported its package."""
+    return isinstance(values, getattr(sys.modules.get(package), name, ()))
+
+
+def _holds_text(column: Any) -> bool:
     held = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
-    if held not in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
-        raise NotTextError(f"expected a column of text, not of {held}")
+    return held in (pa.string(), pa.large_string(), pa.string_view(), pa.null())
+
+
+def _from_list(texts: list[Any], labels: Any = None) -> Batch:
+    others = [row for row, value in enumerate(texts) if not isinstance(value, str)]
+    for row in others:
+        if not is_missing(texts[row]):
+            raise _not_text(texts[row], row, labels)
+        texts[row] = ""
+    return Batch(from_strings(texts), np.array(others, np.int64))
+
+
+def _from_pandas(series: Any) -> Batch:
+    # Arrow refuses mixed columns and lone surrogates. As a list, each value is looked at.
+    with suppress(pa.ArrowException, UnicodeEncodeError, OverflowError):
+        if _holds_text(column := pa.array(series, from_pandas=True)):
+            return _from_column(column)
+    return _from_list(series.tolist(), series.index)
+
+
+def _from_column(column: Any) -> Batch:
+    if not _holds_text(column):
+        return _from_list(column.to_pylist())  # names the first row that is not missing
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(pa.dictionary(column.type.index_type, pa.large_string()))
     array = column.cast(pa.large_string())
     if isinstance(array, pa.ChunkedArray):
         array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
@@ -91,7 +129,51 @@ def _from_column(column: Any) -> Batch:
     return Batch(from_arrow(array.fill_null("")), missing)
 
 
-def _like(values: Any, column: Any) -> Any:
+def _not_text(value: object, row: int, labels: Any) -> NotTextError:
+    label = row if labels is None else labels[row : row + 1].tolist()[0]
+    place = f"index {label!r}" if repr(label) == str(row) else f"index {label!r} (position {row})"
+    return NotTextError(f"the value at {place} is not text: {value!r:.40}")
+
+
+def _as_column(work: Callable[[Texts], Answer], batch: Batch, threads: int | None) -> Any:
+    parts = batch.map(lambda texts: work(texts).to_arrow(), threads)
+    return with_nulls(pa.chunked_array(parts), batch.missing)
+
+
+def _like_arrow(values: Any, column: Any) -> Any:
     if column.type == pa.string() and values.type == pa.large_string():
         column = column.cast(values.type)
     return column.combine_chunks() if isinstance(values, pa.Array) else column
+
+
+def _like_pandas(series: Any, column: Any) -> Any:
+    """Text keeps its dtype. As with `.str.split`, lists are Python's unless the dtype is Arrow's.
+
+    Arrow's lists would be quicker, but by default pandas cannot read them back from Parquet.
+    """
+    import pandas as pd
+
+    dtype = series.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        dtype = dtype.categories.dtype
+    is_text = column.type == pa.string()
+    if is_text and isinstance(dtype, pd.StringDtype | pd.ArrowDtype) and dtype.type is str:
+        values = dtype.__from_arrow__(column)
+    elif isinstance(dtype, pd.ArrowDtype):
+        values = pd.arrays.ArrowExtensionArray(column)
+    else:
+        values = column.to_numpy() if is_text else np.fromiter(column.to_pylist(), object)
+        if column.null_count:  # each stays what it was: None, NaN or NA
+            missing = column.is_null().to_numpy()
+            values[missing] = series[missing].to_numpy(object)
+    return pd.Series(values, series.index, values.dtype, series.name, copy=False)
+
+
+def _lazily(work: Callable[[Texts], Answer], expression: Any, threads: int | None) -> Any:
+    import polars as pl
+
+    def answer(texts: Any) -> Any:
+        return apply(work, texts, threads)
+
+    kind = answer(pl.Series(dtype=pl.String)).dtype
+    return expression.map_batches(answer, return_dtype=kind, is_elementwise=True)
