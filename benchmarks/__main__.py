@@ -9,6 +9,7 @@ SECTIONS = [
     "tokens",
     "command",
     "integrations",
+    "subwords",
 ]
 
 

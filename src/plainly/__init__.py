@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from plainly.errors import InputError as InputError
     from plainly.errors import ModelError as ModelError
     from plainly.errors import PlainlyError as PlainlyError
+    from plainly.vocabulary import Vocabulary as Vocabulary
     from plainly.warm import warmup as warmup
 
 # Names are imported on first use, so that `plainly --help` does not wait for Numba.
@@ -26,6 +27,7 @@ _EXPORTS = {
     "analysis.docs": "Docs",
     "analysis.pipeline": "Pipeline",
     "errors": "InputError ModelError PlainlyError",
+    "vocabulary": "Vocabulary",
     "warm": "warmup",
 }
 _SUBMODULES = ("subwords", "sklearn", "spark", "spacy")

@@ -1,6 +1,7 @@
 """Compiles every kernel ahead of its first use."""
 
 import plainly
+from plainly.subwords.warming import warm_subwords
 
 
 def warmup() -> None:
@@ -8,3 +9,4 @@ def warmup() -> None:
     sample = ["Well-known words r goooood, arent they?", "Wo bist du? 😀"]
     plainly.tokenize(sample)
     plainly.analyze(sample).to_arrow()
+    warm_subwords(sample)

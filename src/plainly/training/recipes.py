@@ -10,6 +10,7 @@ from plainly.engine.model_file import SHIPPED
 RECIPES = {
     "unicode": "plainly.training.unicode",
     "language": "plainly.training.language.shipped",
+    "subword_characters": "plainly.training.subword_characters",
 }
 
 

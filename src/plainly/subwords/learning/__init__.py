@@ -1,0 +1,1 @@
+"""The learners. Nothing that encodes or decodes imports them."""

@@ -1,0 +1,1 @@
+"""The models: each tiles the words of a draft with pieces."""
