@@ -3,6 +3,8 @@ import random
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -98,6 +100,15 @@ def test_shapes(trained):
     assert isinstance(tokenizer.decode(pa.chunked_array([column])), pa.ChunkedArray)
     assert tokenizer.pieces(pa.array(texts)).to_pylist() == tokenizer.pieces(texts)
     assert tokenizer.offsets(pa.array(["a"])).to_pylist() == [[{"start": 0, "end": 1}]]
+
+
+def test_series_come_back_as_they_were(trained):
+    tokenizer, texts = trained["bpe"], [None, "The a", "", "é"]
+    for series in (pd.Series(texts, [7, 5, 3, 1], name="post"), pl.Series("post", texts)):
+        back = tokenizer.decode(tokenizer.encode(series))
+        assert back.equals(series)
+        assert back.name == "post"
+        assert subwords.train(series).vocab == subwords.train(texts).vocab
 
 
 def test_special_tokens_are_whole_and_left_out_of_the_text(trained):

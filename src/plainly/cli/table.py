@@ -9,6 +9,7 @@ by raising a `PlainlyError`.
 from collections.abc import Callable
 
 from plainly.cli.text_commands import TEXT_COMMANDS
+from plainly.cli.train_subwords import train_subwords
 from plainly.cli.warmup import warmup
 
 Commands = dict[str, Callable[..., None]]
@@ -19,7 +20,9 @@ COMMANDS: Commands = {
 }
 
 #: `plainly train NAME`
-TRAIN: Commands = {}
+TRAIN: Commands = {
+    "subwords": train_subwords,
+}
 
 #: `plainly evaluate NAME`
 EVALUATE: Commands = {}

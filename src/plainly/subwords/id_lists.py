@@ -17,26 +17,32 @@ def apply_to_ids(work: Callable[[I64, I64], list[Any]], values: Any) -> Any:
     """`work(ids, offsets)` gives a result for each `ids[offsets[i]:offsets[i + 1]]`."""
     if is_missing(values):
         return None
-    is_arrow = isinstance(values, pa.Array | pa.ChunkedArray)
     rows = _listed(values)
-    is_one = not (is_arrow and pa.types.is_nested(values.type)) and (
-        not rows or isinstance(rows[0], Integral)
-    )
-    lists = [rows] if is_one else [[] if is_missing(row) else _listed(row) for row in rows]
-    offsets = np.cumsum([0, *map(len, lists)])
-    results = work(_as_ids(list(chain.from_iterable(lists))), offsets)
-    if is_one:
-        return results[0]
-    results = [None if is_missing(row) else one for row, one in zip(rows, results, strict=True)]
-    if not is_arrow:
-        return results
-    column = pa.array(results, pa.large_string())
-    return column if isinstance(values, pa.Array) else pa.chunked_array([column])
+    if rows and isinstance(rows[0], Integral):
+        return work(_as_ids(rows), np.array([0, len(rows)]))[0]
+    lists = [[] if is_missing(row) else _listed(row) for row in rows]
+    texts = work(_as_ids(list(chain.from_iterable(lists))), np.cumsum([0, *map(len, lists)]))
+    return _like(values, [None if is_missing(row) else texts[at] for at, row in enumerate(rows)])
+
+
+def _like(values: Any, texts: list[str | None]) -> Any:
+    if isinstance(values, pa.Array):
+        return pa.array(texts, pa.large_string())
+    if isinstance(values, pa.ChunkedArray):
+        return pa.chunked_array([texts], pa.large_string())
+    package = type(values).__module__.partition(".")[0]
+    if package == "pandas":
+        return type(values)(texts, values.index, name=values.name)
+    if package == "polars":
+        return type(values)(values.name, texts, str)
+    return texts or ""  # an empty list is taken as the ids of an empty text
 
 
 def _listed(values: Any) -> list[Any]:
     if isinstance(values, pa.Array | pa.ChunkedArray):
         return list(values.to_pylist())
+    if hasattr(values, "columns"):
+        raise InputError("expected ids, not a whole table: pass one of its columns")
     if hasattr(values, "tolist"):  # arrays and tensors, whose items are not Python's numbers
         values = values.tolist()
     if not isinstance(values, Iterable) or isinstance(values, str | bytes | Mapping):

@@ -1,0 +1,91 @@
+"""`plainly train subwords`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from plainly.cli.reporting import notes
+from plainly.files.formats import Format
+from plainly.files.options import ReadOptions
+
+
+def train_subwords(
+    corpus: Annotated[
+        list[Path], Argument(help="Files of texts; - is standard input.", metavar="FILE...")
+    ],
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="FILE", help="The tokenizer.json to write.")
+    ],
+    algorithm: Annotated[str, Option(metavar="NAME", help="bpe, wordpiece or unigram.")] = "bpe",
+    vocab_size: Annotated[
+        int | None, Option(metavar="N", help="Stop at this many pieces; 16000 without --merges.")
+    ] = None,
+    merges: Annotated[int | None, Option(metavar="N", help="Stop after this many merges.")] = None,
+    min_count: Annotated[int | None, Option(metavar="N", help="Never merge a rarer pair.")] = None,
+    score: Annotated[
+        str | None, Option(metavar="NAME", help="Merge by frequency or by likelihood.")
+    ] = None,
+    split: Annotated[
+        str, Option(metavar="NAME", help="Keep pieces inside words, or only between spaces.")
+    ] = "words",
+    end_of_word: Annotated[
+        str | None, Option(metavar="CHAR", help="Learn the classic BPE with this mark, as in _.")
+    ] = None,
+    encoder: Annotated[
+        str | None, Option(metavar="NAME", help="BPE encodes by merges or by longest match.")
+    ] = None,
+    special_token: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="Always one piece; may be repeated.")
+    ] = None,
+    column: Annotated[
+        str | None, Option("-c", "--column", metavar="NAME", help="The column of texts.")
+    ] = None,
+    read_as: Annotated[
+        Format | None, Option("--format", metavar="ENDING", help="The input's format, such as csv.")
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="If it is not UTF-8, UTF-16 or cp1252.")
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Allow replacing an input.")] = False,
+    quiet: Annotated[bool, Option("-q", "--quiet", help="Show no notes.")] = False,
+) -> None:
+    """Learn a subword tokenizer, and save it as Hugging Face's tokenizer.json.
+
+    \b
+    Examples:
+      plainly train subwords posts.txt -o tokenizer.json --vocab-size 16000
+      plainly train subwords posts.csv --column text --algorithm unigram -o tokenizer.json
+    """
+    from plainly.files.reading import open_table
+    from plainly.files.source import Source
+    from plainly.files.values import as_list
+    from plainly.files.writing import check_output
+    from plainly.subwords.sources import train
+    from plainly.subwords.tokenizer import tokenizer_file
+
+    note, target = notes(quiet), tokenizer_file(output)
+    sources = [Source(None if str(path) == "-" else path) for path in corpus]
+    check_output(target, sources, overwrite)
+
+    def texts() -> Iterator[str | None]:
+        for source in sources:
+            with open_table(source, ReadOptions(column, read_as, encoding), note) as table:
+                for rows in table.batches():
+                    yield from as_list(rows.texts)
+
+    tokenizer = train(
+        texts(),
+        algorithm,
+        vocab_size,
+        merges=merges,
+        min_count=min_count,
+        score=score,
+        split=split,
+        end_of_word=end_of_word,
+        encoder=encoder,
+        special_tokens=special_token or (),
+    )
+    tokenizer.save(target)
+    note(f"wrote {tokenizer.vocab_size:,} pieces to {target}")
