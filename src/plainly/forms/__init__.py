@@ -1,0 +1,1 @@
+"""Parts, lemmas, stems, stop words, casing and expansions of the standard forms."""

@@ -1,0 +1,189 @@
+"""Spells out English contractions, abbreviations and slang, and whatever a user adds."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plainly.errors import InputError
+from plainly.forms.abbreviations import Place, abbreviation, with_full_month
+from plainly.forms.contractions import (
+    POSSESSIVE,
+    bare_contractions,
+    cased_like,
+    classes,
+    words_in,
+)
+from plainly.forms.inner_words import neighbours
+from plainly.forms.traits import data_file, meets_english
+from plainly.forms.vocabulary import Run, Vocabulary, runs_of
+from plainly.forms.words import Words
+from plainly.tokens.kinds import DATE, HASHTAG
+
+_JOINERS = frozenset("-/_\\=")
+
+
+class _Triggers(NamedTuple):
+    may_expand: NDArray[np.bool_]
+
+
+class Expander:
+    """`additions` hold in every language, and come before the built-in expansions.
+
+    A key in lower case matches any case; one with capitals matches only itself.
+    """
+
+    def __init__(self, additions: Mapping[str, str] | None = None) -> None:
+        if not isinstance(additions, Mapping | None):
+            raise InputError(f"expansions map short forms to full ones, unlike {additions!r:.40}")
+        self.additions = dict(additions or {})
+        for short, full in self.additions.items():
+            if not isinstance(short, str) or not isinstance(full, str) or not full.strip():
+                raise InputError(f"an expansion is a pair of texts, not {(short, full)!r:.60}")
+            if len(short.split()) != 1 or short != short.strip():
+                raise InputError(f"a short form is one word with no spaces, not {short!r:.40}")
+        self._added = {short.replace("’", "'"): full for short, full in self.additions.items()}
+        self._starts = {
+            short.lower()[:end] for short in self._added for end in range(1, len(short) + 1)
+        }
+
+    def expansions(self, words: Words, touches: NDArray[np.bool_]) -> dict[int, str]:
+        """The full forms, by token. `touches` tells if a token follows another with no space.
+
+        Where several tokens make one short form, those after the first get an empty string.
+        """
+        found: dict[int, str] = {}
+        with runs_of(words) as runs:
+            for run in runs:
+                places = np.arange(len(run.ids)) if run.tokens is None else run.tokens
+                own = _built_in(run, touches[places]) | self._users(run, touches[places])
+                found |= zip(places[list(own)].tolist(), own.values(), strict=True)
+        return found
+
+    def _users(self, run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
+        found: dict[int, str] = {}
+        if not self._added:
+            return found
+        may_start = run.vocabulary.notes(self._find_starts).may_expand[run.ids]
+        for start in np.flatnonzero(may_start | (run.words.kinds > HASHTAG)).tolist():
+            short, stop, match = "", start, None
+            while start not in found and (stop == start or (stop < len(touches) and touches[stop])):
+                short, stop = short + run.words.form(stop).replace("’", "'"), stop + 1
+                if short.lower() not in self._starts:
+                    break
+                if short in self._added:
+                    match = stop, self._added[short]
+                elif full := self._added.get(short.lower()):
+                    match = stop, _capitalized(full) if short.istitle() else full
+            if match:
+                found |= {**dict.fromkeys(range(start, match[0]), ""), start: match[1]}
+        return found
+
+    def _find_starts(self, vocabulary: Vocabulary, first: int) -> _Triggers:
+        return _Triggers(np.array([form in self._starts for form in vocabulary.folded[first:]]))
+
+
+def _built_in(run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
+    vocabulary, kinds = run.vocabulary, run.words.kinds
+    is_english = meets_english(vocabulary.language)
+    may_expand = vocabulary.notes(_find_triggers).may_expand[run.ids]
+    tokens = np.flatnonzero(may_expand | ((kinds == DATE) & is_english))
+    found: dict[int, str] = {}
+    form = run.words.form
+    texts = np.searchsorted(run.words.firsts, tokens, side="right")
+    limits = zip(
+        run.words.firsts[texts - 1].tolist(), run.words.firsts[texts].tolist(), strict=True
+    )
+    for token, (before, after), (first, stop) in zip(
+        tokens.tolist(), neighbours(run, tokens), limits, strict=True
+    ):
+        previous = form(token - 1) if token > first else ""
+        following = form(token + 1) if token + 1 < stop else ""
+        place = Place(
+            form(token), vocabulary.folded[run.ids[token]], before, after, previous, following
+        )
+        if kinds[token] == DATE:
+            full: str | None = with_full_month(place.form)
+        elif "'" in place.folded:
+            full = _contraction(place, is_english)
+        elif (previous in _JOINERS and touches[token]) or (
+            following in _JOINERS and touches[token + 1]
+        ):
+            continue  # part of a longer name, path or compound
+        else:
+            full = _informal(place) or abbreviation(place)
+            if not full and following == "." and touches[token + 1]:
+                later = form(token + 2) if token + 2 < stop else ""
+                dotted = place._replace(
+                    form=place.form + ".", folded=place.folded + ".", following=later
+                )
+                if full := abbreviation(dotted):
+                    found[token + 1] = ""
+        if full and full != place.form:
+            found[token] = full
+    return found
+
+
+def _find_triggers(vocabulary: Vocabulary, first: int) -> _Triggers:
+    listed = _listed() if meets_english(vocabulary.language) else frozenset()
+    forms = vocabulary.folded[first:]
+    return _Triggers(np.array([form.rstrip(".") in listed or "'" in form[:-1] for form in forms]))
+
+
+@cache
+def _listed() -> frozenset[str]:
+    names = "fused", "titles", "streets", "months", "before_numbers", "abbreviations", "slang"
+    keys = (key.rstrip(".") for name in names for key in data_file("english")[name])
+    return frozenset((*keys, *bare_contractions()))
+
+
+def _contraction(place: Place, is_english: bool) -> str | None:
+    """In another language, only what cannot be a word of its own is expanded."""
+    words = words_in(place.form, place.before, place.after)
+    known = classes()
+    is_sure = words[0].lower() in known.subjects | known.personal or words[-1].lower() == "not"
+    if len(words) == 1 or words[-1] in POSSESSIVE or not (is_english or is_sure):
+        return None
+    if words[0].lower() == "can" and words[1].lower() == "not":
+        words = (words[0] + words[1], *words[2:])
+    return " ".join(words)
+
+
+def _informal(place: Place) -> str | None:
+    english, form, folded = data_file("english"), place.form, place.folded
+    is_acronym = form.isupper() and not (place.previous + place.following).isupper()
+    if contraction := bare_contractions().get(folded):
+        is_noun = (
+            folded in ("cant", "wont")
+            and place.before[-1] in english["bare"]["nouns_after"].split()
+        )
+        if is_noun or (len(form) <= 3 and is_acronym) or _is_name(place):
+            return None
+        written = place._replace(form=cased_like(form, contraction), folded=contraction)
+        return _contraction(written, is_english=True)
+    if folded != "cannot" and (full := english["fused"].get(folded)):
+        return None if _is_name(place) else cased_like(form, full)
+    if (full := english["slang"].get(folded)) is None or _is_name(place):
+        return None
+    if form.isupper() and folded in english["acronyms"]["words"].split():
+        is_inside = place.previous[-1:].isalnum() and place.following[:1].isalnum()
+        if is_inside or place.before[-1] in ("the", "a", "an") or place.following.istitle():
+            return None
+    return _in_sentence_case(place, full)
+
+
+def _is_name(place: Place) -> bool:
+    return place.form.istitle() and place.previous.istitle() and not place.opens_sentence
+
+
+def _in_sentence_case(place: Place, full: str) -> str:
+    """The capitals of an acronym are no shouting, so they count only at a sentence's start."""
+    if place.form.isupper() and len(place.previous) > 1 and place.previous.isupper():
+        return full.upper()
+    return _capitalized(full) if place.form[0].isupper() and place.opens_sentence else full
+
+
+def _capitalized(words: str) -> str:
+    return words[0].upper() + words[1:]

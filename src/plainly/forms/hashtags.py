@@ -1,0 +1,206 @@
+"""Cuts hashtags into words: the cheapest path by word frequencies, word pairs and capitals."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import F32, I8, I32, I64, U8, F32Matrix, I32Matrix
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.model_file import SHIPPED, open_model
+from plainly.engine.texts import Texts, from_strings
+from plainly.engine.words import ABSENT, WordTable, find_word
+from plainly.forms.vocabulary import padded, table_from
+from plainly.forms.words import offsets_of
+
+KIND, VERSION = "hashtags", 1
+LONGEST_TAG, LONGEST_WORD = 100, 24
+#: Costs are negative logarithms, in this many steps for each factor of e.
+STEPS = 8
+#: Where each weight is. Those of short words take four places; those of cuts, one for each joint.
+RARITY, KNOWN, SHORT = 0, 1, 2
+UNKNOWN, PER_LETTER, SPELLING, NUMBER, PAIRED, AFFINITY, WHOLE, JOINTS = range(6, 14)
+PLAIN, BEFORE_CAPITAL, AFTER_ACRONYM, AT_DIGIT, IN_CAPITALS, AFTER_CAPITAL, IN_CAMEL, IN_NUMBER = (
+    range(8)
+)
+WEIGHTS = JOINTS + 8
+_SURE_COST, _SURE_LENGTH = 11 * STEPS, 3
+_SHAPES = re.compile(r"A+(?=Aa)|A*a+|A+|0+")
+
+
+class Stored(NamedTuple):
+    spellings: U8  # the empty word is first
+    sizes: U8
+    costs: U8
+    pair_counts: I32  # per word: how many words it is paired with
+    pair_steps: I32  # from each of those, in order, to the next
+    affinities: I8
+    letters: U8  # the cost of a letter after two others, each of them in five bits
+    weights: F32
+
+
+class Segmenter(NamedTuple):
+    words: WordTable
+    costs: U8
+    pair_firsts: I64
+    seconds: I32
+    affinities: I8
+    letters: U8
+    weights: F32
+
+
+class _Paths(NamedTuple):
+    """For each word of a tag, by its end and its length."""
+
+    costs: F32Matrix  # of the best path that ends with it
+    words: I32Matrix
+    before: I32Matrix  # the length of the word before it on that path
+
+
+def unpack(stored: Stored) -> Segmenter:
+    firsts, sums = offsets_of(stored.pair_counts), offsets_of(stored.pair_steps)
+    seconds = (sums[1:] - np.repeat(sums[firsts[:-1]], stored.pair_counts)).astype(np.int32)
+    words = table_from(Texts(stored.spellings, offsets_of(stored.sizes)))
+    return Segmenter(words, stored.costs, firsts, seconds, *stored[-3:])
+
+
+@cache
+def shipped_segmenter() -> Segmenter:
+    return unpack(open_model(SHIPPED / "hashtags.plainly", KIND, VERSION).tables(Stored))
+
+
+def split_hashtags(tags: list[str], is_english: bool, model: Segmenter) -> list[str]:
+    """Each tag, given without its `#`, with spaces between its words.
+
+    In other languages a run of letters is cut only if it is made of common English words.
+    """
+    chunks = [tag.split("_") for tag in tags]
+    plain = [chunk for tag in chunks for chunk in tag if _is_plain(chunk)]
+    written = from_strings(plain)
+    lowered = padded(from_strings(list(map(str.lower, plain))))
+    out = Texts(np.empty(2 * len(lowered.data), np.uint8), np.empty(len(plain) + 1, np.int64))
+    shape = LONGEST_TAG + 1, LONGEST_WORD + 1
+    paths = _Paths(
+        np.empty(shape, np.float32), np.empty(shape, np.int32), np.empty(shape, np.int32)
+    )
+    is_sure = np.empty(len(plain), np.uint8)
+    _segment(model, written, lowered, paths, out, is_sure)
+    cut = {
+        chunk: words
+        for chunk, words, sure in zip(plain, out.to_list(), is_sure.tolist(), strict=True)
+        if is_english or sure
+    }
+    return [
+        " ".join([cut.get(chunk) or _at_marks(chunk) for chunk in tag if chunk]) for tag in chunks
+    ]
+
+
+def _is_plain(chunk: str) -> bool:
+    return chunk.isascii() and chunk.isalnum() and len(chunk) <= LONGEST_TAG
+
+
+def _at_marks(chunk: str) -> str:
+    shapes = "".join(["A" if c.isupper() else "0" if c.isdigit() else "a" for c in chunk])
+    return " ".join([chunk[found.start() : found.end()] for found in _SHAPES.finditer(shapes)])
+
+
+@inline_kernel
+def _joint(data: U8, at: int, end: int, is_camel: bool) -> int:
+    left, right = data[at - 1], data[at]
+    if left <= 0x39 or right <= 0x39:
+        return IN_NUMBER if left <= 0x39 and right <= 0x39 else AT_DIGIT
+    if right >= 0x61:
+        return AFTER_CAPITAL if left < 0x61 else IN_CAMEL if is_camel else PLAIN
+    if left >= 0x61:
+        return BEFORE_CAPITAL
+    return AFTER_ACRONYM if at + 1 < end and data[at + 1] >= 0x61 else IN_CAPITALS
+
+
+@inline_kernel
+def _word_cost(model: Segmenter, data: U8, start: int, end: int, word: int) -> float:
+    weights = model.weights
+    if word != ABSENT:
+        short = weights[SHORT + end - start - 1] if end - start <= 4 else 0.0
+        return float(weights[KNOWN] + short + weights[RARITY] * model.costs[word] / STEPS)
+    context = spelling = digits = 0
+    for at in range(start, end):
+        digits += data[at] <= 0x39
+        context = (context << 5 | (27 if data[at] <= 0x39 else data[at] & 31)) & 0x7FFF
+        spelling += model.letters[context]
+    if digits == end - start:
+        return float(weights[NUMBER])
+    spelling += model.letters[context << 5 & 0x7FFF]
+    by_letters = weights[PER_LETTER] * (end - start) + weights[SPELLING] * spelling / STEPS
+    return float(weights[UNKNOWN] + by_letters)
+
+
+@inline_kernel
+def _pair_cost(model: Segmenter, first: int, second: int) -> float:
+    if first == ABSENT or second == ABSENT:
+        return 0.0
+    low, high = model.pair_firsts[first], model.pair_firsts[first + 1]
+    while low < high:
+        middle = (low + high) >> 1
+        if model.seconds[middle] == second:
+            affinity = model.affinities[middle] / STEPS
+            return float(model.weights[PAIRED] + model.weights[AFFINITY] * affinity)
+        low, high = (middle + 1, high) if model.seconds[middle] < second else (low, middle)
+    return 0.0
+
+
+@kernel
+def _find_paths(
+    model: Segmenter, tag: U8, lowered: U8, first: int, size: int, paths: _Paths
+) -> None:
+    is_camel = False
+    for at in range(first + 1, first + size):
+        is_camel |= 0x41 <= tag[at] <= 0x5A
+    for start in range(size):
+        cheapest, before, joint = 0.0, 0, 0.0
+        if start:
+            joint = model.weights[JOINTS + _joint(tag, first + start, first + size, is_camel)]
+            cheapest = np.inf
+            for length in range(1, min(start, LONGEST_WORD) + 1):
+                if paths.costs[start, length] < cheapest:
+                    cheapest, before = paths.costs[start, length], length
+        for end in range(start + 1, min(size, start + LONGEST_WORD) + 1):
+            word = find_word(model.words, lowered, first + start, first + end)
+            best, best_before = cheapest, before
+            for length in range(1, min(start, LONGEST_WORD) + 1 if word != ABSENT else 0):
+                cost = paths.costs[start, length]
+                cost += _pair_cost(model, paths.words[start, length], word)
+                if cost < best:
+                    best, best_before = cost, length
+            best += joint + _word_cost(model, lowered, first + start, first + end, word)
+            paths.costs[end, end - start] = best + model.weights[WHOLE] * (end - start == size)
+            paths.words[end, end - start], paths.before[end, end - start] = word, best_before
+
+
+@kernel
+def _segment(
+    model: Segmenter, tags: Texts, lowered: Texts, paths: _Paths, out: Texts, is_sure: U8
+) -> None:
+    at = out.offsets[0] = 0
+    for tag in range(len(is_sure)):
+        first, size = tags.offsets[tag], tags.offsets[tag + 1] - tags.offsets[tag]
+        _find_paths(model, tags.data, lowered.data, first, size, paths)
+        last = 1
+        for length in range(2, min(size, LONGEST_WORD) + 1):
+            if paths.costs[size, length] < paths.costs[size, last]:
+                last = length
+        end, length, is_sure[tag] = size, last, True
+        at += size - 1
+        while end:
+            word = paths.words[end, length]
+            if word == ABSENT or length < _SURE_LENGTH or model.costs[word] > _SURE_COST:
+                is_sure[tag] = False
+            end, length, at = end - length, paths.before[end, length], at + 1
+        out.offsets[tag + 1] = place = at
+        end, length = size, last
+        while end:
+            for step in range(1, length + 1):
+                out.data[place - step] = tags.data[first + end - step]
+            end, length, place = end - length, paths.before[end, length], place - length - 1
+            if end:
+                out.data[place] = 0x20

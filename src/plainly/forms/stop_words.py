@@ -1,0 +1,53 @@
+"""Stop words. Negations are listed apart, since dropping them turns a text's meaning round."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plainly.forms.contractions import POSSESSIVE, bare_contractions, words_of
+from plainly.forms.traits import data_file, has_trait
+from plainly.forms.vocabulary import Run, Vocabulary
+
+
+class _Stops(NamedTuple):
+    is_stop: NDArray[np.bool_]
+
+
+@cache
+def stop_languages() -> dict[str, dict[str, str]]:
+    sections = data_file("stop_words")
+    return {code: lists for codes, lists in sections.items() for code in codes.split("_")}
+
+
+def stop_words(lang: str, *, keep_negations: bool = True) -> frozenset[str]:
+    """A language's stop words, in lower case; none if it has no list."""
+    return _stop_words(lang, keep_negations) if lang in stop_languages() else frozenset()
+
+
+@cache
+def _stop_words(language: str, keep_negations: bool) -> frozenset[str]:
+    lists = stop_languages()[language]
+    words = {*lists["words"].split(), *data_file("clitics").get(language, {}).get("fused", ())}
+    negations = set(lists["negations"].split())
+    return frozenset(words - negations if keep_negations else words | negations)
+
+
+def stops_of(run: Run, keep_negations: bool = True) -> NDArray[np.bool_]:
+    return run.vocabulary.notes(_find_stops, keep_negations).is_stop[run.ids]
+
+
+def _find_stops(vocabulary: Vocabulary, first: int, keep_negations: bool) -> _Stops:
+    """A form of several words is a stop word if they all are."""
+    listed = stop_words(vocabulary.language, keep_negations=keep_negations)
+    forms = vocabulary.folded[first:]
+    bare = bare_contractions() if has_trait(vocabulary.language, "contractions") else {}
+    found = np.fromiter(map(listed.__contains__, forms), bool, len(forms))
+    for row, form in enumerate(forms):
+        if " " in form or "'" in form or form in bare:
+            words = bare.get(form, form).split(" ")
+            if bare:
+                words = [inner for word in words for inner in words_of(word)]
+            found[row] |= words[0] in listed and listed.issuperset({*words} - {*POSSESSIVE})
+    return _Stops(found)

@@ -1,0 +1,220 @@
+"""Lists the candidate lemmas of words, from a treebank, a dictionary and rules for endings."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from plainly.engine.texts import from_strings
+from plainly.forms.dictionary import Dictionary
+from plainly.forms.lemma_model import AS_WRITTEN, LONGEST_ENDING, STOP_TAG, Rules, Stored
+
+_TAGS = "STOP ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
+_TAG_OF = {tag: number for number, tag in enumerate(_TAGS.split())}
+_STOPS = frozenset(["", ".", "!", "?", "...", "…", ":", '"', "“", "«", "„"])
+#: What speaks for a candidate. The bits above these hold the treebank's evidence.
+_SAME, _CAPITAL, _LISTED, _LISTED_CAPITAL, _DERIVED, _IS_LEMMA, _FIRST_GUESS, _GUESS, _SEEN = (
+    1 << bit for bit in range(9)
+)
+_EVIDENCE_SHIFT = 9
+#: A word seen this often has no lemmas but those that the treebank gave it.
+_WELL_KNOWN = 12
+_LEAST_ENDING_WORDS = 4
+
+
+class Example(NamedTuple):
+    form: str
+    folded: str
+    lemma: str
+    upos: str
+
+
+class Rule(NamedTuple):
+    front_cut: int
+    back_cut: int
+    front: str
+    back: str
+    key: int
+
+
+class Evidence:
+    """What a treebank says about words and about endings, and how frequent words are."""
+
+    def __init__(self, examples: Iterable[Example], frequencies: Mapping[str, float]) -> None:
+        self.frequencies = frequencies
+        self.lemmas: dict[str, Counter[str]] = defaultdict(Counter)
+        self.tags: dict[str, Counter[str]] = defaultdict(Counter)
+        for (_, folded, lemma, upos), count in Counter(examples).items():
+            self.lemmas[folded][lemma] += count
+            self.tags[folded][upos] += count
+        self.known_lemmas = {lemma.lower() for lemmas in self.lemmas.values() for lemma in lemmas}
+        changes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self.ending_tags: dict[str, Counter[str]] = defaultdict(Counter)
+        for word, lemmas in self.lemmas.items():
+            own = {_change(word, lemma.lower()) for lemma in lemmas if " " not in lemma}
+            tag = self.tags[word].most_common(1)[0][0]
+            for ending in _endings(word):
+                self.ending_tags[ending][tag] += 1
+                changes[ending].update(sorted(c for c in own if len(c[0]) <= len(ending)))
+        self.changes = {
+            ending: [
+                (change, count / counts.total())
+                for change, count in counts.most_common(4)
+                if count >= max(2, 0.03 * counts.total())
+            ]
+            for ending, counts in changes.items()
+            if counts.total() >= _LEAST_ENDING_WORDS and ending
+        }
+
+    def endings_of(self, word: str) -> list[str]:
+        """The word's endings that have rules, longest first."""
+        return [ending for ending in _endings(word) if ending in self.changes]
+
+    def tag(self, word: str) -> int:
+        if word in _STOPS:
+            return STOP_TAG
+        ending = next(iter(self.endings_of(word)), "")
+        return _tag(self.tags.get(word) or self.ending_tags[ending])
+
+
+def build_lexicon(
+    words: Iterable[str], evidence: Evidence, dictionary: Dictionary, slots: int, is_complete: bool
+) -> Stored:
+    """A model of these folded words, with no weights yet."""
+    listed, endings = sorted({"", *words}), sorted({"", *evidence.changes})
+    entries = [_word_entry(word, evidence, dictionary) for word in listed]
+    entries += [_ending_entry(ending, evidence) for ending in endings]
+    used = Counter(rule for entry in entries for rule, _ in entry if rule != _UNCHANGED)
+    rules = [_UNCHANGED, *(rule for rule, _ in used.most_common())]
+    assert rules[AS_WRITTEN] == _UNCHANGED
+    numbers = {rule: number for number, rule in enumerate(rules)}
+    spellings = from_strings(listed + endings)
+    tags = [*map(evidence.tag, listed), *(_tag(evidence.ending_tags[end]) for end in endings)]
+    return Stored(
+        spellings.data,
+        np.diff(spellings.offsets).astype(np.uint8),
+        len(listed),
+        np.array(tags, np.uint8),
+        np.array(list(map(len, entries)), np.uint8),
+        np.array([numbers[rule] for entry in entries for rule, _ in entry], np.int32),
+        np.array([source for entry in entries for _, source in entry], np.uint16),
+        Rules(
+            np.array([rule.front_cut for rule in rules], np.uint8),
+            np.array([rule.back_cut for rule in rules], np.uint8),
+            from_strings([affix for rule in rules for affix in (rule.front, rule.back)]),
+            np.array([rule.key for rule in rules], np.int32),
+        ),
+        np.zeros(slots, np.int8),
+        int(is_complete),
+    )
+
+
+def _word_entry(word: str, evidence: Evidence, dictionary: Dictionary) -> list[tuple[Rule, int]]:
+    if not any(map(str.isalpha, word)) and word not in evidence.lemmas:
+        return [(_UNCHANGED, _SAME)]
+    seen = evidence.lemmas.get(word, Counter())
+    total = seen.total()
+    sources = {
+        lemma: (1 + (count > 1) + (count > 4) + 3 * int(3.99 * count / total)) << _EVIDENCE_SHIFT
+        for lemma, count in seen.most_common(5)
+        if count >= 0.02 * total
+    }
+    proposals = _proposals(word, evidence, dictionary)
+    for lemma, source in proposals:
+        if lemma in sources or total < _WELL_KNOWN:
+            sources[lemma] = sources.get(lemma, 0) | source
+    entry = []
+    for lemma, source in sources.items():
+        lower = lemma.lower()
+        source |= _SAME * (lower == word) | _CAPITAL * (lower != lemma) | _SEEN * (total > 0)
+        is_lemma = lower in evidence.known_lemmas or dictionary.entries.get(lemma) == lemma
+        entry.append((_rule(word, lemma), source | _IS_LEMMA * is_lemma))
+    if total < _WELL_KNOWN and not any(source & _SAME for _, source in entry):
+        is_ordinary = word in dictionary.entries and word.capitalize() not in dictionary.entries
+        same = _rule(word, word) if is_ordinary else _UNCHANGED
+        entry.append((same, _SAME | _SEEN * (total > 0)))
+    return entry or [(_UNCHANGED, _SAME)]
+
+
+def _proposals(word: str, evidence: Evidence, dictionary: Dictionary) -> list[tuple[str, int]]:
+    entries = dictionary.entries
+    found = [(entries.get(word), _LISTED), (entries.get(word.capitalize()), _LISTED_CAPITAL)]
+    is_listed = any(lemma for lemma, _ in found)
+    if not is_listed and (derived := dictionary.lemma(word)) != word:
+        found.append((derived, _DERIVED))
+    for rank, ending in enumerate(evidence.endings_of(word)[:3]):
+        for place, ((cut, added), _) in enumerate(evidence.changes[ending]):
+            lemma, is_first = word[: len(word) - len(cut)] + added, rank == place == 0
+            if lemma == word and not is_listed:
+                continue
+            casings = [form for form in (lemma, lemma.capitalize()) if entries.get(form) == form]
+            if not casings and (lemma in evidence.known_lemmas or (is_first and not is_listed)):
+                casings = [lemma]
+            found += [(form, _FIRST_GUESS if is_first else _GUESS) for form in casings[:1]]
+    return [
+        (_usual_spelling(word, lemma, evidence, dictionary), source)
+        for lemma, source in found
+        if lemma and len(lemma) < 60
+    ]
+
+
+def _usual_spelling(word: str, lemma: str, evidence: Evidence, dictionary: Dictionary) -> str:
+    """The dictionary files some plurals under a rare variant of the singular, a letter longer."""
+    shorter, frequency = lemma[:-1], evidence.frequencies.get
+    is_variant = word[:-1] == lemma and len(shorter) > 3 and shorter in dictionary.entries
+    is_variant &= (word[-2:], "") in dict(evidence.changes.get(word[-3:], ()))
+    is_rare = 5 * frequency(lemma, 0) < frequency(word, 0) < frequency(shorter, 0)
+    return shorter if is_variant and is_rare else lemma
+
+
+def _ending_entry(ending: str, evidence: Evidence) -> list[tuple[Rule, int]]:
+    shares = {("", ""): 0.0} | dict(evidence.changes.get(ending, []))
+    return [
+        (
+            Rule(0, len(cut.encode()), "", added, _key(cut, added)) if cut or added else _UNCHANGED,
+            (16 + int(5.99 * share)) << _EVIDENCE_SHIFT | _SAME * (not cut and not added),
+        )
+        for (cut, added), share in shares.items()
+    ]
+
+
+def _rule(word: str, lemma: str) -> Rule:
+    """The rule that keeps most of the word. It may change the first letters too."""
+    kept, cut, added = max(
+        ((_shared(word[c:], lemma[a:]), c, a) for c, a in ((0, 0), (1, 1), (2, 0))),
+        key=lambda choice: choice[0],
+    )
+    tail, back = word[cut + kept :], lemma[added + kept :]
+    key = _key(tail, back) + lemma[0].isupper()
+    return Rule(len(word[:cut].encode()), len(tail.encode()), lemma[:added], back, key)
+
+
+def _key(cut: str, added: str) -> int:
+    return crc32(f"{cut[-5:]}>{added[-5:]}".encode()) >> 2
+
+
+_UNCHANGED = Rule(0, 0, "", "", 1)
+
+
+def _shared(word: str, lemma: str) -> int:
+    """The length of their common start."""
+    differences = (at for at, (a, b) in enumerate(zip(word, lemma, strict=False)) if a != b)
+    return next(differences, min(len(word), len(lemma)))
+
+
+def _change(word: str, lemma: str) -> tuple[str, str]:
+    kept = _shared(word, lemma)
+    return word[kept:], lemma[kept:]
+
+
+def _endings(word: str) -> Sequence[str]:
+    endings = (
+        word[start:] for start in range(max(min(2, len(word)), len(word) - 6), len(word) + 1)
+    )
+    return [ending for ending in endings if len(ending.encode()) <= LONGEST_ENDING]
+
+
+def _tag(counts: Counter[str]) -> int:
+    return _TAG_OF.get(counts.most_common(1)[0][0] if counts else "X", _TAG_OF["X"])

@@ -1,0 +1,151 @@
+"""Trains the lemma models on treebanks, with frequent words worked out ahead."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import wordfreq
+from scipy.sparse import csr_matrix
+
+from plainly.engine.arrays import I32
+from plainly.engine.model_file import save_model
+from plainly.forms import lemma_model
+from plainly.forms.dictionary import dictionary_of
+from plainly.forms.lemma_model import FEATURES, Stored
+from plainly.forms.lemmas import facts_of, spell
+from plainly.forms.traits import has_trait, lower_case_of
+from plainly.forms.vocabulary import Vocabulary
+from plainly.forms.words import words_from
+from plainly.training.forms.choices import fit_choices
+from plainly.training.forms.lemma_lexicon import Evidence, Example, build_lexicon
+from plainly.training.treebanks import Sentence, Word, read_treebank
+
+#: How many frequent words each model lists. English also lists its whole dictionary.
+FREQUENT = {"en": 40_000, **dict.fromkeys(["de", "es", "fr", "it", "pt", "ru"], 40_000)}
+FREQUENT |= dict.fromkeys(["da", "ga", "hi", "hr", "id", "nl", "pl", "sl", "sv", "tr"], 5_000)
+_COMPLETE = {"en"}
+_WORDFREQ_CODES = {"hr": "sh", "ga": None}
+_FOLDS = 5
+_ALONE_EVERY = 7
+_SLOTS = 1 << 17
+_PENALTY = 2.0
+_WEIGHT_STEP = 0.05
+
+
+def build(data: Path, models: Path, languages: Sequence[str] = tuple(FREQUENT)) -> None:
+    (models / "lemmas").mkdir(exist_ok=True)
+    for language in languages:
+        paths = sorted((data / "treebanks").glob(f"{language}.*.train.conllu.xz"))
+        sentences = [sentence for path in paths for sentence in read_treebank(path)]
+        code = _WORDFREQ_CODES.get(language, language)
+        frequencies = wordfreq.get_frequency_dict(code) if code else {}
+        stored = train_lemmas(language, sentences, frequencies)
+        path = models / "lemmas" / f"{language}.plainly"
+        save_model(path, lemma_model.KIND, lemma_model.VERSION, stored)
+
+
+def train_lemmas(
+    language: str, sentences: Sequence[Sentence], frequencies: Mapping[str, float]
+) -> Stored:
+    """`frequencies` has the most frequent words first."""
+    is_complete = language in _COMPLETE
+    dictionary = dictionary_of(language)
+    assert dictionary is not None
+    texts = [_readings(language, sentence) for sentence in sentences]
+    texts = [readings for readings in texts if readings]
+    listed = set(filter(_is_plain, islice(frequencies, FREQUENT[language])))
+    if is_complete:
+        listed |= {
+            word.lower()
+            for word in dictionary.entries
+            if _is_plain(word) and word.lower() in frequencies
+        }
+
+    # Each fold is described by the evidence of the others, as new text will be.
+    records, rights = [], []
+    for fold in range(_FOLDS):
+        start, stop = (len(texts) * edge // _FOLDS for edge in (fold, fold + 1))
+        evidence = _evidence(texts[:start] + texts[stop:], frequencies)
+        held = [reading for readings in texts[start:stop] for reading in readings]
+        # Some words stand alone, as they do in word lists and queries.
+        held += [[example] for reading in held for example in reading][::_ALONE_EVERY]
+        words = {example.folded for reading in held for example in reading}
+        words = {word for word in words if word in listed or word in evidence.lemmas}
+        stored = build_lexicon(words, evidence, dictionary, _SLOTS, is_complete)
+        record, right = _candidates(language, stored, held)
+        record[:, FEATURES] += fold << 24
+        records.append(record)
+        rights.append(right)
+    record = np.concatenate(records)
+    slots, columns = np.unique(record[:, :FEATURES], return_inverse=True)
+    rows = np.arange(len(record) + 1) * FEATURES
+    features = csr_matrix((np.ones(columns.size), columns.ravel(), rows))
+    weights = fit_choices(features, record[:, FEATURES], np.concatenate(rights), _PENALTY)
+
+    evidence = _evidence(texts, frequencies)
+    stored = build_lexicon(listed | set(evidence.lemmas), evidence, dictionary, _SLOTS, is_complete)
+    stored.weights[slots] = np.clip(np.round(weights / _WEIGHT_STEP), -127, 127)
+    return stored
+
+
+def _is_plain(word: str) -> bool:
+    """Numbers, handles and addresses stay out of the lexicon."""
+    is_address = len(word) > 1 and (word[0] in "@#" or "@" in word or "/" in word[2:])
+    is_address |= len(word) > 6 and "." in word[:-1]
+    return len(word) < 40 and " " not in word and not is_address and not any(map(str.isdigit, word))
+
+
+def _evidence(texts: Sequence[list[list[Example]]], frequencies: Mapping[str, float]) -> Evidence:
+    examples = (
+        example
+        for readings in texts
+        for number, reading in enumerate(readings)
+        for example in reading
+        if _is_plain(example.folded) and (number == 0 or " " in example.lemma)
+    )
+    return Evidence(examples, frequencies)
+
+
+def _readings(language: str, sentence: Sentence) -> list[list[Example]]:
+    """The sentence as syntactic words and, if it has fused forms, as it is written."""
+    if all(word.lemma is None for word in sentence.words):
+        return []
+    lower = lower_case_of(language)
+
+    def example(word: Word) -> Example:
+        is_word = any(map(str.isalpha, word.form))
+        lemma = word.lemma if word.lemma and is_word and "|" not in word.lemma else word.form
+        if "_" not in word.form:  # some treebanks mark the joints of compounds
+            lemma = lemma.replace("_", "") or word.form
+        return Example(word.form, lower(word.form).replace("’", "'"), lemma, word.upos or "X")
+
+    words, written = list(map(example, sentence.words)), []
+    for token in sentence.tokens:
+        inner = list(map(example, token.words))
+        if len(inner) > 1 and inner[0].upos == "ADP" and not has_trait(language, "contractions"):
+            lemma = " ".join(word.lemma.lower() for word in inner)
+            inner = [example(Word(token.form, lemma, "ADP", None, None))]
+        written += inner
+    return [words] if written == words else [words, written]
+
+
+def _candidates(language: str, stored: Stored, texts: list[list[Example]]) -> tuple[I32, I32]:
+    """The features of each candidate, and whether it is right."""
+    model, vocabulary = lemma_model.unpack(stored), Vocabulary(language)
+    words = words_from([[example.form for example in text] for text in texts], language)
+    ids = vocabulary.ids(words.forms, words.kinds)
+    facts = facts_of(vocabulary, 0, model)
+    context, chosen = np.empty(FEATURES, np.int64), np.empty(len(ids), np.int32)
+    arguments = model.candidates, facts, ids, words.firsts, context, chosen
+    rows = lemma_model.choose_rules(*arguments, lemma_model.NO_RECORD)
+    record = np.empty((rows, FEATURES + 2), np.int32)
+    lemma_model.choose_rules(*arguments, record)
+    places, rules = record[:, FEATURES], record[:, FEATURES + 1].copy()
+    lemmas = spell(model, facts, ids[places], rules, np.arange(rows + 1), words.forms).to_list()
+    gold = [example.lemma for text in texts for example in text]
+    pairs = list(zip(lemmas, (gold[place] for place in places), strict=True))
+    exact = np.array([lemma == wanted for lemma, wanted in pairs])
+    caseless = np.array([lemma.lower() == wanted.lower() for lemma, wanted in pairs])
+    right = np.where(np.bincount(places, exact)[places] > 0, exact, caseless)
+    return record, right.astype(np.int32)
