@@ -10,6 +10,7 @@ SECTIONS = [
     "command",
     "integrations",
     "subwords",
+    "normalization",
 ]
 
 

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from plainly.analysis.defaults import analyze as analyze
     from plainly.analysis.defaults import analyze_tokens as analyze_tokens
+    from plainly.analysis.defaults import correct as correct
     from plainly.analysis.defaults import detect as detect
     from plainly.analysis.defaults import normalize as normalize
+    from plainly.analysis.defaults import suggest as suggest
     from plainly.analysis.defaults import tokenize as tokenize
     from plainly.analysis.doc import Doc as Doc
     from plainly.analysis.doc import Edit as Edit
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 
 # Names are imported on first use, so that `plainly --help` does not wait for Numba.
 _EXPORTS = {
-    "analysis.defaults": "analyze analyze_tokens detect normalize tokenize",
+    "analysis.defaults": "analyze analyze_tokens correct detect normalize suggest tokenize",
     "analysis.doc": "Doc Edit Token",
     "analysis.docs": "Docs",
     "analysis.pipeline": "Pipeline",

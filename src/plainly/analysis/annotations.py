@@ -9,10 +9,10 @@ from plainly.engine.arrays import F32, I32
 from plainly.engine.kernel import kernel
 from plainly.engine.sheet import Sheet
 from plainly.engine.spans import gather
-from plainly.engine.texts import Texts
+from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import count_characters
 from plainly.normalization.norms import KEPT, MERGED, Norms, render
-from plainly.normalization.reasons import describe
+from plainly.normalization.reasons import reason_for
 from plainly.tokens.kinds import KIND_NAMES
 from plainly.tokens.scanner import Tokens
 
@@ -62,13 +62,15 @@ def _edit_records(
     sheet: Sheet, tokens: Tokens, norms: Norms, edited: NDArray[np.intp], starts: I32, ends: I32
 ) -> Records:
     last = edited + (np.append(norms.reasons, KEPT)[edited + 1] == MERGED)
-    operators, reasons = np.unique(norms.reasons[edited], return_inverse=True)
+    originals = gather(sheet.data, tokens.starts[edited], tokens.ends[last])
+    replacements = gather(norms.data, norms.starts[edited], norms.ends[edited])
+    reasons = list(map(reason_for, originals.to_list(), replacements.to_list()))
     columns: dict[str, Column] = {
         "start": Numbers(starts[edited]),
         "end": Numbers(ends[last]),
-        "original": gather(sheet.data, tokens.starts[edited], tokens.ends[last]),
-        "replacement": gather(norms.data, norms.starts[edited], norms.ends[edited]),
-        "reason": Names(list(map(describe, operators.tolist())), reasons.astype(np.int32)),
+        "original": originals,
+        "replacement": replacements,
+        "reason": from_strings(reasons),
         "confidence": Numbers(norms.confidences[edited]),
     }
     return Records(Edit, columns)

@@ -7,5 +7,7 @@ _SHIPPED = Pipeline()
 detect = _SHIPPED.detect
 tokenize = _SHIPPED.tokenize
 normalize = _SHIPPED.normalize
+correct = _SHIPPED.correct
+suggest = _SHIPPED.suggest
 analyze = _SHIPPED.analyze
 analyze_tokens = _SHIPPED.analyze_tokens

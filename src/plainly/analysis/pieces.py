@@ -1,14 +1,18 @@
 """Tokenizing, normalizing and analyzing one piece of a batch."""
 
+import numpy as np
+
 from plainly.analysis.annotations import annotate
 from plainly.analysis.answers import Lists, Names, Records
 from plainly.analysis.plan import Plan
 from plainly.analysis.stages import Stages
 from plainly.engine.arrays import I32, I64
 from plainly.engine.spans import gather
-from plainly.engine.texts import Texts
+from plainly.engine.texts import Texts, from_strings
 from plainly.engine.workspace import borrow_workspace
+from plainly.normalization.normalizer import LearnedNormalizer
 from plainly.normalization.norms import render
+from plainly.normalization.suggestions import suggestions
 
 
 def tokenize_piece(plan: Plan, texts: Texts) -> Lists:
@@ -30,6 +34,12 @@ def normalize_piece(plan: Plan, texts: Texts) -> Texts:
         stages.settle_tokens()
         norms = stages.normalize()
         return render(stages.sheet, stages.tokens, texts.size, norms)
+
+
+def suggest_piece(normalizer: LearnedNormalizer, limit: int, words: Texts) -> Lists:
+    lists = suggestions(normalizer, words.to_list(), limit)
+    firsts = np.cumsum([0, *map(len, lists)], dtype=np.int32)
+    return Lists(from_strings([word for found in lists for word in found]), firsts)
 
 
 def analyze_piece(plan: Plan, texts: Texts, given: tuple[I64, I32] | None = None) -> Records:

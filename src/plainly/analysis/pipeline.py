@@ -1,6 +1,7 @@
 """`Pipeline`: the library's functions, bound to a choice of models."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
@@ -9,13 +10,16 @@ from typing import Any, overload
 from plainly.analysis.detection import detect_piece
 from plainly.analysis.doc import Doc
 from plainly.analysis.docs import Docs
-from plainly.analysis.pieces import analyze_piece, normalize_piece, tokenize_piece
+from plainly.analysis.normalizing import Normalizing
+from plainly.analysis.pieces import analyze_piece, normalize_piece, suggest_piece, tokenize_piece
 from plainly.analysis.plan import Plan, make_plan
 from plainly.analysis.shapes import apply, batch_of, is_missing
 from plainly.analysis.token_lists import analyze_token_lists
+from plainly.analysis.word_lists import Replacements, Words, read_replacements, read_words
 from plainly.errors import InputError
 from plainly.language.identifier import load_identifier, shipped_identifier
-from plainly.normalization.normalizer import Normalizer, load_normalizer, shipped_normalizer
+from plainly.normalization.normalizer import LearnedNormalizer, Settings, load_normalizer
+from plainly.normalization.own_words import OwnWords
 
 Languages = Iterable[str] | None
 ModelPath = str | PathLike[str] | None
@@ -28,15 +32,44 @@ class Pipeline:
     `lang` fixes the language, `languages` limits the choice, and `threads` limits the cores.
     """
 
-    def __init__(self, *, language: ModelPath = None, normalizer: ModelPath = None) -> None:
+    def __init__(
+        self,
+        *,
+        language: ModelPath = None,
+        normalizer: ModelPath = None,
+        replacements: Replacements | None = None,
+        keep: Words | None = None,
+        threshold: float = 0.5,
+        strict: bool = False,
+    ) -> None:
+        """`language` and `normalizer` are trained models.
+
+        `replacements` are your own, as a mapping or a TSV file; the words in `keep` never
+        change. An edit needs a confidence of at least `threshold`. With `strict`, only words
+        outside the dictionary change, each to one word.
+        """
+        if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+            raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
         self.language = None if language is None else Path(language).absolute()
         self.normalizer = None if normalizer is None else Path(normalizer).absolute()
+        self.replacements = {} if replacements is None else read_replacements(replacements)
+        self.keep = [] if keep is None else read_words(keep)
+        self.threshold, self.strict = float(threshold), bool(strict)
         self._identifier = self.language and load_identifier(self.language)
-        self._normalizer = self.normalizer and load_normalizer(self.normalizer)
+        self._normalizing = Normalizing(
+            load_normalizer(self.normalizer) if self.normalizer else None,
+            OwnWords(self.replacements, self.keep) if self.replacements or self.keep else None,
+            Settings(self.threshold, self.strict),
+        )
         self._plans = lru_cache(maxsize=64)(self._make_plan)
 
+    @property
+    def options(self) -> dict[str, Any]:
+        """The arguments that make this pipeline again."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Pipeline, language=self.language, normalizer=self.normalizer), ()
+        return partial(Pipeline, **self.options), ()
 
     def detect(self, texts: Any, *, languages: Languages = None, threads: int | None = None) -> Any:
         """The language of each text, as a BCP 47 code; `und` if it has none."""
@@ -63,6 +96,30 @@ class Pipeline:
     ) -> Any:
         """Each text with its non-standard words repaired, and all else as it was."""
         return apply(partial(normalize_piece, self._plan(lang, languages)), texts, threads)
+
+    def correct(
+        self,
+        texts: Any,
+        *,
+        lang: str | None = None,
+        languages: Languages = None,
+        threads: int | None = None,
+    ) -> Any:
+        """Each text with its spelling errors repaired. Slang and texting forms stay."""
+        plan = self._plan(lang, languages)
+        settings = plan.normalizing.settings._replace(spelling_only=True)
+        plan = replace(plan, normalizing=replace(plan.normalizing, settings=settings))
+        return apply(partial(normalize_piece, plan), texts, threads)
+
+    def suggest(
+        self, words: Any, *, lang: str = "en", limit: int = 10, threads: int | None = None
+    ) -> Any:
+        """For each word, the other words that it may stand for, best first."""
+        plan = self._plan(lang, None)
+        normalizer = plan.normalizing.for_language(plan.identifier.labels[plan.label or 0])
+        if not isinstance(normalizer, LearnedNormalizer):
+            raise InputError(f"there is no learned normalizer for {lang!r}, so no suggestions")
+        return apply(partial(suggest_piece, normalizer, limit), words, threads)
 
     @overload
     def analyze(
@@ -123,9 +180,4 @@ class Pipeline:
 
     def _make_plan(self, lang: str | None, languages: tuple[str, ...] | None) -> Plan:
         identifier = self._identifier or shipped_identifier()
-        return make_plan(identifier, self._normalizer_of, lang, languages)
-
-    def _normalizer_of(self, language: str) -> Normalizer | None:
-        if self._normalizer and self._normalizer.language == language:
-            return self._normalizer
-        return shipped_normalizer(language)
+        return make_plan(identifier, self._normalizing, lang, languages)

@@ -1,15 +1,14 @@
 """What a call has settled before it meets a text: its models and its languages."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from plainly.analysis.normalizing import Normalizing, mix_for
 from plainly.engine.arrays import I32
 from plainly.errors import InputError
 from plainly.language.identifier import Identifier
-from plainly.normalization.normalizer import Normalizer
 from plainly.tokens.conventions import column_of
 
 
@@ -19,12 +18,12 @@ class Plan:
     choice: Any  # the identifier's form of `languages=`
     label: int | None  # of `lang=`
     columns: I32  # per label: its column of the tokenizer's conventions
-    normalizer_of: Callable[[str], Normalizer | None]
+    normalizing: Normalizing
 
 
 def make_plan(
     identifier: Identifier,
-    normalizer_of: Callable[[str], Normalizer | None],
+    normalizing: Normalizing,
     lang: str | None,
     languages: tuple[str, ...] | None,
 ) -> Plan:
@@ -35,5 +34,5 @@ def make_plan(
         identifier.choice(languages),
         None if lang is None else identifier.label_index(lang),
         np.array([column_of(label) for label in identifier.labels], np.int32),
-        normalizer_of,
+        replace(normalizing, mix=mix_for(languages)),
     )

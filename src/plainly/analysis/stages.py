@@ -6,7 +6,8 @@ from plainly.analysis.plan import Plan
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.texts import Texts
 from plainly.engine.workspace import Workspace
-from plainly.normalization.norms import Norms, no_norms
+from plainly.normalization.cores import with_punctuation, word_cores
+from plainly.normalization.norms import Norms
 from plainly.tokens.conventions import COMMON
 from plainly.tokens.given import given_tokens
 from plainly.tokens.intern import intern_words
@@ -19,6 +20,7 @@ class Stages:
     def __init__(self, plan: Plan, texts: Texts, workspace: Workspace) -> None:
         self._plan, self._workspace = plan, workspace
         self._tokenizer = tokenizer_for(workspace, texts)
+        self._given = False
         self.count = texts.size
         self.sheet = self._tokenizer.sheet
         column = COMMON if plan.label is None else plan.columns.item(plan.label)
@@ -54,17 +56,15 @@ class Stages:
     def use_tokens(self, sizes: I64, firsts: I32) -> None:
         """Take the caller's tokens in place of the scanner's."""
         self.tokens = given_tokens(self.sheet, self.tokens, sizes, firsts)
+        self._given = True
 
     def normalize(self) -> Norms:
-        norms = no_norms(self.tokens.firsts.item(self.count))
-        for label in set(self.labels.tolist()):
-            if normalizer := self._plan.normalizer_of(self._plan.identifier.labels[label]):
-                wanted = (self.labels == label).view(np.uint8)
-                self._intern(wanted)
-                norms = normalizer.normalize(
-                    self._workspace, self.sheet, self.tokens, wanted, norms
-                )
-        return norms
+        plan, sheet = self._plan, self.sheet
+        cores = word_cores(sheet, self.tokens) if self._given else self.tokens
+        editable = np.ones(cores.firsts.item(self.count), np.uint8)
+        names = plan.identifier.labels
+        norms = plan.normalizing.run(self._workspace, sheet, cores, names, self.labels, editable)
+        return with_punctuation(sheet, self.tokens, cores, norms) if self._given else norms
 
     def _intern(self, wanted: U8) -> None:
         intern_words(self._workspace, self.sheet, self.tokens, self.count, wanted)

@@ -11,10 +11,10 @@ from plainly.analysis.docs import Docs
 from plainly.analysis.pieces import analyze_piece
 from plainly.analysis.plan import Plan
 from plainly.analysis.shapes import is_missing
-from plainly.engine.texts import from_strings
 from plainly.engine.threads import map_in_threads
 from plainly.engine.workspace import PIECE_BYTES
 from plainly.errors import NotTextError
+from plainly.tokens.given import join_tokens
 
 
 def analyze_token_lists(plan: Plan, token_lists: Any, threads: int | None) -> Docs:
@@ -24,14 +24,11 @@ def analyze_token_lists(plan: Plan, token_lists: Any, threads: int | None) -> Do
         raise NotTextError(f"expected lists of tokens, not {type(token_lists).__name__}")
     given = list(token_lists)
     missing = [row for row, tokens in enumerate(given) if is_missing(tokens)]
-    lists = [_checked(row, tokens) for row, tokens in enumerate(given)]
-    texts = from_strings([" ".join(tokens) for tokens in lists])
-    sizes = np.diff(from_strings([token for tokens in lists for token in tokens]).offsets)
-    firsts = np.cumsum([0, *map(len, lists)])
+    texts, sizes, firsts = join_tokens([_checked(row, tokens) for row, tokens in enumerate(given)])
 
     def analyze(rows: tuple[int, int]) -> Records:
         own = firsts[rows[0] : rows[1] + 1]
-        tokens = sizes[own[0] : own[-1]], (own - own[0]).astype(np.int32)
+        tokens = sizes[own[0] : own[-1]], own - own[0]
         return analyze_piece(plan, texts.rows(*rows), tokens)
 
     pieces = map_in_threads(analyze, list(texts.pieces(PIECE_BYTES)), threads)

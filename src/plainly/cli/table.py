@@ -8,6 +8,7 @@ by raising a `PlainlyError`.
 
 from collections.abc import Callable
 
+from plainly.cli.normalizer import evaluate_normalizer, train_normalizer
 from plainly.cli.text_commands import TEXT_COMMANDS
 from plainly.cli.train_subwords import train_subwords
 from plainly.cli.warmup import warmup
@@ -21,8 +22,11 @@ COMMANDS: Commands = {
 
 #: `plainly train NAME`
 TRAIN: Commands = {
+    "normalizer": train_normalizer,
     "subwords": train_subwords,
 }
 
 #: `plainly evaluate NAME`
-EVALUATE: Commands = {}
+EVALUATE: Commands = {
+    "normalizer": evaluate_normalizer,
+}

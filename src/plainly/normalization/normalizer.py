@@ -1,28 +1,134 @@
-"""A normalizer for one language, and where the shipped ones are found."""
+"""A learned normalizer for one language or mix, and where the shipped ones are found."""
 
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from plainly.engine.arrays import U8
+import numpy as np
+
+from plainly.engine.arrays import I32, U8
+from plainly.engine.model_file import SHIPPED
 from plainly.engine.sheet import Sheet
+from plainly.engine.unicode import unicode_tables
+from plainly.engine.words import words_of
 from plainly.engine.workspace import Workspace
-from plainly.errors import ModelError
-from plainly.normalization.norms import Norms
+from plainly.normalization import model as model_file
+from plainly.normalization.alphabet import unspell
+from plainly.normalization.candidates import USUAL_CANDIDATES
+from plainly.normalization.choosing import (
+    LONGEST_REPLACEMENT,
+    Page,
+    Task,
+    Trace,
+    choose_norms,
+    empty_desk,
+    empty_trace,
+)
+from plainly.normalization.lexicon import FIRST_WORD, NAME, STANDING
+from plainly.normalization.model import Model
+from plainly.normalization.neighbours import build_index
+from plainly.normalization.norms import Norms, with_room
+from plainly.normalization.study import Notes, empty_notes
 from plainly.tokens.scanner import Tokens
+
+_NO_TRACE = empty_trace(0)
+#: Labels of the identifier that are served by the model of another name.
+_SERVED_BY = {"sr-Latn": "sr"}
+
+
+class Settings(NamedTuple):
+    threshold: float = 0.5
+    strict: bool = False
+    spelling_only: bool = False
 
 
 class Normalizer(Protocol):
     language: str
 
     def normalize(
-        self, workspace: Workspace, sheet: Sheet, tokens: Tokens, wanted: U8, norms: Norms
-    ) -> Norms: ...
+        self,
+        workspace: Workspace,
+        sheet: Sheet,
+        tokens: Tokens,
+        wanted: U8,
+        editable: U8,
+        settings: Settings,
+        norms: Norms,
+    ) -> Norms:
+        """Add to `norms` the changes to the `editable` tokens of the `wanted` texts."""
 
 
-def load_normalizer(path: Path) -> Normalizer:
-    raise ModelError(f"{path} is not a normalizer")
+class LearnedNormalizer:
+    def __init__(self, model: Model, language: str) -> None:
+        self.model, self.language = model, language
+
+    @cached_property
+    def index(self) -> I32:
+        return build_index(self.model.knowledge.alphabet, self.model.knowledge.lexicon)
+
+    def standard_words(self) -> set[str]:
+        alphabet, lexicon = self.model.knowledge[:2]
+        words = words_of(lexicon.words)
+        ids = np.flatnonzero(lexicon.traits[:, STANDING] >= NAME).tolist()
+        return {unspell(alphabet, words[word]) for word in ids if word >= FIRST_WORD}
+
+    def normalize(
+        self,
+        workspace: Workspace,
+        sheet: Sheet,
+        tokens: Tokens,
+        wanted: U8,
+        editable: U8,
+        settings: Settings,
+        norms: Norms,
+    ) -> Norms:
+        forest = self.model.correcting if settings.spelling_only else self.model.normalizing
+        task = Task(forest, settings.threshold, settings.strict, settings.spelling_only, False)
+        page = Page(sheet, tokens, editable, unicode_tables().lower_shift)
+        notes = workspace.notes(self, _usual_notes)
+        room = 2 * len(editable) + 4 * LONGEST_REPLACEMENT
+        while not self.run(workspace, task, page, wanted, notes, grown := with_room(norms, room)):
+            room *= 4
+        return grown
+
+    def run(
+        self,
+        workspace: Workspace,
+        task: Task,
+        page: Page,
+        wanted: U8,
+        notes: Notes,
+        norms: Norms,
+        trace: Trace = _NO_TRACE,
+    ) -> bool:
+        desk, knowledge = workspace.buffers(empty_desk), self.model.knowledge
+        return choose_norms(knowledge, self.index, task, page, wanted, notes, desk, norms, trace)
 
 
-def shipped_normalizer(_language: str) -> Normalizer | None:
-    """No language has a normalizer yet."""
-    return None
+def _usual_notes(words: int) -> Notes:
+    return empty_notes(words, USUAL_CANDIDATES)
+
+
+def serves(language: str, label: str) -> bool:
+    """Whether a normalizer for a language or mix is meant for texts with this label."""
+    return language == label or _SERVED_BY.get(label, label) in language.split("-")
+
+
+def load_normalizer(path: Path) -> LearnedNormalizer:
+    return LearnedNormalizer(*model_file.load(path))
+
+
+@cache
+def shipped_languages() -> frozenset[str]:
+    """The languages that have a normalizer; a mix is two codes joined by a hyphen."""
+    paths = SHIPPED.glob("normalizer.*.plainly")
+    return frozenset(path.name.split(".")[1] for path in paths)
+
+
+@cache
+def shipped_normalizer(language: str) -> LearnedNormalizer | None:
+    if language in _SERVED_BY:
+        return shipped_normalizer(_SERVED_BY[language])
+    if language not in shipped_languages():
+        return None
+    return load_normalizer(SHIPPED / f"normalizer.{language}.plainly")

@@ -11,14 +11,14 @@ from plainly.engine.texts import Texts
 from plainly.engine.unicode import copy_bytes
 from plainly.tokens.scanner import Tokens
 
-#: In `reasons`: the token stays as it is; the token is merged into the one before it.
-KEPT, MERGED = 0, -1
+#: In `reasons`: the token stays; it is merged into the one before it; it is replaced.
+KEPT, MERGED, REPLACED = 0, -1, 1
 
 
 class Norms(NamedTuple):
     """Per token. Only `reasons` is set for a token that is kept."""
 
-    reasons: I32  # a chain of operators; see `reasons.py`
+    reasons: I32
     confidences: F32
     starts: I32  # of the replacement, in `data`
     ends: I32
@@ -35,6 +35,13 @@ def no_norms(tokens: int, data_bytes: int = 0) -> Norms:
         np.empty(data_bytes, np.uint8),
         np.zeros(1, np.int64),
     )
+
+
+def with_room(norms: Norms, data_bytes: int) -> Norms:
+    """The same norms, with room for that many more bytes of replacements."""
+    data = np.empty(norms.used.item() + data_bytes, np.uint8)
+    data[: norms.used.item()] = norms.data[: norms.used.item()]
+    return norms._replace(data=data, used=norms.used.copy())
 
 
 def render(sheet: Sheet, tokens: Tokens, count: int, norms: Norms) -> Texts:

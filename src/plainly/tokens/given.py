@@ -1,13 +1,23 @@
 """Tokens that the caller has already cut."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from plainly.engine.arrays import I32, I64
 from plainly.engine.sheet import Sheet
+from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import DIGIT, MARK, UNSPACED
 from plainly.engine.words import ABSENT
 from plainly.tokens import kinds
 from plainly.tokens.scanner import Tokens
+
+
+def join_tokens(token_lists: Sequence[Sequence[str]]) -> tuple[Texts, I64, I32]:
+    """The texts with a space between tokens, each token's size, and each text's first token."""
+    texts = from_strings([" ".join(tokens) for tokens in token_lists])
+    sizes = np.diff(from_strings([token for tokens in token_lists for token in tokens]).offsets)
+    return texts, sizes, np.cumsum([0, *map(len, token_lists)], dtype=np.int32)
 
 
 def given_tokens(sheet: Sheet, scanned: Tokens, sizes: I64, firsts: I32) -> Tokens:

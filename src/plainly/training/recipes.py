@@ -11,6 +11,7 @@ RECIPES = {
     "unicode": "plainly.training.unicode",
     "language": "plainly.training.language.shipped",
     "subword_characters": "plainly.training.subword_characters",
+    "normalizers": "plainly.training.normalization.recipe",
 }
 
 

@@ -1,0 +1,63 @@
+"""Which normalizer a text gets, and with which settings."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from plainly.engine.arrays import I32, U8
+from plainly.engine.sheet import Sheet
+from plainly.engine.workspace import Workspace
+from plainly.normalization.normalizer import (
+    Normalizer,
+    Settings,
+    serves,
+    shipped_languages,
+    shipped_normalizer,
+)
+from plainly.normalization.norms import Norms, no_norms
+from plainly.normalization.own_words import OwnWords
+from plainly.tokens.intern import intern_words
+from plainly.tokens.scanner import Tokens
+
+
+@dataclass(frozen=True)
+class Normalizing:
+    own: Normalizer | None = None  # takes the place of the shipped one for its languages
+    own_words: OwnWords | None = None
+    settings: Settings = field(default_factory=Settings)
+    mix: Normalizer | None = None  # serves every text, when the call names just its languages
+
+    def for_language(self, label: str) -> Normalizer | None:
+        if self.own and serves(self.own.language, label):
+            return self.own
+        return self.mix if self.mix and label != "und" else shipped_normalizer(label)
+
+    def run(
+        self,
+        workspace: Workspace,
+        sheet: Sheet,
+        tokens: Tokens,
+        names: list[str],
+        labels: I32,
+        editable: U8,
+    ) -> Norms:
+        """Normalize the `editable` tokens of each text, whose language is `names[labels[text]]`."""
+        norms = no_norms(len(editable))
+        if self.own_words:
+            intern_words(workspace, sheet, tokens, len(labels), np.ones(len(labels), np.uint8))
+            norms = self.own_words.apply(workspace, tokens, editable, norms)
+        for label in sorted(set(labels.tolist())):
+            if normalizer := self.for_language(names[label]):
+                wanted = (labels == label).view(np.uint8)
+                intern_words(workspace, sheet, tokens, len(labels), wanted)
+                norms = normalizer.normalize(
+                    workspace, sheet, tokens, wanted, editable, self.settings, norms
+                )
+        return norms
+
+
+def mix_for(languages: tuple[str, ...] | None) -> Normalizer | None:
+    """The shipped normalizer for exactly these languages, if there is one."""
+    asked = {code.lower() for code in languages or ()}
+    mixes = (mix for mix in shipped_languages() if "-" in mix and set(mix.split("-")) == asked)
+    return next(map(shipped_normalizer, mixes), None)

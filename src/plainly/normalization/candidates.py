@@ -1,0 +1,210 @@
+"""The sources of a word's candidates: lists, neighbours, rewrites, splits and doubling."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import I32, I64, U8
+from plainly.engine.kernel import kernel
+from plainly.engine.unicode import copy_bytes
+from plainly.engine.words import find_word
+from plainly.normalization import features, rewriting
+from plainly.normalization.alphabet import BLANK, FOREIGN, LONGEST, ROW, Alphabet
+from plainly.normalization.channel import number_letters
+from plainly.normalization.contexts import attraction
+from plainly.normalization.hashed import STEPS
+from plainly.normalization.lexicon import (
+    FIRST_WORD,
+    FREQUENCY,
+    NAME,
+    NOT_STANDARD,
+    RARE_FORM,
+    UNKNOWN,
+    look_up,
+)
+from plainly.normalization.model import Knowledge
+from plainly.normalization.neighbours import (
+    FAR,
+    MOST_KEYS,
+    MOST_NEIGHBOURS,
+    NEAR,
+    SAME_LETTERS,
+    find_neighbours,
+    make_keys,
+)
+from plainly.normalization.rewriting import BEAM, NO_GUESS, Guesses, empty_guesses, oddness, rewrite
+from plainly.normalization.shortlist import (
+    CAPACITY,
+    COUNT,
+    FLOOR,
+    MOST_CANDIDATES,
+    NOT_LISTED,
+    READ_SIZE,
+    WRITTEN_SIZE,
+    Shortlist,
+    empty_shortlist,
+    offer,
+)
+
+USUAL_CANDIDATES = 5
+#: The logarithm of a billion: frequencies are per billion words.
+_BILLION = round(STEPS * np.log(1e9))
+_ZERO, _HYPHEN = b"0-"
+_FAR_FROM_LETTERS = 7
+# How far a candidate's frequency less its cost may fall below the written word's own frequency.
+_SLACK = 4 * STEPS
+# And how low it may be for a word that is not standard.
+_LEAST_SCORE, _LEAST_WIDE_SCORE = -7 * STEPS, -24 * STEPS
+
+
+class Search(NamedTuple):
+    """Scratch space."""
+
+    shortlist: Shortlist
+    guesses: Guesses
+    draft: U8
+    keys: I64
+    neighbours: I32
+
+
+def empty_search() -> Search:
+    return Search(
+        empty_shortlist(),
+        empty_guesses(),
+        np.zeros(2 * ROW, np.uint8),
+        np.zeros(MOST_KEYS, np.int64),
+        np.zeros(MOST_NEIGHBOURS + 1, np.int32),
+    )
+
+
+@kernel
+def _read_out(alphabet: Alphabet, word: U8, size: int, out: U8) -> int:
+    """Write the word with each lone digit as a syllable: `2day` as `today`."""
+    length = 0
+    for at in range(size):
+        digit = word[at] - _ZERO
+        if 0 <= digit <= 9 and alphabet.syllables[digit, 0] and length + size - at + 7 <= LONGEST:
+            letter = 0
+            while alphabet.syllables[digit, letter]:
+                letter += 1
+            length = copy_bytes(alphabet.syllables[digit], 0, letter, out, length)
+        else:
+            out[length] = word[at]
+            length += 1
+    return length
+
+
+@kernel
+def _offer_word(knowledge: Knowledge, shortlist: Shortlist, word: int, listing: int) -> None:
+    words = knowledge.lexicon.words
+    offer(
+        shortlist,
+        knowledge.alphabet.numbers,
+        knowledge.costs,
+        words.data,
+        words.offsets[word],
+        words.offsets[word + 1],
+        knowledge.lexicon.traits[word, FREQUENCY],
+        features.NEIGHBOUR if listing == NOT_LISTED else features.LISTED,
+        listing,
+    )
+
+
+@kernel
+def _offer_draft(
+    knowledge: Knowledge, shortlist: Shortlist, draft: U8, size: int, frequency: int, source: int
+) -> None:
+    numbers = knowledge.alphabet.numbers
+    offer(shortlist, numbers, knowledge.costs, draft, 0, size, frequency, source, NOT_LISTED)
+
+
+@kernel
+def _offer_rewrites(knowledge: Knowledge, search: Search, size: int) -> None:
+    lexicon, guesses = knowledge.lexicon, search.guesses
+    first = rewrite(knowledge.rewriter, search.shortlist.written, size, guesses)
+    for guess in range(first, first + BEAM):
+        word, length = guesses.words[guess], guesses.states[guess, rewriting.LENGTH] - 1
+        if guesses.states[guess, rewriting.COST] == NO_GUESS or length < 1:
+            continue
+        found, standing = look_up(lexicon, word, 0, length)
+        if standing == NOT_STANDARD or found == UNKNOWN:
+            by_letters = _BILLION - oddness(knowledge.rewriter.letter_costs, word, length)
+            frequency = max(min(by_letters, 4 * STEPS), STEPS) + standing * 3 * STEPS
+        else:
+            frequency = lexicon.traits[found, FREQUENCY] + 0
+        _offer_draft(knowledge, search.shortlist, word, length, frequency, features.REWRITTEN)
+
+
+@kernel
+def _offer_splits(knowledge: Knowledge, search: Search, size: int) -> None:
+    lexicon, word, draft = knowledge.lexicon, search.shortlist.written, search.draft
+    for cut in range(1, size):
+        first = find_word(lexicon.words, word, 0, cut)
+        if not FIRST_WORD <= first < lexicon.targets:
+            continue
+        second = find_word(lexicon.words, word, cut, size)
+        if FIRST_WORD <= second < lexicon.targets:
+            lift = attraction(knowledge.contexts, lexicon.traits, first, second)[1]
+            frequency = lexicon.traits[first, FREQUENCY] + lift + lexicon.traits[second, FREQUENCY]
+            draft[copy_bytes(word, 0, cut, draft, 0)] = BLANK
+            copy_bytes(word, cut, size, draft, cut + 1)
+            frequency = max(frequency - _BILLION, 1)
+            _offer_draft(knowledge, search.shortlist, draft, size + 1, frequency, features.SPLIT)
+
+
+@kernel
+def _offer_doubling(knowledge: Knowledge, search: Search, size: int) -> None:
+    """`anak2nya` as `anak-anaknya`."""
+    word, draft = search.shortlist.written, search.draft
+    for mark in range(2, size):
+        if word[mark] == knowledge.alphabet.repeat_mark:
+            draft[copy_bytes(word, 0, mark, draft, 0)] = _HYPHEN
+            length = copy_bytes(word, 0, mark, draft, mark + 1)
+            length = copy_bytes(word, mark + 1, size, draft, length)
+            _offer_draft(knowledge, search.shortlist, draft, length, _BILLION * 4, features.DOUBLED)
+
+
+@kernel
+def _is_searchable(numbers: U8, word: U8, size: int) -> bool:
+    """Whether the word is in the language's letters, and is not a code or a number."""
+    digits = 0
+    for at in range(size):
+        digits += 0 <= word[at] - _ZERO <= 9
+        if numbers[word[at]] == FOREIGN:
+            return False
+    return digits <= 2 and digits * 2 <= size
+
+
+@kernel
+def find_candidates(
+    knowledge: Knowledge,
+    index: I32,
+    search: Search,
+    size: int,
+    word: int,
+    standing: int,
+    wide: bool,
+) -> None:
+    """Fill the shortlist for the spelled word in it, whose id in the lexicon is `word`."""
+    alphabet, lexicon, shortlist = knowledge.alphabet, knowledge.lexicon, search.shortlist
+    state, draft = shortlist.state, search.draft
+    length = _read_out(alphabet, shortlist.written, size, draft)
+    number_letters(alphabet.numbers, draft, 0, length, shortlist.read)
+    state[COUNT], state[WRITTEN_SIZE], state[READ_SIZE] = 0, size, length
+    state[CAPACITY] = MOST_CANDIDATES if wide else USUAL_CANDIDATES
+    own = lexicon.traits[word, FREQUENCY] - _SLACK if standing >= NAME else _LEAST_SCORE
+    state[FLOOR] = _LEAST_WIDE_SCORE if wide else own
+    for listing in range(lexicon.firsts[word], lexicon.firsts[word + 1]):
+        _offer_word(knowledge, shortlist, lexicon.replacements[listing], listing)
+    if not _is_searchable(alphabet.numbers, shortlist.written, size):
+        return
+    reach = SAME_LETTERS if standing > RARE_FORM else NEAR
+    if wide or (standing == NOT_STANDARD and length >= _FAR_FROM_LETTERS):
+        reach = FAR
+    keys = make_keys(alphabet, draft, 0, length, reach, shortlist.letters, search.keys)
+    for found in range(find_neighbours(index, search.keys, keys, search.neighbours)):
+        _offer_word(knowledge, shortlist, search.neighbours[found], NOT_LISTED)
+    if reach != SAME_LETTERS:
+        _offer_rewrites(knowledge, search, size)
+        _offer_splits(knowledge, search, size)
+        _offer_doubling(knowledge, search, size)

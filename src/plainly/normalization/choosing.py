@@ -1,0 +1,301 @@
+"""Chooses, for each token in its context, between leaving it and one of its candidates."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import F32, I32, I64, U8, U8Matrix
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.sheet import Sheet
+from plainly.engine.unicode import copy_bytes
+from plainly.engine.words import ABSENT
+from plainly.normalization import features as f
+from plainly.normalization import lexicon as traits
+from plainly.normalization import study
+from plainly.normalization.alphabet import BLANK, LONGEST, spell, write_word
+from plainly.normalization.candidates import Search, empty_search
+from plainly.normalization.contexts import may_merge, pair_count
+from plainly.normalization.features import signed_byte
+from plainly.normalization.forest import Forest, log_odds
+from plainly.normalization.guards import casing_for, is_allowed, is_bound
+from plainly.normalization.model import Knowledge
+from plainly.normalization.norms import MERGED, REPLACED, Norms
+from plainly.normalization.shortlist import MOST_CANDIDATES
+from plainly.normalization.study import MERGE_ROW, NO_WORD, Notes, casing_of, study_word
+from plainly.normalization.surroundings import (
+    MARGIN,
+    STRETCH,
+    Window,
+    class_of,
+    describe_fit,
+    describe_place,
+    empty_window,
+    tally,
+)
+from plainly.tokens.scanner import Tokens
+
+#: The most that one replacement can add to `Norms.data`.
+LONGEST_REPLACEMENT = 3 * LONGEST
+
+
+class Task(NamedTuple):
+    forest: Forest
+    threshold: float  # the least chance at which a candidate is taken
+    strict: bool  # only words outside the dictionary change, each to one word
+    spelling_only: bool  # deliberate spellings stay
+    wide: bool  # weigh many candidates, for suggestions
+
+
+class Trace(NamedTuple):
+    """Every candidate that was weighed, for training and for suggestions. It may have no rows."""
+
+    features: U8Matrix
+    spellings: U8Matrix  # ended by a zero
+    tokens: I32
+    log_odds: F32
+    used: I64
+
+
+def empty_trace(rows: int) -> Trace:
+    return Trace(
+        np.zeros((rows, f.FEATURES), np.uint8),
+        np.zeros((rows, LONGEST + 1), np.uint8),
+        np.zeros(rows, np.int32),
+        np.zeros(rows, np.float32),
+        np.zeros(1, np.int64),
+    )
+
+
+class Desk(NamedTuple):
+    """Scratch space."""
+
+    search: Search
+    window: Window
+    features: U8
+    fits: U8Matrix  # per candidate
+    totals: I64  # per candidate: its score with its fit
+    rows: I64  # per candidate: its row in the notes
+
+
+def empty_desk(_room: int) -> Desk:
+    most = MOST_CANDIDATES + 1
+    return Desk(
+        empty_search(),
+        empty_window(),
+        np.zeros(256, np.uint8),
+        np.zeros((most, f.FIT_FEATURES), np.uint8),
+        np.zeros(most, np.int64),
+        np.zeros(most, np.int64),
+    )
+
+
+class Page(NamedTuple):
+    """The texts in hand."""
+
+    sheet: Sheet
+    tokens: Tokens
+    editable: U8  # per token
+    lower_shift: I32
+
+
+@inline_kernel
+def _fill_window(
+    knowledge: Knowledge,
+    index: I32,
+    wide: bool,
+    page: Page,
+    text: int,
+    first: int,
+    notes: Notes,
+    desk: Desk,
+) -> None:
+    """Look up the tokens of the stretch that starts at `first`, and study the new words."""
+    sheet, tokens, window = page.sheet, page.tokens, desk.window
+    end = tokens.firsts[text + 1]
+    for count in range(len(window.tallies)):
+        window.tallies[count] = 0
+    for at in range(min(end - first, STRETCH) + 2 * MARGIN):
+        token, row, known_as = first + at - MARGIN, NO_WORD, traits.TEXT_EDGE
+        if tokens.firsts[text] <= token < end:
+            word, start, stop = tokens.words[token], tokens.starts[token], tokens.ends[token]
+            if word == ABSENT:
+                known_as = class_of(tokens.kinds[token], sheet.data[start])
+            else:
+                if notes.rows[word] == NO_WORD:
+                    written = desk.search.shortlist.written
+                    size = spell(
+                        knowledge.alphabet, page.lower_shift, sheet.data, start, stop, written
+                    )
+                    casing = casing_of(sheet.data, sheet.classes, start, stop)
+                    notes.rows[word] = study_word(
+                        knowledge, index, desk.search, size, casing, wide, notes
+                    )
+                row = notes.rows[word]
+                if MARGIN <= at < MARGIN + STRETCH:
+                    tally(window.tallies, notes.words[row], 1)
+                known_as = class_of(tokens.kinds[token], 0)
+        window.rows[at], window.from_left[at], window.from_right[at] = row, known_as, known_as
+        if row != NO_WORD and notes.word_links[row, study.SEEN_FROM_LEFT] != traits.UNKNOWN:
+            window.from_left[at] = notes.word_links[row, study.SEEN_FROM_LEFT]
+            window.from_right[at] = notes.word_links[row, study.SEEN_FROM_RIGHT]
+
+
+@kernel
+def _note_merge(
+    knowledge: Knowledge, page: Page, token: int, at: int, notes: Notes, desk: Desk
+) -> bool:
+    """If this token and the next may be one word, describe that word in MERGE_ROW."""
+    data, tokens, window = page.sheet.data, page.tokens, desk.window
+    first = notes.word_links[window.rows[at], study.OWN_ID]
+    second = notes.word_links[window.rows[at + 1], study.OWN_ID]
+    if second < traits.FIRST_WORD or not may_merge(knowledge.contexts, first, second):
+        return False
+    gap = tokens.ends[token]
+    if not page.editable[token + 1] or tokens.starts[token + 1] != gap + 1 or data[gap] != BLANK:
+        return False
+    if is_bound(page.sheet, gap + 1, tokens.ends[token + 1]):
+        return False
+    words, draft = knowledge.lexicon.words, desk.search.draft
+    size = copy_bytes(words.data, words.offsets[first], words.offsets[first + 1], draft, 0)
+    size = copy_bytes(words.data, words.offsets[second], words.offsets[second + 1], draft, size)
+    if size > LONGEST:
+        return False
+    study.describe_target(knowledge.lexicon, notes, MERGE_ROW, draft, size)
+    out, following = notes.candidates[MERGE_ROW], notes.words[window.rows[at + 1]]
+    out[f.SOURCE], out[f.SCORE] = f.MERGED_WITH_NEXT, signed_byte(out[traits.FREQUENCY] // 2)
+    out[f.INNER_PAIR] = pair_count(knowledge.contexts, first, second)
+    out[f.FREQUENCY_GAIN] = signed_byte(out[traits.IN_CONTEXTS] + 0 - out[f.INNER_PAIR])
+    out[f.SHORTEST_WORD], out[f.COST] = following[f.LENGTH], following[traits.STANDING]
+    is_word = out[traits.STANDING] != traits.NOT_STANDARD
+    return (
+        bool(is_word)
+        and study.is_harmless(notes.words[window.rows[at]], out)
+        and study.is_harmless(following, out)
+    )
+
+
+@kernel
+def _describe_gains(features: U8, totals: I64, count: int, candidate: int) -> None:
+    written, standard = features[f.WRITTEN_FIT :], features[f.CANDIDATE_FIT :]
+    lift = pairs = triples = 0
+    for side in (f.LEFT_COUNT, f.RIGHT_COUNT):
+        pairs += standard[side] + 0 - written[side]
+        lift += standard[side + 1] + 0 - written[side + 1]
+    for place in range(f.BEFORE, f.FIT_FEATURES):
+        triples += standard[place] + 0 - written[place]
+    rival = -1000
+    for other in range(count):
+        if other != candidate:
+            rival = max(rival, totals[other])
+    features[f.LIFT_GAIN], features[f.PAIRS_GAIN] = signed_byte(lift), signed_byte(pairs // 2)
+    features[f.TRIPLES_GAIN] = signed_byte(triples // 2)
+    features[f.CONTEXT_LEAD] = signed_byte(totals[candidate] - rival)
+
+
+@kernel
+def _record(trace: Trace, features: U8, spelling: U8, size: int, token: int, odds: float) -> None:
+    row = trace.used[0]
+    copy_bytes(features, 0, f.FEATURES, trace.features[row], 0)
+    copy_bytes(spelling, 0, size, trace.spellings[row], 0)
+    trace.tokens[row], trace.log_odds[row] = token, odds
+    trace.used[0] = row + 1
+
+
+@kernel
+def _best_candidate(
+    knowledge: Knowledge,
+    task: Task,
+    token: int,
+    at: int,
+    merges: bool,
+    notes: Notes,
+    desk: Desk,
+    trace: Trace,
+) -> tuple[int, float]:
+    """The row of the likeliest candidate for the token at `at` in the window, and its chance."""
+    window, features, contexts = desk.window, desk.features, knowledge.contexts
+    own, links = notes.words[window.rows[at]], notes.word_links[window.rows[at]]
+    copy_bytes(own, 0, f.WORD_FEATURES, features, 0)
+    describe_place(notes, window, at, features)
+    count = 0
+    for offset in range(own[f.CANDIDATES] + 0 + merges):
+        row = links[study.FIRST_CANDIDATE] + offset if offset < own[f.CANDIDATES] else MERGE_ROW
+        candidate, ids = notes.candidates[row], notes.candidate_links[row]
+        if task.wide or is_allowed(features, candidate, task.strict, task.spelling_only):
+            span, fit = 1 + (row == MERGE_ROW), desk.fits[count]
+            lift = describe_fit(
+                contexts,
+                knowledge.lexicon.traits,
+                window,
+                at,
+                span,
+                ids[study.FIRST_ID],
+                ids[study.LAST_ID],
+                fit,
+            )
+            desk.rows[count], desk.totals[count] = row, 2 * candidate[f.SCORE] + lift
+            count += 1
+    if count:
+        word, fit = links[study.OWN_ID], features[f.WRITTEN_FIT :]
+        describe_fit(contexts, knowledge.lexicon.traits, window, at, 1, word, word, fit)
+    best, best_odds = MERGE_ROW, -100.0
+    for weighed in range(count):
+        row, tracing = desk.rows[weighed], trace.used[0] < len(trace.tokens)
+        copy_bytes(notes.candidates[row], 0, f.CANDIDATE_FEATURES, features, f.WORD_FEATURES)
+        copy_bytes(desk.fits[weighed], 0, f.FIT_FEATURES, features, f.CANDIDATE_FIT)
+        _describe_gains(features, desk.totals, count, weighed)
+        odds = log_odds(task.forest, features, tracing)
+        if tracing:
+            size = notes.candidate_links[row, study.SIZE]
+            _record(trace, features, notes.spellings[row], size, token, odds)
+        if odds > best_odds:
+            best, best_odds = row, odds
+    return best, 1 / (1 + math.exp(-best_odds)) if best_odds > -100 else -1.0
+
+
+@kernel
+def choose_norms(
+    knowledge: Knowledge,
+    index: I32,
+    task: Task,
+    page: Page,
+    wanted: U8,
+    notes: Notes,
+    desk: Desk,
+    norms: Norms,
+    trace: Trace,
+) -> bool:
+    """Fill `norms` for the wanted texts; False if `norms.data` ran out of room."""
+    tokens, window = page.tokens, desk.window
+    for text in range(len(wanted)):
+        merged = ABSENT
+        for token in range(tokens.firsts[text], tokens.firsts[text + 1] if wanted[text] else 0):
+            at = (token - tokens.firsts[text]) % STRETCH + MARGIN
+            if at == MARGIN:
+                _fill_window(knowledge, index, task.wide, page, text, token, notes, desk)
+            own = notes.words[window.rows[at]]
+            if not page.editable[token] or token == merged:
+                continue
+            merges = (own[traits.FLAGS] & traits.STARTS_MERGE) != 0
+            merges = merges and _note_merge(knowledge, page, token, at, notes, desk)
+            if not (merges or own[f.CANDIDATES]):
+                continue
+            if is_bound(page.sheet, tokens.starts[token], tokens.ends[token]):
+                continue
+            row, chance = _best_candidate(knowledge, task, token, at, merges, notes, desk, trace)
+            if chance < task.threshold:
+                continue
+            start, size = norms.used[0], notes.candidate_links[row, study.SIZE]
+            if start + LONGEST_REPLACEMENT > len(norms.data):
+                return False
+            casing = casing_for(desk.features)
+            end = write_word(
+                knowledge.alphabet, notes.spellings[row], size, casing, norms.data, start
+            )
+            norms.reasons[token], norms.confidences[token] = REPLACED, chance
+            norms.starts[token], norms.ends[token], norms.used[0] = start, end, end
+            if row == MERGE_ROW:
+                merged = token + 1
+                norms.reasons[merged], norms.starts[merged], norms.ends[merged] = MERGED, end, end
+    return True

@@ -1,0 +1,79 @@
+"""What no score can overrule: which tokens and changes are off limits, and a change's casing."""
+
+from plainly.engine.arrays import U8
+from plainly.engine.kernel import kernel
+from plainly.engine.sheet import Sheet
+from plainly.engine.unicode import APOSTROPHE, CURRENCY, DIGIT, SPACE, UNSPACED, code_point
+from plainly.normalization import features as f
+from plainly.normalization import lexicon as traits
+from plainly.normalization.alphabet import (
+    LONE_CAPITAL,
+    LOWER_CASE,
+    MIXED_CASE,
+    NO_CASE,
+    TITLE_CASE,
+    UPPER_CASE,
+)
+from plainly.tokens.ascii import byte_set
+
+_IN_CODE = byte_set(b"_&@#\\=+%^~|`<>")
+_IN_COMPOUNDS = byte_set(b"-/*")
+_AROUND_ITEMS = byte_set(b")]")
+_ELLIPSIS = 0x2026
+_SHORT = 3
+_LONGEST_ACRONYM = 5
+
+
+@kernel
+def is_bound(sheet: Sheet, start: int, end: int) -> bool:
+    """Whether a token is a piece of something else: `x-ray`, `key=val`, `(b)`, a cut-off word."""
+    data, classes = sheet.data, sheet.classes
+    before, after = classes[start - 1], classes[end]
+    if before >= SPACE and after >= SPACE:
+        return False
+    if min(before, after) <= UNSPACED or before == CURRENCY or _IN_CODE[data[start - 1]]:
+        return True
+    if after < SPACE and code_point(data, end) == _ELLIPSIS:
+        return True
+    goes_on = classes[end + 1] <= DIGIT
+    if _IN_CODE[data[end]] and (goes_on or classes[start] == DIGIT):
+        return True
+    if end - start == 1 and (_AROUND_ITEMS[data[end]] or before == APOSTROPHE):
+        return True
+    joined = _IN_COMPOUNDS[data[start - 1]] or _IN_COMPOUNDS[data[end]]
+    return bool(joined and end - start <= _SHORT)
+
+
+@kernel
+def is_allowed(place: U8, candidate: U8, strict: bool, spelling_only: bool) -> bool:
+    """Whether a candidate may replace the token with the features `place`."""
+    casing, source = place[f.CASING], candidate[f.SOURCE]
+    if strict:
+        in_dictionary = place[traits.STANDING] > traits.NAME and place[f.NOISINESS] < 90
+        if in_dictionary or casing == NO_CASE or candidate[f.WORDS] > 1:
+            return False
+        if source == f.MERGED_WITH_NEXT:
+            return False
+    if spelling_only and (place[traits.FLAGS] & traits.DELIBERATE or place[f.DIGITS]):
+        return False
+    if casing == LOWER_CASE or source == f.LISTED or candidate[f.LIKENESS] == f.SAME_BASE:
+        return True
+    if casing == UPPER_CASE:
+        return bool(place[f.LENGTH] > _LONGEST_ACRONYM or place[f.POST_SHOUTING] > 50)
+    return casing != MIXED_CASE or bool(place[f.DIGITS])
+
+
+@kernel
+def casing_for(place: U8) -> int:
+    """A replacement takes its token's casing; a lone capital or digit follows its sentence."""
+    casing = int(place[f.CASING])
+    if casing == LONE_CAPITAL or casing == NO_CASE:
+        left, right = place[f.LEFT_CASING], place[f.RIGHT_CASING]
+        loud_neighbour = left == UPPER_CASE or right == UPPER_CASE
+        quiet_neighbour = left <= TITLE_CASE or right <= TITLE_CASE
+        if (loud_neighbour and not quiet_neighbour) or place[f.POST_SHOUTING] > 60:
+            return UPPER_CASE
+        return TITLE_CASE if casing == LONE_CAPITAL and place[f.STARTS_SENTENCE] else LOWER_CASE
+    if casing == MIXED_CASE:
+        return TITLE_CASE if place[f.STARTS_SENTENCE] and not place[f.DIGITS] else LOWER_CASE
+    return casing

@@ -1,0 +1,74 @@
+"""Compact tables that keep a hash of each key, not the key: n-gram counts, and a set of words.
+
+They can mistake an absent key for a stored one: counts once in thousands, the set in hundreds.
+"""
+
+import numpy as np
+
+from plainly.engine.arrays import I32, I64, U8
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.machine import mix
+
+#: Logarithms are stored in whole steps of this many to the natural logarithm.
+STEPS = 12
+_BITS_PER_MEMBER, _PROBES = 11, 6
+
+
+@inline_kernel
+def _home(size: int, code: int) -> int:
+    return ((code >> 32) & 0x7FFFFFFF) * size >> 31
+
+
+@kernel
+def value_of(table: I32, key: int) -> int:
+    """The value from 1 to 255 that is stored under `key`, or 0."""
+    code = mix(mix(1, key), 0)
+    slot = _home(len(table) - 1, code)
+    while table[slot] != 0:
+        if table[slot] >> 8 == code & 0xFFFF:
+            return int(table[slot] & 0xFF)
+        slot += 1
+    return 0
+
+
+def value_table(keys: I64, values: U8) -> I32:
+    """A table whose last slot is empty, so that every search ends."""
+    table = np.zeros(len(keys) * 10 // 7 + 2, np.int32)
+    _store_values(table, keys, values)
+    return table
+
+
+@kernel
+def _store_values(table: I32, keys: I64, values: U8) -> None:
+    for entry in range(len(keys)):
+        code = mix(mix(1, keys[entry]), 0)
+        slot = _home(len(table) - 1, code)
+        while table[slot] != 0:
+            slot += 1
+        if slot < len(table) - 1:
+            table[slot] = (code & 0xFFFF) << 8 | values[entry]
+
+
+@kernel
+def is_member(bits: U8, code: int) -> bool:
+    """Whether a Bloom filter holds the word with this hash."""
+    for probe in range(_PROBES):
+        code = mix(code, probe)
+        if not bits[_home(len(bits), code)] & (1 << (code & 7)):
+            return False
+    return True
+
+
+def member_set(codes: I64) -> U8:
+    bits = np.zeros(len(codes) * _BITS_PER_MEMBER // 8 + 1, np.uint8)
+    _store_members(bits, codes)
+    return bits
+
+
+@kernel
+def _store_members(bits: U8, codes: I64) -> None:
+    for member in range(len(codes)):
+        code = codes[member]
+        for probe in range(_PROBES):
+            code = mix(code, probe)
+            bits[_home(len(bits), code)] |= 1 << (code & 7)

@@ -1,0 +1,289 @@
+"""Builds the part of a normalizer that needs no pairs: lexicon, context model, model of letters."""
+
+import fnmatch
+import random
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import I32, I64, U8
+from plainly.engine.words import hash_bytes
+from plainly.normalization import lexicon as traits
+from plainly.normalization.alphabet import FOREIGN, Alphabet, unspell
+from plainly.normalization.contexts import MERGE, Contexts
+from plainly.normalization.hashed import member_set, value_table
+from plainly.normalization.lexicon import CLASS_NAMES, FIRST_WORD, ID_BITS, TRAITS
+from plainly.normalization.model import Knowledge
+from plainly.training.normalization.alphabets import make_alphabet, read_table, spell_all
+from plainly.training.normalization.corpus import (
+    MASKED,
+    Corpus,
+    as_logarithm,
+    count_ngrams,
+    read_corpus,
+    with_edges,
+)
+from plainly.training.normalization.edits import plain_costs
+from plainly.training.normalization.letters import letter_costs, no_rules
+from plainly.training.normalization.sources import Sources
+from plainly.training.normalization.vocabulary import Vocabulary
+
+#: Words rarer than this in the posts stay out of a model: they may be someone's private data.
+LEAST_COUNT = 3
+SURE = 90  # percent
+_KNOWN_WELL = 30  # uses, after which a word that is left alone counts as standard
+_COMMON_ELSEWHERE = 5e-5
+_HELD_OUT_POSTS, _HELD_OUT_PROSE = 110_000, 8_000
+
+
+class Size(NamedTuple):
+    targets: int
+    words: int
+    ngrams: int
+
+
+ENGLISH_SIZE = Size(targets=75_000, words=150_000, ngrams=600_000)
+USUAL_SIZE = Size(targets=45_000, words=65_000, ngrams=70_000)
+
+
+class Background(NamedTuple):
+    knowledge: Knowledge
+    #: Tokenized texts that the context model has not seen, to make examples from.
+    posts: list[list[str]]
+    prose: list[list[str]]
+
+
+def build_background(sources: Sources, size: Size) -> Background:
+    shuffle = random.Random(0)
+    posts = shuffle.sample(sources.posts, len(sources.posts))
+    # Long sentences are where the rare words and names are.
+    prose = sorted(sources.prose, key=lambda text: shuffle.random() / (1 + len(text)) ** 2)
+    spare_posts = min(_HELD_OUT_POSTS if sources.labels else 0, len(posts) // 8)
+    spare_prose = min(_HELD_OUT_PROSE, len(prose) // 3)
+    common = [word for word, often in sources.frequencies.items() if often > 1e-6]
+    alphabet = make_alphabet(sources.language, common or " ".join(prose).lower().split())
+    corpus = read_corpus(posts + prose, sources.language, alphabet)
+
+    posts_end, prose_start = corpus.firsts[[len(posts), len(posts) + spare_prose]]
+    counts = _count(corpus, corpus.tokens[:posts_end]), _count(corpus, corpus.tokens[prose_start:])
+    vocabulary = _make_vocabulary(sources, alphabet, *counts, size)
+    _note_labels(vocabulary, sources, alphabet)
+    _note_capitals(vocabulary, corpus)
+    flag_guarded_words(vocabulary, alphabet, sources.language)
+
+    ids = _context_ids(vocabulary, corpus, alphabet)
+    ids[: corpus.firsts[spare_posts]] = ids[posts_end:prose_start] = MASKED
+    contexts = _count_contexts(vocabulary, with_edges(ids, corpus.firsts), size.ngrams)
+    targets = list(vocabulary.ids)[FIRST_WORD : vocabulary.targets]
+    rewriter = no_rules(letter_costs(targets))
+    knowledge = Knowledge(alphabet, vocabulary.lexicon(), plain_costs(alphabet), rewriter, contexts)
+    held_out_prose = corpus.posts(range(len(posts), len(posts) + spare_prose))
+    return Background(knowledge, corpus.posts(range(spare_posts)), held_out_prose)
+
+
+def _count(corpus: Corpus, tokens: I32) -> Counter[str]:
+    counts = Counter[str]()
+    per_type = np.bincount(tokens, minlength=len(corpus.types)).tolist()
+    for word, count in zip(corpus.spelled, per_type, strict=True):
+        counts[word] += count
+    del counts[""]
+    return counts
+
+
+def _spell_keys(alphabet: Alphabet, values: dict[str, float] | dict[str, int]) -> dict[str, float]:
+    """The highest value of each spelled word that is in the alphabet."""
+    foreign = "".join(map(chr, np.flatnonzero(alphabet.numbers[:128] == FOREIGN)))
+    outside = re.compile(f"[{re.escape(foreign)} ]|[^\0-\x7f]|^$")
+    spelled = zip(spell_all(alphabet, values), values.values(), strict=True)
+    return {w: v for w, v in sorted(spelled, key=lambda pair: pair[1]) if not outside.search(w)}
+
+
+def _make_vocabulary(
+    sources: Sources, alphabet: Alphabet, in_posts: Counter[str], in_prose: Counter[str], size: Size
+) -> Vocabulary:
+    listed = _spell_keys(alphabet, sources.frequencies)
+    elsewhere = _spell_keys(alphabet, sources.elsewhere)
+    standings = {w: int(s) for w, s in _spell_keys(alphabet, sources.standings).items()}
+    counts = in_posts + in_prose
+    total = max(counts.total(), 1)
+    often = dict.fromkeys((w for w, f in elsewhere.items() if f > _COMMON_ELSEWHERE), 0.0) | listed
+    for word, count in counts.items():
+        if in_posts[word] >= LEAST_COUNT or in_prose[word] or word in listed:
+            # wordfreq folds ß, and has no word that is rarer than its last.
+            known = listed.get(word) or sources.frequencies.get(unspell(alphabet, word).casefold())
+            often[word] = (known or count / total / 8) * 0.7 + 0.3 * count / total
+    often = {word: value for word, value in often.items() if not re.search(r"\d.*\d.*\d", word)}
+    _raise_standings(standings, sources, alphabet, often, in_posts, in_prose)
+
+    by_frequency = sorted(often, key=lambda word: (-often[word], word))
+    targets = [word for word in by_frequency if standings.get(word, 0) >= traits.NAME]
+    targets = targets[: size.targets]
+    chosen = set(targets)
+    others = [
+        word
+        for word in by_frequency
+        if word not in chosen
+        and (word not in standings or counts[word] >= LEAST_COUNT)
+        and (counts[word] >= LEAST_COUNT or word in listed or word in elsewhere)
+    ]
+    others.sort(key=lambda w: counts[w] < LEAST_COUNT and elsewhere.get(w, 0) < _COMMON_ELSEWHERE)
+    words = [*CLASS_NAMES, *targets, *others[: size.words - len(targets)]]
+
+    table = np.zeros((len(words), TRAITS), np.uint8)
+    table[:, traits.FREQUENCY] = as_logarithm([often.get(word, 0) * 1e9 for word in words])
+    posted = np.array([in_posts[word] for word in words])
+    table[:, traits.IN_POSTS] = as_logarithm(np.where(posted >= LEAST_COUNT, posted, 0))
+    table[:, traits.IN_PROSE] = as_logarithm([in_prose[word] for word in words])
+    table[:, traits.STANDING] = [standings.get(word, 0) for word in words]
+    abroad = as_logarithm([elsewhere.get(word, 0) * 1e9 for word in words]).astype(int)
+    table[:, traits.FOREIGNNESS] = np.maximum(abroad - table[:, traits.FREQUENCY], 0)
+    ids = {word: index for index, word in enumerate(words)}
+    rare_forms = member_set(_hashes(word for word in standings if word not in ids))
+    return Vocabulary(ids, FIRST_WORD + len(targets), table, rare_forms, {})
+
+
+def _raise_standings(
+    standings: dict[str, int],
+    sources: Sources,
+    alphabet: Alphabet,
+    often: dict[str, float],
+    in_posts: Counter[str],
+    in_prose: Counter[str],
+) -> None:
+    """Use in edited prose vouches for a word, and the labels overrule the dictionary."""
+    for word in often:
+        standing, count = standings.get(word, traits.NOT_STANDARD), in_prose[word]
+        if any(map(str.isdigit, word)):
+            continue
+        if standing == traits.RARE_FORM and sources.language != "en":
+            standings[word] = traits.COMMON if count > 1 else traits.UNCOMMON
+        elif standing < traits.NAME and count > 1 and count * 50 > in_posts[word]:
+            standings[word] = traits.NAME
+        elif standing < traits.NAME and count:
+            standings[word] = traits.RARE_FORM
+    labelled = zip(spell_all(alphabet, sources.labels), sources.labels.items(), strict=True)
+    for word, (written, readings) in labelled:
+        kept = readings.get(written, 0)
+        if kept <= 100 - SURE:
+            standings.pop(word, None)
+        elif kept == 100 and in_posts[word] >= _KNOWN_WELL and word.isalpha():
+            standings[word] = max(standings.get(word, 0), traits.NAME)
+
+
+def _hashes(words: Iterable[str]) -> I64:
+    padded = (np.frombuffer(word.encode() + bytes(8), np.uint8) for word in words)
+    return np.array([hash_bytes(word, 0, len(word) - 8, 0) for word in padded], np.int64)
+
+
+def _note_labels(vocabulary: Vocabulary, sources: Sources, alphabet: Alphabet) -> None:
+    rows = [(w, s, share) for w, forms in sources.labels.items() for s, share in forms.items()]
+    rows += [(written, standard, 0) for written, standard in sources.misspellings]
+    written = spell_all(alphabet, (row[0] for row in rows))
+    standard = spell_all(alphabet, (row[1] for row in rows))
+    vocabulary.add(word for word in written + standard if word)
+    for word, form, (original, _, share) in zip(written, standard, rows, strict=True):
+        if not (word and form):
+            continue
+        row = vocabulary.traits[vocabulary.ids[word]]
+        if share:
+            row[traits.LABEL_KEPT] = 1 + share if word == form else max(row[traits.LABEL_KEPT], 1)
+            row[traits.FLAGS] |= traits.DELIBERATE * (original in sources.deliberate)
+        if word == form:
+            continue
+        if share:
+            vocabulary.note(word, form, traits.LABEL_SHARE, share)
+        elif row[traits.STANDING] < traits.UNCOMMON:
+            vocabulary.note(word, form, traits.MISSPELLING, 1)
+    for phrase, index in vocabulary.ids.items():
+        if " " in phrase:
+            parts = [vocabulary.ids.get(part, traits.UNKNOWN) for part in phrase.split(" ")]
+            rarest = vocabulary.traits[parts, traits.FREQUENCY].min()
+            vocabulary.traits[index, traits.FREQUENCY] = max(int(rarest) - 24, 0)
+
+
+def _note_capitals(vocabulary: Vocabulary, corpus: Corpus) -> None:
+    ids = np.array([vocabulary.ids.get(word, 0) for word in corpus.spelled], np.int32)
+    is_lower = np.array([word.islower() and word.isalpha() for word in corpus.types], bool)
+    inside = corpus.tokens[1:][is_lower[corpus.tokens[:-1]]]
+    has_capital = np.array([word != word.lower() for word in corpus.types], bool)
+    uses = np.bincount(ids[inside], minlength=len(vocabulary.ids))
+    capitals = np.bincount(ids[inside], has_capital[inside], minlength=len(vocabulary.ids))
+    shares = np.where(uses > 1, 1 + 100 * capitals // np.maximum(uses, 1), 0)
+    vocabulary.traits[FIRST_WORD:, traits.CAPITALIZED] = shares[FIRST_WORD:]
+
+
+def flag_guarded_words(vocabulary: Vocabulary, alphabet: Alphabet, language: str) -> None:
+    """Flag slurs, obscenities and negations. English slurs are guarded in every language."""
+    table = read_table("guarded.toml")
+    kinds = ("slurs", traits.SLUR), ("obscenities", traits.OBSCENE), ("negations", traits.NEGATION)
+    for kind, flag in kinds:
+        parts = [*language.split("-"), *(["en"] if flag == traits.SLUR else [])]
+        entries = [entry for part in parts for entry in table.get(part, {}).get(kind, "").split()]
+        patterns = spell_all(alphabet, entries)
+        vocabulary.add(pattern.strip("*") for pattern in patterns)
+        matches = re.compile("|".join(map(fnmatch.translate, patterns)) or "$^").match
+        for word, index in vocabulary.ids.items():
+            if any(map(matches, word.split(" "))):
+                vocabulary.traits[index, traits.FLAGS] |= flag
+
+
+def _context_ids(vocabulary: Vocabulary, corpus: Corpus, alphabet: Alphabet) -> I32:
+    """The corpus as it would read if it were normalized, as far as that is sure."""
+    table, size = vocabulary.traits, len(vocabulary.ids)
+    bases = dict(enumerate(alphabet.bases[:128].tolist()))
+    words = list(vocabulary.ids)
+    plain = [re.sub(r"(.)\1+", r"\1", word.translate(bases).replace("\0", "")) for word in words]
+    commonest = {plain[index]: index for index in range(vocabulary.targets - 1, FIRST_WORD - 1, -1)}
+    reading, doubtful = np.arange(size, dtype=np.int32), np.zeros(size, bool)
+    for index in range(FIRST_WORD, size):
+        kept = int(table[index, traits.LABEL_KEPT]) - 1
+        shares = {s: e[traits.LABEL_SHARE] for s, e in vocabulary.listed.get(index, {}).items()}
+        if kept > 100 - SURE:
+            doubtful[index] = kept < SURE
+        elif kept >= 0:
+            best = max(shares, key=shares.__getitem__, default=index)
+            is_sure = shares.get(best, 0) >= SURE and " " not in words[best]
+            reading[index] = best if is_sure else MASKED
+        elif table[index, traits.STANDING] == traits.NOT_STANDARD:
+            reading[index] = commonest.get(plain[index], index)
+    own = np.array([vocabulary.ids.get(word, 0) for word in corpus.spelled], np.int32)
+    per_type = np.where(
+        (own > 0) & (corpus.classes == traits.UNKNOWN), reading[own], corpus.classes
+    )
+    ids, own = per_type[corpus.tokens], own[corpus.tokens]
+    # A doubtful word, such as "ill" or "4", counts as itself only in a post that is clean.
+    noisy = np.concatenate(([0], np.cumsum(reading[own] != own)))
+    in_noisy_post = np.repeat(np.diff(noisy[corpus.firsts]) > 0, np.diff(corpus.firsts))
+    ids[doubtful[own] & (in_noisy_post | (ids == traits.A_NUMBER))] = MASKED
+    return np.asarray(ids, np.int32)
+
+
+def _count_contexts(vocabulary: Vocabulary, ids: I64, most: int) -> Contexts:
+    uses = np.bincount(ids[ids != MASKED], minlength=len(vocabulary.ids))
+    uses[uses < LEAST_COUNT] = 0
+    uses[:FIRST_WORD] += 1
+    ids = np.where((ids != MASKED) & (uses[ids] == 0), traits.UNKNOWN, ids)
+    vocabulary.traits[:, traits.IN_CONTEXTS] = as_logarithm(uses)
+    keys, counts = count_ngrams(ids, most)
+    merges = _merges(vocabulary, uses, dict(zip(keys.tolist(), counts.tolist(), strict=True)))
+    values: U8 = np.concatenate((as_logarithm(counts), np.ones(len(merges), np.uint8)))
+    table = value_table(np.concatenate((keys, MERGE | merges)), values)
+    return Contexts(table, int(as_logarithm(uses.sum())))
+
+
+def _merges(vocabulary: Vocabulary, uses: I64, counts: dict[int, int]) -> I64:
+    """Pairs of words that have been seen side by side, but far more often as one word."""
+    merges = []
+    for word, index in list(vocabulary.ids.items())[FIRST_WORD : vocabulary.targets]:
+        if vocabulary.traits[index, traits.STANDING] < traits.UNCOMMON or uses[index] < 10:
+            continue
+        for cut in range(2, len(word) - 1):
+            first, second = (vocabulary.ids.get(part, 0) for part in (word[:cut], word[cut:]))
+            key = first << ID_BITS | second
+            if first and second and 0 < counts.get(key, 0) * 3 < uses[index]:
+                vocabulary.traits[first, traits.FLAGS] |= traits.STARTS_MERGE
+                merges.append(key)
+    return np.array(merges, np.int64)

@@ -1,0 +1,105 @@
+"""Adds what training pairs teach to a background: listed replacements, edit costs and rules."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from plainly.normalization import lexicon as traits
+from plainly.normalization.alphabet import Alphabet
+from plainly.normalization.model import Knowledge
+from plainly.training.normalization.alphabets import spell_all
+from plainly.training.normalization.background import flag_guarded_words
+from plainly.training.normalization.corpus import as_logarithm
+from plainly.training.normalization.edits import Pair, align, learn_costs
+from plainly.training.normalization.letters import learn_rules
+from plainly.training.normalization.pairs import Post
+from plainly.training.normalization.vocabulary import Vocabulary
+
+Seen = dict[str, Counter[str]]
+_MISSPELLING_WEIGHT = 0.4
+_LEAST_SHARE = 2  # percent
+
+
+def count_pairs(alphabet: Alphabet, posts: Sequence[Post]) -> Seen:
+    """Each spelled word's standard forms. Merges are left out: they are not about one word."""
+    pairs = [
+        (written, standard)
+        for post in posts
+        for (written, standard), (_, following) in zip(post, [*post[1:], ("", "x")], strict=True)
+        if standard
+        and following
+        and (written[:1].isalnum() and "." not in written[:-1] and "/" not in written)
+    ]
+    written, standard = (spell_all(alphabet, (pair[side] for pair in pairs)) for side in (0, 1))
+    seen: Seen = defaultdict(Counter)
+    for word, form in zip(written, standard, strict=True):
+        if word and form:
+            seen[word][form] += 1
+    return seen
+
+
+def with_room_for(knowledge: Knowledge, seen: Seen, language: str) -> Knowledge:
+    """Give ids to the words of the pairs, and forget what earlier pairs taught about them."""
+    vocabulary = Vocabulary.of(knowledge.lexicon)
+    changed = [
+        word for word, forms in seen.items() if forms[word] < forms.total() or forms[word] > 1
+    ]
+    vocabulary.add([*changed, *(form for word in changed for form in seen[word])])
+    flag_guarded_words(vocabulary, knowledge.alphabet, language)
+    for word in (vocabulary.ids[word] for word in seen if word in vocabulary.ids):
+        vocabulary.traits[word, [traits.SEEN, traits.SEEN_KEPT, traits.SEEN_AS_STANDARD]] = 0
+        vocabulary.traits[word, traits.FLAGS] &= 255 - traits.SETTLED
+        for evidence in vocabulary.listed.get(word, {}).values():
+            evidence[traits.PAIR_SEEN] = evidence[traits.PAIR_SHARE] = 0
+    return knowledge._replace(lexicon=vocabulary.lexicon())
+
+
+def with_listings(knowledge: Knowledge, seen: Seen) -> Knowledge:
+    """`knowledge`, which has room for these words, with their counts and replacements."""
+    vocabulary = Vocabulary.of(knowledge.lexicon)
+    ids, table = vocabulary.ids, vocabulary.traits
+    as_written, as_standard = np.zeros((2, len(ids)))
+    for word, forms in seen.items():
+        if word not in ids:
+            continue
+        total = as_written[ids[word]] = forms.total()
+        table[ids[word], traits.SEEN_KEPT] = 100 * forms[word] // total
+        for form, count in forms.items():
+            as_standard[ids[form]] += count
+            if form != word and 100 * count >= _LEAST_SHARE * total:
+                vocabulary.note(word, form, traits.PAIR_SEEN, min(count, 255))
+                vocabulary.note(word, form, traits.PAIR_SHARE, 100 * count // total)
+    table[:, traits.SEEN] |= as_logarithm(as_written)
+    earlier = table[:, traits.SEEN_AS_STANDARD]
+    table[:, traits.SEEN_AS_STANDARD] = np.maximum(earlier, as_logarithm(as_standard))
+    return knowledge._replace(lexicon=vocabulary.lexicon())
+
+
+def listed_pairs(knowledge: Knowledge) -> list[Pair]:
+    """The replacements that the word lists vouch for, with their weights."""
+    vocabulary = Vocabulary.of(knowledge.lexicon)
+    words = list(vocabulary.ids)
+    pairs = [
+        (
+            words[word],
+            words[form],
+            max(evidence[traits.LABEL_SHARE], evidence[traits.PAIR_SHARE]) / 100
+            or _MISSPELLING_WEIGHT * evidence[traits.MISSPELLING],
+        )
+        for word, listed in vocabulary.listed.items()
+        for form, evidence in listed.items()
+    ]
+    return [pair for pair in pairs if pair[2] > 0.3]
+
+
+def with_edits(knowledge: Knowledge, seen: Seen, listed: Sequence[Pair]) -> Knowledge:
+    """`knowledge` with edit costs and rewrite rules learned from the seen and the listed pairs."""
+    pairs = [(word, form, 1.0) for word, forms in seen.items() for form in forms if form != word]
+    aligned = list(align(knowledge.alphabet, [*pairs, *listed]))
+    kept = [word for word, forms in seen.items() if forms[word]]
+    whole = [item for item in aligned if item[1] == 1]
+    return knowledge._replace(
+        costs=learn_costs(knowledge.alphabet, aligned),
+        rewriter=learn_rules(knowledge.rewriter.letter_costs, whole, kept),
+    )

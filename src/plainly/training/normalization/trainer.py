@@ -1,0 +1,100 @@
+"""Trains a normalizer from a background and pairs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from plainly.normalization.forest import Forest
+from plainly.normalization.model import Knowledge, Model
+from plainly.normalization.reasons import is_spelling_error
+from plainly.training.normalization.background import Background
+from plainly.training.normalization.evidence import (
+    count_pairs,
+    listed_pairs,
+    with_edits,
+    with_listings,
+    with_room_for,
+)
+from plainly.training.normalization.examples import Labeller, cleaned, misspelled, unchanged, veiled
+from plainly.training.normalization.pairs import Post
+from plainly.training.normalization.rankers import (
+    CORRECTING,
+    NO_TREES,
+    NORMALIZING,
+    SUGGESTING,
+    Example,
+    Rows,
+    join,
+    rows_of,
+    train_forest,
+)
+from plainly.training.normalization.sources import Sources
+
+FOLDS = 5
+_PROSE_WEIGHT = 1.0
+_LABELLED_WEIGHT = 0.25
+_MOST_SUGGESTIONS = 16_000
+
+
+class Lessons(NamedTuple):
+    """Everything but the rankers, and the rows to train each on."""
+
+    knowledge: Knowledge
+    normalizing: Rows
+    correcting: Rows
+    suggesting: Rows
+
+
+def prepare(background: Background, sources: Sources, pairs: Sequence[Post]) -> Lessons:
+    alphabet = background.knowledge.alphabet
+    pairs = cleaned(pairs, background.knowledge)
+    sentences = cleaned(sources.misspelled_sentences, background.knowledge)
+    seen = count_pairs(alphabet, pairs)
+    base = with_room_for(background.knowledge, seen, sources.language)
+    listed = listed_pairs(base)
+    base = with_edits(base, seen, listed)
+    knowledge = with_listings(base, seen)
+
+    normalizing, correcting, suggesting = [], [], []
+    # A pair's own counts must not be among its features, or the rankers would trust counts blindly.
+    for fold in range(FOLDS):
+        own = pairs[fold::FOLDS]
+        rest = count_pairs(
+            alphabet, [post for row, post in enumerate(pairs) if row % FOLDS != fold]
+        )
+        blind = with_listings(base if listed else with_edits(base, rest, []), rest)
+        normalizing.append(rows_of(blind, NORMALIZING, own))
+        if not sources.labels or not background.posts:
+            correcting.append(rows_of(blind, CORRECTING, _spelling_only(own)))
+        changes = {pair for post in own for pair in post if pair[0].lower() != pair[1].lower()}
+        suggesting.append(rows_of(blind, SUGGESTING, [[pair] for pair in sorted(changes)]))
+
+    prose = unchanged(background.prose)
+    normalizing.append(rows_of(knowledge, NORMALIZING, prose, _PROSE_WEIGHT))
+    correcting.append(rows_of(knowledge, CORRECTING, prose, _PROSE_WEIGHT))
+    if sources.labels and background.posts:
+        hidden = veiled(knowledge)
+        posts = Labeller(knowledge, spelling_only=False).label(background.posts)
+        normalizing.append(rows_of(hidden, NORMALIZING, posts, _LABELLED_WEIGHT))
+        posts = Labeller(knowledge, spelling_only=True).label(background.posts[::2])
+        posts += misspelled(background.prose, sources.misspellings, 0.1)
+        correcting.append(rows_of(hidden, CORRECTING, posts, _LABELLED_WEIGHT))
+        correcting.append(rows_of(hidden, CORRECTING, sentences))
+        words = sources.misspellings[:: 1 + len(sources.misspellings) // _MOST_SUGGESTIONS]
+        suggesting.append(rows_of(hidden, SUGGESTING, [[pair] for pair in words]))
+    return Lessons(knowledge, join(*normalizing), join(*correcting), join(*suggesting))
+
+
+def _spelling_only(posts: Sequence[Post]) -> list[Example]:
+    return [[(w, s if is_spelling_error(w, s) else w) for w, s in post] for post in posts]
+
+
+def finish(lessons: Lessons, runs: int, shared: Sequence[Forest] = (NO_TREES,) * 3) -> Model:
+    """Train the three rankers, each going on from a `shared` one if there is one."""
+    rate = 0.05 if len(shared[0].floors) else 0.1
+    rankers = [
+        train_forest(rows, runs, rate, start)
+        for rows, start in zip(
+            (lessons.normalizing, lessons.correcting, lessons.suggesting), shared, strict=True
+        )
+    ]
+    return Model(lessons.knowledge, *rankers)

@@ -1,0 +1,85 @@
+"""What holds for every text."""
+
+import multiprocessing
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pyarrow as pa
+import pytest
+
+import plainly
+from plainly.engine import workspace
+
+PIECES = [
+    *["u", "r", "c", "tmrw", "sooooo", "goood", "dont", "wierd", "im", "the", "a", "is", "you", "see", "be", "some", "thing", "2", "4", "b4", "I", "U", "Dr", "l'", "qué", "das", "ist", "中文", "ไทย", "किताब", "İ", "ß", "http://a.b/(", "www.", ".com", "a@b.cc", ":)", "<3", "Mar", "11", "1983", "+44", "(800)", "19:45", "pm", "w/", "&amp;"],
+    *".,;:!?'’\"-/_@#$€%&*()[]<>^=+x019\0\t\n\r\x1f\xa0\u200b\u200c\u200d\u0301\ufe0f\u20e3\ud83c😂🏽🇧…",
+    *[" "] * 40,
+]
+
+
+def random_texts(count, seed=0):
+    chance = random.Random(seed)
+    return ["".join(chance.choices(PIECES, k=chance.randrange(30))) for _ in range(count)]
+
+
+TEXTS = random_texts(4000)
+
+
+@pytest.mark.parametrize("lang", [None, "en", "fr", "de"])
+def test_tokens_and_edits_agree_with_the_text(lang):
+    docs = plainly.analyze(TEXTS, lang=lang)
+    answers = plainly.tokenize(TEXTS, lang=lang), plainly.normalize(TEXTS, lang=lang)
+    for text, doc, tokens, normalized in zip(TEXTS, docs, *answers, strict=True):
+        assert (doc.text, doc.normalized) == (text, normalized)
+        assert [text[t.start : t.end] for t in doc.tokens] == [t.text for t in doc.tokens] == tokens
+        assert all(token and token == token.strip() for token in tokens)
+        assert "".join("".join(tokens).split()) == "".join(text.split())
+        for edit in reversed(doc.edits):
+            assert text[edit.start : edit.end] == edit.original != edit.replacement
+            assert edit.reason
+            assert 0.5 <= edit.confidence <= 1
+            text = text[: edit.start] + edit.replacement + text[edit.end :]
+        assert text == normalized
+
+
+def test_a_text_does_not_depend_on_its_neighbours_the_threads_or_the_word_table(monkeypatch):
+    texts = TEXTS[:1500] * 4
+    expected = [plainly.analyze(text) for text in texts[:1500]] * 4
+    assert plainly.analyze(texts[::-1], threads=3) == expected[::-1]
+    monkeypatch.setattr(workspace, "TABLE_WORDS", 64)
+    workspace.forget_words()
+    assert plainly.analyze(texts, threads=2) == expected
+    assert [plainly.analyze(text) for text in texts[:300]] == expected[:300]
+    workspace.forget_words()
+
+
+def test_callers_threads_do_not_disturb_each_other():
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(plainly.normalize, TEXTS)) == plainly.normalize(TEXTS)
+
+
+def test_a_forked_child_can_use_threads():
+    texts = TEXTS * 2
+    expected = plainly.normalize(texts, threads=2)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply(plainly.normalize, (texts,), {"threads": 2}) == expected
+
+
+def test_the_table_holds_what_the_docs_hold():
+    texts = [text for text in TEXTS[:500] if "\ud83c" not in text]
+    docs = plainly.analyze(pa.array(texts))
+    for doc, row in zip(docs, docs.to_arrow().to_pylist(), strict=True):
+        assert (row["text"], row["lang"], row["normalized"]) == (doc.text, doc.lang, doc.normalized)
+        for name in ("tokens", "edits"):
+            for item, record in zip(getattr(doc, name), row[name], strict=True):
+                assert (item.start, item.end) == (record["start"], record["end"])
+        assert [token["norm"] for token in row["tokens"]] == [token.norm for token in doc.tokens]
+
+
+@pytest.mark.parametrize(
+    "unit", [*".@!1a中😂\u0301", "#a", ":)", "a.", "1-", "a@", "u ", "(1", "a-", "-_"]
+)
+def test_long_runs_lose_nothing(unit):
+    text = unit * (150_000 // len(unit))
+    assert "".join(plainly.tokenize(text)) == text.replace(" ", "")
+    assert len(plainly.normalize(text)) >= len(text.strip())

@@ -1,0 +1,78 @@
+"""The traps of compiling and caching, each met in processes of its own."""
+
+import os
+import pty
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import plainly
+from plainly.engine.spans import gather
+
+GATHER = """
+import numpy as np
+from plainly.engine.spans import gather
+spans = np.array([1], np.int32), np.array([3], np.int32)
+print(gather(np.frombuffer(b"abcd", np.uint8), *spans).to_list()[0])
+"""
+
+
+def start(cache, stderr=subprocess.PIPE, **environment):
+    environment = {**os.environ, "PLAINLY_CACHE": str(cache), **environment}
+    command = [sys.executable, "-c", GATHER]
+    return subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=stderr, text=True
+    )
+
+
+def run(cache, **environment):
+    return start(cache, **environment).communicate()
+
+
+def test_cold_processes_share_one_compilation_and_a_damaged_file_is_replaced(tmp_path):
+    processes = [start(tmp_path) for _ in range(3)]
+    assert [process.communicate() for process in processes] == [("bc\n", "")] * 3
+    (stored,) = tmp_path.glob("*.kernel")
+    stored.write_bytes(stored.read_bytes()[:-50])
+    cut_size = stored.stat().st_size
+    assert run(tmp_path) == ("bc\n", "")
+    assert stored.stat().st_size > cut_size
+
+
+def test_a_change_to_a_callee_in_another_file_is_noticed(tmp_path):
+    package = tmp_path / "source" / "plainly"
+    shutil.copytree(Path(plainly.__file__).parent, package, ignore=shutil.ignore_patterns("models"))
+    assert run(tmp_path, PYTHONPATH=str(package.parent))[0] == "bc\n"
+    callee = package / "engine" / "unicode.py"
+    callee.write_text(
+        callee.read_text().replace("= data[start + step]", "= data[start + step] - 32")
+    )
+    assert run(tmp_path, PYTHONPATH=str(package.parent))[0] == "BC\n"
+
+
+def test_runs_without_a_writable_cache(tmp_path):
+    (tmp_path / "file").touch()
+    assert run(tmp_path / "file" / "cache") == ("bc\n", "")
+
+
+def test_only_a_run_that_compiles_says_so_on_a_terminal(tmp_path):
+    said = []
+    for _ in range(2):
+        screen, terminal = pty.openpty()
+        start(tmp_path, stderr=terminal).communicate()
+        os.write(terminal, b"end")
+        said.append(os.read(screen, 1000))
+        os.close(screen)
+        os.close(terminal)
+    assert b"compiling" in said[0]
+    assert said[1] == b"end"
+
+
+@pytest.mark.parametrize("writable", [True, False])
+def test_takes_read_only_and_writable_arrays(writable):
+    data = np.frombuffer(bytearray(b"abcd") if writable else b"abcd", np.uint8)
+    assert gather(data, np.array([2], np.int32), np.array([4], np.int32)).to_list() == ["cd"]
