@@ -51,6 +51,7 @@ SAVED = {
     "quoted.tsv": written(ROWS, delimiter="\t", quoting=csv.QUOTE_ALL),
     "title.csv": "Posts of March\n" + CLEAN,
     "title-named-text.csv": "Text\n\n" + CLEAN,
+    "title-named-post.csv": "Post\n" + CLEAN,
     "padded-title.csv": "Posts of March,,\n,,\n" + CLEAN,
     "comma-title.csv": "Posts, March, 2024\n\n" + written(ROWS, delimiter=";"),
     "quote-title.csv": '"Best" posts\n' + CLEAN,
@@ -94,19 +95,25 @@ def test_one_column_keeps_its_commas_and_empty_cells(convert):
     assert parsed(convert.text({"a.csv": written(rows)})) == with_answers(rows, 0)
 
 
+def test_one_column_needs_no_quotes_around_commas(convert):
+    assert convert.text({"a.csv": "text\nhi, you\nbye, you\n"}, "out.txt") == "HI, YOU\nBYE, YOU\n"
+
+
 def test_a_cell_that_says_text_is_not_a_header(convert):
     rows = [["kind", "words"], ["text", "hi there"], ["message", "bye for now"]]
     assert parsed(convert.text({"a.csv": written(rows)})) == with_answers(rows)
 
 
-def test_unusual_names_below_a_title(convert):
-    rows = [["nr", "Beitrag"], ["1", "na, du da"], ["2", "bis bald"]]
-    saved = "Export, März\n" + written(rows, delimiter=";")
+@pytest.mark.parametrize("title", ["Export, März\n", "Stand;März\n\n"])
+def test_unusual_names_below_a_title(convert, title):
+    rows = [["nr", "Beitrag", "n"], ["1", "na, du da", "1"], ["2", "bis bald", "2"]]
+    saved = title + written(rows, delimiter=";")
     assert parsed(convert.text({"a.csv": saved})) == with_answers(rows)
 
 
 def test_a_space_after_each_comma(convert):
-    assert convert.text({"a.csv": 'id, text\n1, "a, b"\n'}) == 'id,text,loud\n1,"a, b","A, B"\n'
+    saved = 'id, text\n1, "a, b"\n2,"c"\n'
+    assert convert.text({"a.csv": saved}) == 'id,text,loud\n1,"a, b","A, B"\n2,c,C\n'
 
 
 def test_a_huge_cell(convert):
@@ -166,7 +173,7 @@ def test_short_and_messy_texts_keep_their_encoding(convert, encoding):
         ("id,text\n1,a\n2,b,c\n", {}, "row 3: 3 cells, but the header has 2"),
         ('id,text\n1,"a\nb"\n2\n', {}, r"row 3 \(line 4\): 1 cell,"),
         ('id,text\n1,"open\n2,b\n', {}, r"row 2 \(lines 2 to 3\): a quoted cell is not closed"),
-        ("text\nhi, you\nbye, you\n", {}, "row 2: 2 cells, but the header has 1"),
+        ("id,text\n1,hi, you\n2,bye, you\n", {}, "row 2: 3 cells, but the header has 2"),
         ("id,words\n1,a\n", {"column": "text"}, "no column 'text'; there are 'id', 'words'"),
         ("text,text\na,b\n", {"column": "text"}, "2 columns are called 'text'"),
         ("q,a\nhow so,like so\n", {}, "say with --column .*'q', 'a'"),

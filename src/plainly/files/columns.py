@@ -70,7 +70,10 @@ def _find_header(sample: Sequence[Sequence[Any]], wanted: str | None) -> int:
         in_table = reaches[at] > 0 and (in_table or is_complete)
     if named:
         return max(named, key=lambda at: min(reaches[at], width))
-    return next(at for at in range(len(sample)) if reaches[at] >= min(width, 2))
+    wide = next(at for at, cells in enumerate(reaches) if cells >= width)
+    # Details of an export end in an empty row. Without one, a narrower row may be the header.
+    start = max((at for at in range(wide) if not reaches[at]), default=0)
+    return next(at for at in range(start, wide + 1) if reaches[at] >= min(width, 2))
 
 
 def text_column(table: Table, names: Sequence[str], samples: Sequence[Sequence[Any]]) -> int:

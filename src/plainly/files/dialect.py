@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from plainly.errors import InputError
@@ -11,6 +12,8 @@ from plainly.files.formats import Format
 from plainly.files.options import ReadOptions
 
 _DELIMITERS = "\t;,|"
+#: With only one column, Excel quotes no commas where its delimiter is the semicolon.
+_ONE_COLUMN = "\N{INFORMATION SEPARATOR ONE}"
 _QUOTED_CELL = re.compile(r'(?<![^\t;,|\r\n]) ?"(?:[^"]++|"")*+"(?![^\t;,|\r\n])')
 _OPENING_QUOTE = re.compile(r'"(?<![^\t\r\n]")((?:[^"]++|"")*+)("(?![^\t\r\n]))?')
 _SAMPLE_CHARACTERS = 1 << 16
@@ -28,8 +31,9 @@ def find_dialect(blocks: Iterable[str], kind: Format, options: ReadOptions) -> D
     head = next(blocks, "")
     bare = _QUOTED_CELL.sub(_without_marks, head[:_SAMPLE_CHARACTERS])
     lines = re.split(r"\r\n?|\n", re.sub("[\"']", "", bare))[:100]
-    delimiter = _given(options.delimiter) or _sniff(lines, options.column)
-    delimiter = delimiter or ("\t" if kind is Format.TSV else ",")
+    header = _header(lines, options.column)
+    delimiter = _given(options.delimiter) or _sniff([header] if header else _lower_half(lines))
+    delimiter = delimiter or ("\t" if kind is Format.TSV else _ONE_COLUMN if header else ",")
     quotes = options.quotes
     if quotes is None and delimiter == "\t":
         quotes = _encloses_cells(head)
@@ -37,9 +41,9 @@ def find_dialect(blocks: Iterable[str], kind: Format, options: ReadOptions) -> D
             quotes = _encloses_cells(block)
     elif quotes is None:
         quotes = True
-    return Dialect(
-        delimiter, bool(quotes), 0 < bare.count(delimiter) == bare.count(f"{delimiter} ")
-    )
+    spaces = bare.count(f"{delimiter} ")
+    spaced = spaces > 0 and spaces + bare.count(f'{delimiter}"') == bare.count(delimiter)
+    return Dialect(delimiter, bool(quotes), spaced)
 
 
 def _without_marks(cell: re.Match[str]) -> str:
@@ -54,20 +58,30 @@ def _given(delimiter: str | None) -> str | None:
     return delimiter
 
 
-def _sniff(lines: list[str], wanted: str | None) -> str | None:
-    """Posts and titles are full of commas, so the header is the sample where it can be told."""
-    headers = (
-        line
-        for line, below in zip(lines[:HEADER_ROWS], [*lines[1:], ""], strict=False)
-        if any(names_text(cell, wanted) for cell in re.split(f"[{_DELIMITERS}]", line))
-        and (below or not names_text(line, wanted))  # a word above an empty line is a title
-    )
+def _header(lines: list[str], wanted: str | None) -> str | None:
+    """The line that names the text column. Posts are full of commas, so it is the best sample."""
+
+    def is_named(line: str) -> bool:
+        return any(names_text(cell, wanted) for cell in re.split(f"[{_DELIMITERS}]", line))
+
+    for line, below in pairwise(lines[: HEADER_ROWS + 1]):
+        is_title = names_text(line, wanted) and (not below or is_named(below))
+        if is_named(line) and not is_title:
+            return line
+    return None
+
+
+def _lower_half(lines: list[str]) -> list[str]:
+    """Lines that are below any title."""
     filled = list(filter(str.strip, lines))
-    sample = next(headers, None) or "\n".join(filled[len(filled) // 2 if len(filled) > 2 else 0 :])
+    return filled[len(filled) // 2 :] if len(filled) > 2 else filled
+
+
+def _sniff(lines: list[str]) -> str | None:
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_DELIMITERS)
     try:
-        return sniffer.sniff(sample, _DELIMITERS).delimiter
+        return sniffer.sniff("\n".join(lines), _DELIMITERS).delimiter
     except csv.Error:  # one column
         return None
 
