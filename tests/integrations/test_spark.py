@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -98,3 +99,10 @@ def test_faults_are_named_on_the_driver(frame):
             plainly.spark.analyze(frame, column, **options)
     with pytest.raises(InputError, match="'lang' already"):
         plainly.spark.analyze(frame.withColumnRenamed("id", "Lang"))
+
+
+def test_the_example_of_the_docs(frame):
+    page = (Path(__file__).parents[2] / "docs/integrations.md").read_text(encoding="utf-8")
+    names = {"frame": frame}
+    exec(page.partition("## Spark\n\n```python")[2].partition("```")[0], names)
+    assert names["slim"].columns == ["id", "text", "lang", "normalized"]
