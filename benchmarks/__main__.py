@@ -11,6 +11,7 @@ SECTIONS = [
     "integrations",
     "subwords",
     "normalization",
+    "forms",
 ]
 
 

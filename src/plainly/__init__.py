@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from plainly.analysis.defaults import analyze_tokens as analyze_tokens
     from plainly.analysis.defaults import correct as correct
     from plainly.analysis.defaults import detect as detect
+    from plainly.analysis.defaults import expand as expand
     from plainly.analysis.defaults import normalize as normalize
     from plainly.analysis.defaults import suggest as suggest
     from plainly.analysis.defaults import tokenize as tokenize
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 # Names are imported on first use, so that `plainly --help` does not wait for Numba.
 _EXPORTS = {
-    "analysis.defaults": "analyze analyze_tokens correct detect normalize suggest tokenize",
+    "analysis.defaults": "analyze analyze_tokens correct detect expand normalize suggest tokenize",
     "analysis.doc": "Doc Edit Token",
     "analysis.docs": "Docs",
     "analysis.pipeline": "Pipeline",

@@ -79,7 +79,7 @@ def _annotate(doc: Any, result: Any) -> Any:
 
 
 def make_component(
-    nlp: Any, name: str, lang: str | None, languages: list[str] | None, models: dict[str, str]
+    nlp: Any, name: str, lang: str | None, languages: list[str] | None, models: dict[str, Any]
 ) -> Component:
     """`models` holds the arguments of `plainly.Pipeline`."""
     return Component(plainly.Pipeline(**models), {"lang": lang, "languages": languages})
@@ -88,7 +88,7 @@ def make_component(
 def make_tokenizer(
     lang: str | None = None,
     languages: list[str] | None = None,
-    models: dict[str, str] | None = None,
+    models: dict[str, Any] | None = None,
 ) -> Callable[[Any], Tokenizer]:
     choices = {"lang": lang, "languages": languages}
     return lambda nlp: Tokenizer(nlp.vocab, plainly.Pipeline(**models or {}), choices)

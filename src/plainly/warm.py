@@ -8,5 +8,7 @@ def warmup() -> None:
     """Compile all kernels into the cache and load the models, for images and servers."""
     sample = ["Well-known words r goooood, arent they?", "Wo bist du? 😀"]
     plainly.tokenize(sample)
+    plainly.expand(sample)
+    plainly.analyze(["#gamenight"], lang="en").to_arrow()
     plainly.analyze(sample).to_arrow()
     warm_subwords(sample)

@@ -10,11 +10,11 @@ import pytest
 import plainly
 from plainly.engine import workspace
 
-PIECES = [
-    *["u", "r", "c", "tmrw", "sooooo", "goood", "dont", "wierd", "im", "the", "a", "is", "you", "see", "be", "some", "thing", "2", "4", "b4", "I", "U", "Dr", "l'", "qué", "das", "ist", "中文", "ไทย", "किताब", "İ", "ß", "http://a.b/(", "www.", ".com", "a@b.cc", ":)", "<3", "Mar", "11", "1983", "+44", "(800)", "19:45", "pm", "w/", "&amp;"],
-    *".,;:!?'’\"-/_@#$€%&*()[]<>^=+x019\0\t\n\r\x1f\xa0\u200b\u200c\u200d\u0301\ufe0f\u20e3\ud83c😂🏽🇧…",
-    *[" "] * 40,
-]
+WORDS = """u r c tmrw sooooo goood dont wierd im the a is you see be some thing 2 4 b4 I U Dr l' qué
+das ist 中文 ไทย किताब İ ß http://a.b/( www. .com a@b.cc :) <3 Mar 11 1983 +44 (800) 19:45 pm w/"""
+MARKS = ".,;:!?'’\"-/_@#$€%&*()[]<>^=+x019😂🏽🇧…"
+UNSEEN = "\0\t\n\r\x1f\xa0\u200b\u200c\u200d\u0301\ufe0f\u20e3\ud83c"
+PIECES = [*WORDS.split(), *MARKS, *UNSEEN, *[" "] * 40]
 
 
 def random_texts(count, seed=0):

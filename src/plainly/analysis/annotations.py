@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from plainly.analysis.answers import Column, Lists, Names, Numbers, Records
 from plainly.analysis.doc import Doc, Edit, Token
+from plainly.analysis.token_forms import with_forms
 from plainly.engine.arrays import F32, I32
 from plainly.engine.kernel import kernel
 from plainly.engine.sheet import Sheet
@@ -25,12 +26,13 @@ def annotate(
     _locate_characters(sheet, tokens, texts.size, starts, ends)
     edited = np.flatnonzero(norms.reasons > KEPT)
     edit_firsts = np.searchsorted(edited, firsts).astype(np.int32)
+    token_records = _token_records(sheet, tokens, texts.size, norms, starts, ends)
     columns: dict[str, Column] = {
         "text": texts,
         "lang": languages,
         "confidence": Numbers(confidences),
         "normalized": render(sheet, tokens, texts.size, norms),
-        "tokens": Lists(_token_records(sheet, tokens, texts.size, norms, starts, ends), firsts),
+        "tokens": Lists(with_forms(token_records, firsts, languages), firsts),
         "edits": Lists(_edit_records(sheet, tokens, norms, edited, starts, ends), edit_firsts),
     }
     return Records(Doc, columns)

@@ -9,5 +9,6 @@ tokenize = _SHIPPED.tokenize
 normalize = _SHIPPED.normalize
 correct = _SHIPPED.correct
 suggest = _SHIPPED.suggest
+expand = _SHIPPED.expand
 analyze = _SHIPPED.analyze
 analyze_tokens = _SHIPPED.analyze_tokens

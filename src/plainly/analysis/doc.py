@@ -1,10 +1,12 @@
 """What `analyze` says about one text. Offsets count characters, as Python's slices do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from plainly.analysis.lazy_forms import LazyForms
 
 
 @dataclass(slots=True)
-class Token:
+class Token(LazyForms):
     text: str
     start: int
     end: int
@@ -13,6 +15,13 @@ class Token:
     kind: str
     #: The standard form. It may hold spaces; it is empty if merged into the token before.
     norm: str
+    #: The words that the standard form is made of; empty for a simple word. This and the fields
+    #: below are worked out when they are first read.
+    parts: list[str] = field(init=False)
+    lemma: str = field(init=False)
+    stem: str = field(init=False)
+    #: Negations are not stop words.
+    is_stop: bool = field(init=False)
 
 
 @dataclass(slots=True)

@@ -1,6 +1,6 @@
 """`Pipeline`: the library's functions, bound to a choice of models."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 from os import PathLike
@@ -10,6 +10,7 @@ from typing import Any, overload
 from plainly.analysis.detection import detect_piece
 from plainly.analysis.doc import Doc
 from plainly.analysis.docs import Docs
+from plainly.analysis.expansion import expand_piece
 from plainly.analysis.normalizing import Normalizing
 from plainly.analysis.pieces import analyze_piece, normalize_piece, suggest_piece, tokenize_piece
 from plainly.analysis.plan import Plan, make_plan
@@ -17,6 +18,7 @@ from plainly.analysis.shapes import apply, batch_of, is_missing
 from plainly.analysis.token_lists import analyze_token_lists
 from plainly.analysis.word_lists import Replacements, Words, read_replacements, read_words
 from plainly.errors import InputError
+from plainly.forms.expansions import Expander
 from plainly.language.identifier import load_identifier, shipped_identifier
 from plainly.normalization.normalizer import LearnedNormalizer, Settings, load_normalizer
 from plainly.normalization.own_words import OwnWords
@@ -41,12 +43,13 @@ class Pipeline:
         keep: Words | None = None,
         threshold: float = 0.5,
         strict: bool = False,
+        expansions: Mapping[str, str] | None = None,
     ) -> None:
         """`language` and `normalizer` are trained models.
 
         `replacements` are your own, as a mapping or a TSV file; the words in `keep` never
         change. An edit needs a confidence of at least `threshold`. With `strict`, only words
-        outside the dictionary change, each to one word.
+        outside the dictionary change, each to one word. `expansions` add to those of `expand`.
         """
         if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
             raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
@@ -61,6 +64,8 @@ class Pipeline:
             OwnWords(self.replacements, self.keep) if self.replacements or self.keep else None,
             Settings(self.threshold, self.strict),
         )
+        self._expander = Expander(expansions)
+        self.expansions = self._expander.additions
         self._plans = lru_cache(maxsize=64)(self._make_plan)
 
     @property
@@ -110,6 +115,18 @@ class Pipeline:
         settings = plan.normalizing.settings._replace(spelling_only=True)
         plan = replace(plan, normalizing=replace(plan.normalizing, settings=settings))
         return apply(partial(normalize_piece, plan), texts, threads)
+
+    def expand(
+        self,
+        texts: Any,
+        *,
+        lang: str | None = None,
+        languages: Languages = None,
+        threads: int | None = None,
+    ) -> Any:
+        """Each text with its contractions, abbreviations and slang spelled out."""
+        work = partial(expand_piece, self._plan(lang, languages), self._expander)
+        return apply(work, texts, threads)
 
     def suggest(
         self, words: Any, *, lang: str = "en", limit: int = 10, threads: int | None = None

@@ -30,6 +30,8 @@ _TABLE = [
         "detect", "lang", "Name the language of each text.", "wo bist du?", "langs.csv", False
     ),
     TextCommand("tokenize", "tokens", "Cut texts into tokens.", "so good #lunch", "tokens.jsonl"),
+    TextCommand("correct", "corrected", "Repair spelling errors only.", "a probelm", "right.csv"),
+    TextCommand("expand", "expanded", "Spell out short forms.", "imho it's late", "full.csv"),
     TextCommand(
         "analyze",
         None,
@@ -89,6 +91,18 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         normalizer: Annotated[
             Path | None, _option(metavar="FILE", help="Your own normalizer.")
         ] = None,
+        replacements: Annotated[
+            Path | None, _option(metavar="FILE", help="Your own: lines of written<TAB>standard.")
+        ] = None,
+        keep: Annotated[
+            Path | None, _option(metavar="FILE", help="Words never to change, one on each line.")
+        ] = None,
+        threshold: Annotated[
+            float, _option(metavar="P", help="The confidence that an edit needs; 0.5 by default.")
+        ] = 0.5,
+        strict: Annotated[
+            bool, _option("--strict", help="Change only unknown words, each to one word.")
+        ] = False,
         threads: Annotated[
             int | None, _option(metavar="N", help="How many cores to use; all by default.")
         ] = None,
@@ -133,7 +147,14 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         from plainly.files.job import Job
 
         choices = _language_choices(spec, lang, languages) | {"threads": thread_count(threads)}
-        pipeline = Pipeline(language=language_model, normalizer=normalizer)
+        pipeline = Pipeline(
+            language=language_model,
+            normalizer=normalizer,
+            replacements=replacements,
+            keep=keep,
+            threshold=threshold,
+            strict=strict,
+        )
         note, target = notes(quiet), _output_path(output)
         paths = _input_paths(inputs, texts)
         is_file = [path is not None and path.is_file() for path in paths]

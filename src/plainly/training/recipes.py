@@ -12,6 +12,7 @@ RECIPES = {
     "language": "plainly.training.language.shipped",
     "subword_characters": "plainly.training.subword_characters",
     "normalizers": "plainly.training.normalization.recipe",
+    "forms": "plainly.training.forms.shipped",
 }
 
 

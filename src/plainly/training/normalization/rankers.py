@@ -66,7 +66,7 @@ def rows_of(
 
 
 def _thinned(rows: Rows) -> Rows:
-    """Most rows are plainly wrong candidates. A sample of those, with more weight, teaches as much."""
+    """Most rows are plainly wrong candidates. A weighted sample of those teaches as much."""
     word, candidate = rows.features, rows.features[:, f.WORD_FEATURES :]
     evidence = candidate[:, f.FIRST_EVIDENCE :]
     is_rare = (evidence[:, PAIR_SHARE] < 10) & (evidence[:, LABEL_SHARE] < 10)
