@@ -1,0 +1,1 @@
+"""Cuts text that has no spaces into words, and any text into characters."""

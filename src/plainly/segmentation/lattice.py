@@ -1,0 +1,167 @@
+"""Finds the best words in a run of letters: a semi-Markov model, decoded by Viterbi.
+
+A word scores by its length, by its entry in the dictionary if it has one, and by how well each
+of its letters fits its place, given the n-grams around it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import I32, U8, U16, I32Matrix
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.machine import mix
+from plainly.engine.unicode import MARK, code_point, width
+from plainly.segmentation.model import (
+    ALONE,
+    FIRST,
+    LAST,
+    LETTERS,
+    LONGEST_GRAM,
+    LONGEST_WORD,
+    MIDDLE,
+    PLACES,
+    ROW,
+    TYPES,
+    Tables,
+)
+
+#: The most letters that are decoded together. A longer run takes several windows.
+WINDOW = 512
+#: The bit of a check which says that a longer entry starts with this one.
+GOES_ON = 1
+_LENGTH_BITS = LONGEST_WORD.bit_length()
+_BLANK = ord(" ")
+
+
+class Lattice(NamedTuple):
+    """Scratch for one window. Its first and last letters are the neighbours of the run."""
+
+    letters: I32
+    types: I32
+    offsets: I32  # in the sheet
+    depths: I32  # how many entries of the trie start at a letter
+    slots: I32Matrix  # [letter, length - 1]: those entries
+    place_scores: I32  # of letter `i`, from `PLACES * (i + 1)` on
+    word_scores: I32Matrix  # [letter, length - 1]
+    lengths: I32  # of the best word that starts at a letter
+    closings: I32  # the best score from the last letter of a word onwards
+
+
+def empty_lattice() -> Lattice:
+    size = WINDOW + 4
+    letters, types, offsets, depths, lengths, closings = np.zeros((6, size), np.int32)
+    slots, word_scores = np.zeros((2, size, LONGEST_WORD), np.int32)
+    places = np.zeros(PLACES * size + ROW, np.int32)
+    return Lattice(letters, types, offsets, depths, slots, places, word_scores, lengths, closings)
+
+
+@inline_kernel
+def find_slot(checks: U16, code: int) -> tuple[int, int]:
+    """The slot that holds the hash `code`, or the free one that would; and its check."""
+    check = ((code & 0xFFFF) | GOES_ON) if code & 0xFFFE else 3
+    slot = (((code >> 32) & 0x7FFFFFFF) * len(checks)) >> 31
+    while checks[slot] != 0 and checks[slot] | GOES_ON != check:
+        slot = slot + 1 if slot + 1 < len(checks) else 0
+    return slot, check - GOES_ON
+
+
+@kernel
+def read_letters(tables: Tables, data: U8, start: int, end: int, lattice: Lattice) -> int:
+    """Put a window of the run `data[start:end]` in the lattice, and count its letters."""
+    at = start - 1
+    while data[at] & 0xC0 == 0x80:
+        at -= 1
+    count = 0
+    while at <= end and count < WINDOW:
+        outside = data[at] == 0xFF
+        letter = tables.letters[_BLANK if outside else min(code_point(data, at), LETTERS - 1)]
+        lattice.letters[count], lattice.types[count] = letter, tables.types[letter]
+        lattice.offsets[count] = at
+        at += 1 if outside else width(data[at])
+        count += 1
+    lattice.types[count] = lattice.types[count + 1] = 0
+    return count
+
+
+@kernel
+def look_up(checks: U16, longest: int, count: int, lattice: Lattice) -> None:
+    """Find the words and n-grams that start at each letter."""
+    for start in range(count):
+        code = depth = 0
+        while depth < min(longest, count - start):
+            code = mix(code, lattice.letters[start + depth] + 1)
+            slot = find_slot(checks, code)[0]
+            if checks[slot] == 0:
+                break
+            lattice.slots[start, depth] = slot
+            depth += 1
+            if not checks[slot] & GOES_ON:
+                break
+        lattice.depths[start] = depth
+
+
+@inline_kernel
+def types_row(types: I32, start: int) -> int:
+    return int((types[start] * TYPES + types[start + 1]) * TYPES + types[start + 2])
+
+
+@inline_kernel
+def _score(tables: Tables, count: int, lattice: Lattice) -> None:
+    places, words = lattice.place_scores, lattice.word_scores
+    for at in range(PLACES * count + ROW):
+        places[at] = 0
+    for start in range(count):
+        depth, own = lattice.depths[start], places[PLACES * start :]
+        for gram in range(min(depth, LONGEST_GRAM) + 1):
+            row = types_row(lattice.types, start)
+            if gram:
+                row = tables.rows[lattice.slots[start, gram - 1]]
+            weights = tables.weights[row]
+            for column in range(ROW):
+                own[column] += weights[column]
+        by_length = tables.length_weights[lattice.types[start]]
+        for length in range(min(len(by_length), count - start)):
+            words[start, length] = by_length[length]
+        for length in range(depth):
+            words[start, length] += tables.word_weights[lattice.slots[start, length]]
+
+
+@kernel
+def choose_words(longest: int, count: int, lattice: Lattice) -> None:
+    """Fill `lattice.lengths` from the scores, going backwards.
+
+    Scores are kept relative to making every letter a middle one, so a word needs no sum.
+    """
+    places, closings = lattice.place_scores, lattice.closings
+    rest = 0
+    for start in range(count - 2, 0, -1):
+        at = PLACES * (start + 1)
+        middle, words, later = places[at + MIDDLE], lattice.word_scores[start], closings[start:]
+        opening = places[at + FIRST] - middle
+        best = (rest + places[at + ALONE] - middle + words[0] - opening) << _LENGTH_BITS
+        for more in range(1, min(longest, count - 1 - start)):
+            best = max(best, ((later[more] + words[more]) << _LENGTH_BITS) + more)
+        closings[start] = rest + places[at + LAST] - middle
+        rest = (best >> _LENGTH_BITS) + opening
+        lattice.lengths[start] = (best & LONGEST_WORD) + 1
+
+
+@inline_kernel
+def mark_words(
+    tables: Tables, data: U8, classes: U8, start: int, end: int, lattice: Lattice, cuts: U8
+) -> None:
+    """Set `cuts` at the first byte of each word of a run."""
+    longest = tables.length_weights.shape[1]
+    while start < end:
+        count = read_letters(tables, data, start, end, lattice)
+        look_up(tables.checks, longest, count, lattice)
+        _score(tables, count, lattice)
+        choose_words(longest, count, lattice)
+        # Words near the edge of a window are left to the next one, which sees what follows.
+        stop = count - 1 if lattice.offsets[count - 1] == end else count - 2 * LONGEST_WORD
+        letter = 1
+        while letter < stop:
+            cuts[lattice.offsets[letter]] |= classes[lattice.offsets[letter]] != MARK
+            letter += lattice.lengths[letter]
+        start = lattice.offsets[letter]

@@ -1,0 +1,145 @@
+"""Cuts the scanner's runs of unspaced scripts into words, each by a segmenter for its script."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from plainly.engine.arrays import U8
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.sheet import Sheet
+from plainly.engine.unicode import MARK, UNSPACED, code_point, unicode_tables, width
+from plainly.engine.words import ABSENT
+from plainly.engine.workspace import Workspace
+from plainly.segmentation.lattice import Lattice, empty_lattice, mark_words
+from plainly.segmentation.model import FOREIGN, OWN, SHARED, Segmenter, Tables, shipped_segmenters
+from plainly.tokens.kinds import WORD
+from plainly.tokens.scanner import Tokens, empty_tokens
+
+# Bits of `cuts`: a word starts at this byte; a segmenter has taken this character.
+_STARTS_WORD, _TAKEN = 1, 2
+#: A segmenter takes a shared script when at least one letter in so many is of its own.
+_OWN_ONE_IN = 10
+
+
+class _Buffers:
+    def __init__(self, room: int) -> None:
+        self.cuts = np.empty(room + 2, np.uint8)
+        self.tokens = empty_tokens(room)
+        self.lattice = empty_lattice()
+
+
+def cut_words(
+    workspace: Workspace,
+    sheet: Sheet,
+    tokens: Tokens,
+    count: int,
+    language: str | None = None,
+    own: Segmenter | None = None,
+) -> Tokens:
+    """`tokens` with their runs cut. The user's `own` segmenter, then that of `language`, lead."""
+    if not _has_runs(sheet.classes, tokens, count):
+        return tokens
+    buffers, scripts = workspace.buffers(_Buffers), unicode_tables().scripts
+    cuts, lattice = buffers.cuts, buffers.lattice
+    cuts[: sheet.starts[count]] = 0
+    for segmenter, serves in _in_order(language, own):
+        if not _mark_texts(segmenter.tables, serves, scripts, sheet, tokens, count, lattice, cuts):
+            break
+    _split_tokens(sheet.classes, cuts, tokens, count, buffers.tokens)
+    return buffers.tokens
+
+
+def _in_order(language: str | None, own: Segmenter | None) -> Iterator[tuple[Segmenter, U8]]:
+    code = language and language.partition("-")[0]
+    segmenters = [*([own] if own else []), *shipped_segmenters()]
+    for segmenter in sorted(segmenters, key=lambda each: each.language != code):
+        serves = segmenter.serves
+        if segmenter.language == code:
+            serves = np.where(serves == SHARED, np.uint8(OWN), serves)
+        yield segmenter, serves
+
+
+@inline_kernel
+def is_run(classes: U8, tokens: Tokens, token: int) -> bool:
+    return bool(classes[tokens.starts[token]] == UNSPACED and tokens.kinds[token] == WORD)
+
+
+@kernel
+def _has_runs(classes: U8, tokens: Tokens, count: int) -> bool:
+    for token in range(tokens.firsts[count]):
+        if is_run(classes, tokens, token):
+            return True
+    return False
+
+
+@inline_kernel
+def _least_served(serves: U8, scripts: U8, sheet: Sheet, text: int) -> int:
+    """SHARED if the text has enough letters of the segmenter's own scripts, else OWN."""
+    balance = 0
+    for at in range(sheet.starts[text], sheet.starts[text + 1]):
+        if sheet.data[at] >= 0xC0 and sheet.classes[at] == UNSPACED:
+            served = serves[scripts[code_point(sheet.data, at)]]
+            balance += (_OWN_ONE_IN - 1) * (served == OWN) - (served == SHARED)
+    return SHARED if balance >= 0 else OWN
+
+
+@kernel
+def _mark_texts(
+    tables: Tables,
+    serves: U8,
+    scripts: U8,
+    sheet: Sheet,
+    tokens: Tokens,
+    count: int,
+    lattice: Lattice,
+    cuts: U8,
+) -> bool:
+    """Mark the words of the runs that this segmenter serves. True if letters are left over."""
+    data, classes = sheet.data, sheet.classes
+    shares = left_over = False
+    for script in range(len(serves)):
+        shares |= serves[script] == SHARED
+    for text in range(count):
+        least = FOREIGN if shares else OWN
+        for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
+            if not is_run(classes, tokens, token):
+                continue
+            if least == FOREIGN:
+                least = _least_served(serves, scripts, sheet, text)
+            at, end = tokens.starts[token] + 0, tokens.ends[token]
+            while at < end:
+                start = at
+                while at < end and not cuts[at] & _TAKEN:
+                    served = serves[scripts[code_point(data, at)]] >= least
+                    if not (at > start if classes[at] == MARK else served):
+                        break
+                    cuts[at] |= _TAKEN
+                    at += width(data[at])
+                if at > start:
+                    mark_words(tables, data, classes, start, at, lattice, cuts)
+                    cuts[at] |= _STARTS_WORD
+                else:
+                    left_over |= not cuts[at] & _TAKEN
+                    at += width(data[at])
+    return left_over
+
+
+@kernel
+def _split_tokens(classes: U8, cuts: U8, tokens: Tokens, count: int, out: Tokens) -> None:
+    made = 0
+    for text in range(count):
+        out.firsts[text] = made
+        for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
+            first, word = made, tokens.words[token]
+            out.starts[made] = tokens.starts[token]
+            if is_run(classes, tokens, token):
+                word = ABSENT
+                for at in range(tokens.starts[token] + 1, tokens.ends[token]):
+                    # Writing always, and moving on only at a cut, spares a branch.
+                    out.ends[made] = out.starts[made + 1] = at
+                    made += cuts[at] & _STARTS_WORD
+            out.ends[made] = tokens.ends[token]
+            made += 1
+            for part in range(first, made):
+                out.kinds[part], out.words[part] = tokens.kinds[token], word
+    out.firsts[count] = made

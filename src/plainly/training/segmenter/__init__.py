@@ -1,0 +1,1 @@
+"""Trains word segmenters for scripts that are written without spaces."""
