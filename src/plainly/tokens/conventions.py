@@ -1,7 +1,8 @@
 """How each language cuts tokens: `conventions.toml` as tables for the scanner."""
 
 import tomllib
-from functools import cache
+from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from plainly.engine.arrays import I16, I16Matrix
 from plainly.engine.words import WordTable, table_of
+from plainly.errors import InputError
 
 _LISTS = (
     "abbreviations", "titles", "before_numbers", "elisions", "enclitics", "prefixes", "suffixes",
@@ -16,6 +18,13 @@ _LISTS = (
 )  # fmt: skip
 ABBREVIATION, TITLE, BEFORE_NUMBER, ELISION, ENCLITIC, PREFIX, SUFFIX = (1 << n for n in range(7))
 UNIT, NUMBER_ENDING, WHOLE, CLIPPED, MONTH, DOMAIN, FILE_ENDING = (1 << n for n in range(7, 14))
+#: No sentence ends at the word's dot.
+BINDING = 1 << 14
+_FLAGS = {name: 1 << bit for bit, name in enumerate(_LISTS)} | {
+    "leading": ABBREVIATION | BINDING,
+    "honorifics": TITLE | BINDING,
+}
+_LONGEST_ABBREVIATION_BYTES = 32
 
 _TRAITS = (
     "splits_hyphens", "splits_ranges", "ordinal_dot", "capital_nouns", "joins_percent",
@@ -34,15 +43,16 @@ class Conventions(NamedTuple):
     traits: I16  # [language]
 
 
-@cache
-def _load() -> tuple[Conventions, dict[str, int]]:
+@lru_cache(maxsize=16)
+def _load(abbreviations: tuple[str, ...]) -> tuple[Conventions, dict[str, int]]:
     sections = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    sections["common"]["leading"] += " ".join(("", *abbreviations))
     columns = {code: column for column, codes in enumerate(sections) for code in codes.split("_")}
     rows: dict[str, int] = {}
     entries = [
-        (rows.setdefault(word, len(rows)), column, 1 << bit)
+        (rows.setdefault(word, len(rows)), column, flags)
         for column, section in enumerate(sections.values())
-        for bit, name in enumerate(_LISTS)
+        for name, flags in _FLAGS.items()
         for word in section.get(name, "").split()
     ]
     lists = np.zeros((len(rows), len(sections) + 1), np.int16)
@@ -57,11 +67,31 @@ def _load() -> tuple[Conventions, dict[str, int]]:
     return Conventions(table_of(list(rows)), lists, np.array(traits, np.int16)), columns
 
 
-def conventions() -> Conventions:
-    return _load()[0]
+def conventions(abbreviations: tuple[str, ...] = ()) -> Conventions:
+    """The tables, with the user's `abbreviations` as `listed_abbreviations` gives them."""
+    return _load(abbreviations)[0]
+
+
+def listed_abbreviations(abbreviations: Iterable[str]) -> tuple[str, ...]:
+    """A user's abbreviations as the lists hold them: in lower case, without their final dot."""
+    if isinstance(abbreviations, str) or not isinstance(abbreviations, Iterable):
+        raise InputError(f"abbreviations must be a list of strings, not {abbreviations!r:.40}")
+    words = set()
+    for given in abbreviations:
+        word = given.strip().removesuffix(".") if isinstance(given, str) else ""
+        size = len(word.encode(errors="replace"))
+        if (
+            not (word[:1].isalnum() and len(word.split()) == 1)
+            or size > _LONGEST_ABBREVIATION_BYTES
+        ):
+            raise InputError(
+                f"an abbreviation is one short word, like 'approx.', not {given!r:.40}"
+            )
+        words.add("".join(letter.lower()[0] for letter in word).replace("’", "'"))
+    return tuple(sorted(words))
 
 
 def column_of(language: str) -> int:
     """The column of the tables for a language code."""
-    columns = _load()[1]
+    columns = _load(())[1]
     return columns.get(language, COMMON)

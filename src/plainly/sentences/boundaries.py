@@ -1,0 +1,179 @@
+"""Decides at which tokens of a text a sentence starts.
+
+Rules settle what is certain: paragraphs, lists, brackets, and marks that only end sentences.
+The model weighs the other gaps that could be an end.
+"""
+
+from plainly.engine.arrays import I32, U8, I32Matrix
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.unicode import CASELESS, DIGIT, LOWER, SPACE, UNSPACED, UPPER, width
+from plainly.sentences import model, walk
+from plainly.sentences.gaps import FIRST_LETTER, Page, describe_word, label_at, sign_of, spacing
+from plainly.sentences.model import LAST, LEAD, MARK, NEXT, SPACING, TRAIL, WORDLIKE, Model
+from plainly.sentences.walk import SIGHT, STEPS, look_ahead, pass_gap, pass_sign, pass_word
+from plainly.sentences.weighing import weigh
+from plainly.tokens import kinds
+from plainly.tokens.ascii import BLANK, DOT
+from plainly.tokens.conventions import Conventions
+from plainly.tokens.scanner import AS_BEFORE
+
+# What the rules say of a gap. A BARE one has only a capital to speak for it.
+_GOES_ON, _ENDS, _NEXT_ITEM, _OPEN, _BARE = range(5)
+#: The step of CAPITAL_STARTS from which a bare gap is worth weighing.
+_LIKELY_START = 4
+#: The step of ENDS of articles, prepositions and the like.
+_NEVER_ENDS = 1
+_THAI_LEAD, _FIRST_HANGUL_LEAD, _CAPITAL_I = 0xE0, 0xEA, ord("I")
+
+
+@kernel
+def _by_marks(data: U8, classes: U8, start: int, after_word: bool, state: I32) -> int:
+    """What the signs around a gap allow. `start` is where it ends."""
+    mark, following = state[MARK], classes[start]
+    marked = mark >= model.ELLIPSIS or state[TRAIL] & walk.PICTURED != 0
+    if state[SPACING] == model.NEW_LINE:
+        could_end = True
+    elif state[LEAD] >= model.QUOTE:
+        could_end = False
+    elif state[SPACING] != model.JOINED:
+        if not marked and following == UPPER and after_word and classes[start - 2] == LOWER:
+            return _BARE
+        # Thai and Korean often go without marks.
+        script_lacks_marks = data[start] == _THAI_LEAD and following == UNSPACED
+        script_lacks_marks |= data[start] >= _FIRST_HANGUL_LEAD and following == CASELESS
+        unusual = following > CASELESS and following != UNSPACED and not after_word
+        could_end = marked or following == UPPER or script_lacks_marks
+        could_end |= unusual and mark != model.COMMA
+    elif mark == model.DOT and following <= DIGIT and not state[TRAIL] & walk.PICTURED:
+        # Not `file.name` or `N.Y`
+        second = classes[start + width(data[start])]
+        is_word = second == LOWER or (data[start] == _CAPITAL_I and second == SPACE)
+        could_end = following == UPPER and is_word
+    else:
+        wide_mark = data[start - 1] >= 0x80 and mark >= model.DOT
+        could_end = marked and (following <= CASELESS or following == UNSPACED or wide_mark)
+    return _OPEN if could_end else _GOES_ON
+
+
+@kernel
+def _by_layout(data: U8, classes: U8, start: int, end: int, before: int, state: I32) -> int:
+    """What paragraphs and lists say of a gap; _OPEN if nothing. Keeps track of lists."""
+    new_line, fresh = state[SPACING] >= model.NEW_LINE, state[walk.SENTENCE_WORDS] == 0
+    verdict = _GOES_ON if fresh or before <= state[walk.LABEL_END] else _OPEN
+    number, label_end = label_at(data, classes, start)
+    is_next = number == state[walk.NEXT_LABEL] and number > 0 and before < start
+    dashed = new_line and state[LEAD] == model.DASH and classes[end] == SPACE
+    if state[LEAD] == model.BULLET or dashed:
+        state[walk.BULLETED] |= new_line or state[MARK] >= model.COLON
+        verdict = _ENDS if state[walk.BULLETED] and not fresh else verdict
+    elif is_next and verdict == _OPEN and classes[label_end + 1] == UPPER:
+        verdict = _NEXT_ITEM
+    if state[SPACING] == model.NEW_PARAGRAPH:
+        verdict, state[walk.OPEN_QUOTE], state[walk.OPEN_BRACKETS] = _ENDS, 0, 0
+    if new_line and (fresh or number):
+        verdict = _ENDS
+    opens_list = state[MARK] == model.COLON and (number == 1 or number == FIRST_LETTER)
+    state[walk.LABEL], state[walk.LABEL_STOP] = number, label_end
+    state[walk.LISTING] = fresh or opens_list or (is_next and number > FIRST_LETTER)
+    return verdict
+
+
+@inline_kernel
+def _describe(tables: Model, page: Page, token: int, gap: I32) -> int:
+    """Fill in what lies before a gap, and give the last word's length in `page.folded`."""
+    words, before = gap[walk.CLAUSE_WORDS], page.ends[token - 1]
+    describe_word(tables.words, tables.traits, page, gap[walk.WORD_BEFORE], gap, LAST)
+    gap[model.EARLIER_WORD] = gap[LAST + model.WORD] * (words > 1)
+    gap[model.EARLIER_SHAPE] = (1 + gap[LAST + model.SHAPE]) * (words > 1)
+    gap[model.SINCE], gap[model.TOKEN] = STEPS[min(words, SIGHT)], token
+    gap[model.OPENING] = min(page.classes[page.starts[gap[walk.FIRST_WORD]]], UNSPACED + 1)
+    gap[model.LINE] = min((before - gap[walk.LINE_START]) >> 4, 8) * (gap[SPACING] > model.SPACED)
+    gap[model.LAST_BYTES] = page.data[before - 1] + (page.data[before - 2] << 8) * (gap[MARK] > 0)
+    return describe_word(tables.words, tables.traits, page, gap[walk.LAST_WORD], gap, LAST)
+
+
+@inline_kernel
+def _by_words(tables: Model, page: Page, token: int, stop: int, verdict: int, gap: I32) -> int:
+    """Settle a gap by the words around it, or leave it _OPEN and described for the model."""
+    following, farthest = token, min(stop - 1, token + 3)
+    while following < farthest and kinds.PUNCT <= page.kinds[following] <= kinds.SYMBOL:
+        following += 1
+    describe_word(tables.words, tables.traits, page, following, gap, NEXT)
+    if verdict == _BARE and gap[NEXT + model.CAPITAL_STARTS] < _LIKELY_START:
+        return _GOES_ON
+    if look_ahead(tables.signs, page, token, stop, gap):
+        return _GOES_ON
+    gap[walk.FOLDED_LENGTH] = _describe(tables, page, token, gap)
+    if verdict == _NEXT_ITEM:
+        is_ordinal = gap[LAST + model.ENDS] == _NEVER_ENDS and gap[MARK] == WORDLIKE
+        return _GOES_ON if is_ordinal else _ENDS
+    return _ENDS if gap[MARK] == model.FULL_STOP and not gap[TRAIL] & walk.CLOSED else _OPEN
+
+
+@kernel
+def find_starts(
+    tables: Model,
+    conventions: Conventions,
+    page: Page,
+    firsts: I32,
+    columns: I32,
+    state: I32,
+    log: I32Matrix,
+    is_start: U8,
+    undecided: U8,
+) -> int:
+    """Set `is_start` per token, for each text whose column is not AS_BEFORE.
+
+    A text is `undecided` if its language matters. The gaps that the model weighed are copied to
+    `log` while it has room, for training; their number is returned.
+    """
+    data, classes, logged = page.data, page.classes, 0
+    for text in range(len(columns)):
+        first, stop, column = firsts[text] + 0, firsts[text + 1] + 0, columns[text]
+        if column == AS_BEFORE:
+            continue
+        for field in range(walk.STATE_SIZE):
+            state[field] = 0
+        undecided[text], state[walk.LAST_WORD], end = 0, first, -2
+        for token in range(first, stop):
+            before, start, end = end, page.starts[token] + 0, page.ends[token] + 0
+            kind, is_start[token] = page.kinds[token], 0
+            after_blank = start == before + 1 and data[before] == BLANK
+            after_word = after_blank and state[MARK] + state[TRAIL] == WORDLIKE
+            could_be_label = end - start <= 2 and (data[end] != BLANK or data[end - 1] == DOT)
+            if after_word and classes[start] == LOWER and kind == kinds.WORD and not could_be_label:
+                pass_word(token, data[end - 1] == DOT, state)  # as most tokens are
+                continue
+            space = model.NEW_PARAGRAPH if token == first else spacing(data, before, start)
+            quoted = state[walk.OPEN_QUOTE] != 0 and space != model.NEW_PARAGRAPH
+            sign = sign_of(tables.signs, data, classes, start, end, kind, quoted)
+            state[SPACING], state[LEAD] = space, sign
+            verdict = _by_layout(data, classes, start, end, before, state)
+            if verdict == _OPEN:
+                after_word = after_word and page.kinds[token - 1] == kinds.WORD
+                verdict = _by_marks(data, classes, start, after_word, state)
+            if verdict > _ENDS:
+                verdict = _by_words(tables, page, token, stop, verdict, state)
+            if verdict == _OPEN:
+                length = state[walk.FOLDED_LENGTH]
+                ends, varies = weigh(
+                    tables.templates,
+                    tables.weights,
+                    conventions,
+                    column,
+                    page.folded,
+                    length,
+                    state,
+                )
+                verdict = _ENDS if ends else _GOES_ON
+                undecided[text] |= varies
+                for attribute in range(model.ATTRIBUTES * (logged < len(log))):
+                    log[logged, attribute] = state[attribute]
+                logged += 1
+            is_start[token] = verdict
+            pass_gap(verdict == _ENDS, start, state)
+            if sign == WORDLIKE:
+                pass_word(token, data[end - 1] == DOT, state)
+            else:
+                pass_sign(sign, data[start - 1], state)
+    return logged

@@ -1,0 +1,142 @@
+"""Rewrites paragraphs in ways that treebanks lack: as posts, wrapped, as lines, and more.
+
+A passage is a list of sentences, each with the white space that follows it.
+"""
+
+import textwrap
+from collections.abc import Sequence
+from random import Random
+from string import ascii_uppercase
+
+_EMOJI = "😂😭😍🙏🔥😊🙄💕👍😩🎉❤😅🤔"
+_EMOTICONS = (":)", ":(", ":D", ";)", ":P", ":-)", "<3", "xD", ":/", "^_^")
+_DOTTED = ("U.S.", "U.K.", "a.m.", "p.m.", "P.M.", "D.C.", "B.C.", "N.Y.", "S.A.")
+_QUOTES = (('"', '"'), ("'", "'"), ("“", "”"), ("„", "“"), ("«", "»"))
+_LINK = "http://example.com/a1"
+
+
+def as_post(sentences: Sequence[str], random: Random) -> list[str]:
+    """Often without capitals, and with pictures, tags or line breaks for ends."""
+    (casing,) = random.choices((str.strip, str.lower, str.upper), (58, 39, 3))
+    pictured, lined = random.random() < 0.5, random.random() < 0.25
+    post = []
+    for number, sentence in enumerate(map(casing, sentences), 1):
+        words = sentence.split(" ")
+        if pictured and len(words) > 3 and random.random() < 0.2:
+            words.insert(random.randrange(1, len(words) - 1), _picture(random))
+        if number == 1 and random.random() < 0.3:
+            words.insert(0, random.choice(["@user", "@user", "RT @user:", "@user @user"]))
+        if len(words) > 3 and random.random() < 0.15:
+            at = random.randrange(1, len(words) - 1)
+            words[at] = random.choice("#@") + words[at] if words[at].isalpha() else words[at]
+        sentence, is_last = " ".join(words), number == len(sentences)
+        bare = sentence.removesuffix(".") or sentence
+        if pictured and random.random() < 0.6:
+            picture = _picture(random)
+            space = " " if picture.isascii() else random.choice(["", " ", " "])
+            sentence = random.choice([bare, bare, sentence]) + space + picture
+        elif (lined or is_last) and random.random() < 0.7:
+            sentence = bare
+        elif bare != sentence and random.random() < 0.25:
+            sentence = bare + random.choice(["!", "!", "!!", "!!!", " !", " ."])
+        if random.random() < (0.4 if is_last else 0.04):
+            sentence += random.choice([f" {_LINK}", " #tag", f" #Tag #tag {_LINK}", " #Tag"])
+        post.append(sentence + ("\n" if lined else " "))
+    return post
+
+
+def wrapped(passage: Sequence[str], random: Random) -> list[str]:
+    """Broken into lines of one width, as in mail or text from a PDF."""
+    text = "".join(passage)
+    width = random.choice([20, 30, 45, 60, 72, 72, 80])
+    lines = textwrap.wrap(text, width, drop_whitespace=False, break_long_words=text.count(" ") < 5)
+    breaks, at = set(), 0
+    for line in lines:
+        at += len(line)
+        breaks.add(at - line.endswith(" "))
+    pieces, at = [], 0
+    for sentence in passage:
+        marked = (
+            (f"\n{character.strip()}" if at + step in breaks else character)
+            for step, character in enumerate(sentence)
+        )
+        pieces.append("".join(marked))
+        at += len(sentence)
+    return pieces
+
+
+def as_lines(sentences: Sequence[str], random: Random) -> list[str]:
+    """A line for each, as in headings, notes and menus."""
+    if random.random() < 0.25:
+        phrases = (sentence.split()[random.randrange(3) :] for sentence in sentences)
+        kept = (" ".join(words[: random.randint(1, 4)]).strip(".!?") for words in phrases)
+        return [f"{phrase}\n" for phrase in kept if phrase]
+    bare = random.choice([0, 0.4, 1])
+    return [(s.rstrip(".。") or s if random.random() < bare else s) + "\n" for s in sentences]
+
+
+def with_hard_ends(sentences: Sequence[str], short: Sequence[str], random: Random) -> list[str]:
+    """With abbreviations from `short`, initials, quotations and ellipses, at ends and inside."""
+    passage = []
+    for sentence in sentences:
+        words, roll, space = sentence.split(" "), random.random(), " "
+        places = [at for at in range(1, len(words)) if words[at - 1].isalpha()]
+        names = [at for at in places if words[at].istitle() and len(words[at]) > 3]
+        inner = [at for at in places if words[at].islower()]
+        initial = f"{random.choice(ascii_uppercase)}."
+        abbreviation = random.choice([initial, random.choice(_DOTTED), *random.choices(short, k=2)])
+        if roll < 0.25 and sentence.endswith("."):
+            sentence = f"{sentence[:-1]} {abbreviation}"
+        elif roll < 0.5 and names:
+            words.insert(random.choice(names), abbreviation)
+            sentence = " ".join(words)
+        elif roll < 0.62 and inner:
+            aside = random.choice(
+                [abbreviation, abbreviation, abbreviation, "...", ". . .", "[...]"]
+            )
+            words.insert(random.choice(inner), aside)
+            sentence = " ".join(words)
+        elif roll < 0.72 and inner:
+            at, (opening, closing) = (
+                random.choice(inner),
+                random.choice([*_QUOTES, ("(", ")")]),
+            )
+            words[at - 1] += random.choice(".!?") + closing
+            first = random.randrange(at)
+            words[first] = opening + words[first]
+            sentence = " ".join(words)
+        elif roll < 0.8:
+            opening, closing = random.choice(_QUOTES)
+            sentence = opening + sentence + closing
+        elif roll < 0.84 and sentence.endswith("."):
+            sentence = sentence[:-1] + random.choice(["....", " . . . ."])
+        elif roll < 0.92 and sentence.endswith((".", "!", "?")):
+            space = ""
+        elif roll >= 0.96 and inner:  # a name in code, such as `Console.Write`
+            at = random.choice(inner)
+            words[at] = f"{random.choice(words).strip('.,').title()}.{words[at].title()}"
+            sentence = " ".join(words)
+        passage.append(sentence + space)
+    return passage
+
+
+def with_corner_quotes(sentences: Sequence[str], random: Random) -> list[str]:
+    """Japanese quotations: as sentences, and before the particle that takes them up."""
+    passage = []
+    for sentence in sentences:
+        quoted = f"「{random.choice(sentences)[:-1]}{random.choice('。。！？')}」"
+        before, particle, after = sentence.partition(
+            random.choice(["と", "と", "って", "の", "を"])
+        )
+        passage += (
+            [random.choice([before, ""]) + quoted + particle + after]
+            if particle
+            else [quoted, sentence]
+        )
+    return passage
+
+
+def _picture(random: Random) -> str:
+    if random.random() < 0.3:
+        return random.choice(_EMOTICONS)
+    return random.choice(_EMOJI) * random.choice([1, 1, 2, 3])
