@@ -16,9 +16,11 @@ from plainly.normalization.hashed import STEPS
 from plainly.normalization.lexicon import (
     FIRST_WORD,
     FREQUENCY,
+    LABEL_KEPT,
     NAME,
     NOT_STANDARD,
     RARE_FORM,
+    SEEN,
     UNKNOWN,
     look_up,
 )
@@ -51,6 +53,7 @@ USUAL_CANDIDATES = 5
 _BILLION = round(STEPS * np.log(1e9))
 _ZERO, _HYPHEN = b"0-"
 _FAR_FROM_LETTERS = 7
+_SEEN_ENOUGH = 2 * STEPS  # seven uses in the pairs tell what a word can stand for
 # How far a candidate's frequency less its cost may fall below the written word's own frequency.
 _SLACK = 4 * STEPS
 # And how low it may be for a word that is not standard.
@@ -79,7 +82,7 @@ def empty_search() -> Search:
 
 @kernel
 def _read_out(alphabet: Alphabet, word: U8, size: int, out: U8) -> int:
-    """Write the word with each lone digit as a syllable: `2day` as `today`."""
+    """Write the word with its digits as syllables and no letter thrice: `2dayyy` as `todayy`."""
     length = 0
     for at in range(size):
         digit = word[at] - _ZERO
@@ -88,7 +91,7 @@ def _read_out(alphabet: Alphabet, word: U8, size: int, out: U8) -> int:
             while alphabet.syllables[digit, letter]:
                 letter += 1
             length = copy_bytes(alphabet.syllables[digit], 0, letter, out, length)
-        else:
+        elif at < 2 or not word[at] == word[at - 1] == word[at - 2]:
             out[length] = word[at]
             length += 1
     return length
@@ -196,7 +199,8 @@ def find_candidates(
     state[FLOOR] = _LEAST_WIDE_SCORE if wide else own
     for listing in range(lexicon.firsts[word], lexicon.firsts[word + 1]):
         _offer_word(knowledge, shortlist, lexicon.replacements[listing], listing)
-    if not _is_searchable(alphabet.numbers, shortlist.written, size):
+    is_known = lexicon.traits[word, LABEL_KEPT] or lexicon.traits[word, SEEN] > _SEEN_ENOUGH
+    if (is_known and not wide) or not _is_searchable(alphabet.numbers, shortlist.written, size):
         return
     reach = SAME_LETTERS if standing > RARE_FORM else NEAR
     if wide or (standing == NOT_STANDARD and length >= _FAR_FROM_LETTERS):

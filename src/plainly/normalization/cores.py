@@ -7,6 +7,7 @@ from plainly.engine.spans import gather
 from plainly.engine.unicode import APOSTROPHE, HYPHEN, PUNCTUATION, UNSPACED
 from plainly.engine.words import ABSENT
 from plainly.normalization.norms import KEPT, Norms, with_room
+from plainly.tokens.ascii import DOT
 from plainly.tokens.kinds import WORD
 from plainly.tokens.scanner import Tokens
 
@@ -18,7 +19,10 @@ def word_cores(sheet: Sheet, tokens: Tokens) -> Tokens:
     for token in np.flatnonzero(is_word & (sheet.classes[ends - 1] == PUNCTUATION)).tolist():
         classes = sheet.classes[tokens.starts[token] : ends[token]]
         marks = (classes > APOSTROPHE) & (classes != HYPHEN)
-        if marks.any() and marks[marks.argmax() :].all():
+        may_be_abbreviation = (
+            len(classes) <= 3 and sheet.data[ends[token] - 1] == DOT and marks.sum() == 1
+        )
+        if not may_be_abbreviation and marks.any() and marks[marks.argmax() :].all():
             ends[token] = tokens.starts[token] + marks.argmax()
     words = np.where(ends == tokens.ends, tokens.words, np.int32(ABSENT))
     return tokens._replace(ends=ends, words=words)

@@ -31,10 +31,10 @@ ID_BITS = 19
     TRAITS,
 ) = range(13)
 NOT_STANDARD, RARE_FORM, NAME, UNCOMMON, COMMON = range(5)
-SLUR, OBSCENE, NEGATION, DELIBERATE, STARTS_MERGE, SETTLED = (1 << bit for bit in range(6))
+SLUR, OBSCENE, NEGATION, DELIBERATE, STARTS_MERGE = (1 << bit for bit in range(5))
 
 # The columns of `Lexicon.evidence`, about a word and one listed replacement for it.
-PAIR_SEEN, PAIR_SHARE, LABEL_SHARE, MISSPELLING, SIMILARITY, EVIDENCE = range(6)
+PAIR_SEEN, PAIR_SHARE, LABEL_SHARE, MISSPELLING, KINDRED_SHARE, EVIDENCE = range(6)
 
 
 class Lexicon(NamedTuple):

@@ -228,9 +228,11 @@ def study_word(
     in_context = word if lexicon.traits[word, traits.IN_CONTEXTS] else UNKNOWN
     if size and own[f.DIGITS] == size:
         in_context = traits.A_NUMBER
+    if word == UNKNOWN:
+        own[traits.IN_CONTEXTS] = 0  # the count there is that of all unknown words
     links[OWN_ID] = links[SEEN_FROM_LEFT] = links[SEEN_FROM_RIGHT] = in_context
     links[FIRST_CANDIDATE] = notes.used[CANDIDATES_USED]
-    if size and (wide or not own[traits.FLAGS] & traits.SETTLED):
+    if size:
         find_candidates(knowledge, index, search, size, word, standing, wide)
         if search.shortlist.state[entry.COUNT]:
             odd = oddness(knowledge.rewriter.letter_costs, written, size)

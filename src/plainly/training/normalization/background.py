@@ -28,6 +28,7 @@ from plainly.training.normalization.corpus import (
 )
 from plainly.training.normalization.edits import plain_costs
 from plainly.training.normalization.letters import letter_costs, no_rules
+from plainly.training.normalization.seen import count_pairs
 from plainly.training.normalization.sources import Sources
 from plainly.training.normalization.vocabulary import Vocabulary
 
@@ -36,7 +37,7 @@ LEAST_COUNT = 3
 SURE = 90  # percent
 _KNOWN_WELL = 30  # uses, after which a word that is left alone counts as standard
 _COMMON_ELSEWHERE = 5e-5
-_HELD_OUT_POSTS, _HELD_OUT_PROSE = 110_000, 8_000
+_HELD_OUT_POSTS, _HELD_OUT_PROSE = 150_000, 8_000
 
 
 class Size(NamedTuple):
@@ -61,7 +62,7 @@ def build_background(sources: Sources, size: Size) -> Background:
     posts = shuffle.sample(sources.posts, len(sources.posts))
     # Long sentences are where the rare words and names are.
     prose = sorted(sources.prose, key=lambda text: shuffle.random() / (1 + len(text)) ** 2)
-    spare_posts = min(_HELD_OUT_POSTS if sources.labels else 0, len(posts) // 8)
+    spare_posts = min(_HELD_OUT_POSTS if sources.labels_are_complete else 0, len(posts) // 8)
     spare_prose = min(_HELD_OUT_PROSE, len(prose) // 3)
     common = [word for word, often in sources.frequencies.items() if often > 1e-6]
     alphabet = make_alphabet(sources.language, common or " ".join(prose).lower().split())
@@ -154,20 +155,25 @@ def _raise_standings(
     in_prose: Counter[str],
 ) -> None:
     """Use in edited prose vouches for a word, and the labels overrule the dictionary."""
+    slack = (
+        max(50, 10 * in_posts.total() / max(in_prose.total(), 1))
+        if sources.language != "en"
+        else 50
+    )
     for word in often:
         standing, count = standings.get(word, traits.NOT_STANDARD), in_prose[word]
         if any(map(str.isdigit, word)):
             continue
         if standing == traits.RARE_FORM and sources.language != "en":
             standings[word] = traits.COMMON if count > 1 else traits.UNCOMMON
-        elif standing < traits.NAME and count > 1 and count * 50 > in_posts[word]:
+        elif standing < traits.NAME and count > 1 and count * slack > in_posts[word]:
             standings[word] = traits.NAME
         elif standing < traits.NAME and count:
             standings[word] = traits.RARE_FORM
     labelled = zip(spell_all(alphabet, sources.labels), sources.labels.items(), strict=True)
     for word, (written, readings) in labelled:
         kept = readings.get(written, 0)
-        if kept <= 100 - SURE:
+        if kept <= 100 - SURE and (sources.labels_are_complete or in_prose[word] < LEAST_COUNT):
             standings.pop(word, None)
         elif kept == 100 and in_posts[word] >= _KNOWN_WELL and word.isalpha():
             standings[word] = max(standings.get(word, 0), traits.NAME)
@@ -195,8 +201,18 @@ def _note_labels(vocabulary: Vocabulary, sources: Sources, alphabet: Alphabet) -
             continue
         if share:
             vocabulary.note(word, form, traits.LABEL_SHARE, share)
-        elif row[traits.STANDING] < traits.UNCOMMON:
+        elif row[traits.STANDING] < traits.UNCOMMON and row[traits.LABEL_KEPT] in (0, 101):
             vocabulary.note(word, form, traits.MISSPELLING, 1)
+    kindred = count_pairs(alphabet, sources.kindred_pairs)
+    shares = [
+        (word, form, 100 * count // forms.total())
+        for word, forms in kindred.items()
+        for form, count in forms.items()
+        if form != word and count * 4 > forms.total()
+    ]
+    vocabulary.add(word for row in shares for word in row[:2])
+    for word, form, share in shares:
+        vocabulary.note(word, form, traits.KINDRED_SHARE, share)
     for phrase, index in vocabulary.ids.items():
         if " " in phrase:
             parts = [vocabulary.ids.get(part, traits.UNKNOWN) for part in phrase.split(" ")]

@@ -18,6 +18,7 @@ Step = tuple[bytes, bytes]
 
 _CUBE = (LETTERS,) * 3
 _NEVER = 255
+_JOINING = 0.01
 _READ = {  # how many standard and written letters a step reads
     channel.KEEP_STEP: (1, 1),
     channel.CHANGE_STEP: (1, 1),
@@ -89,6 +90,8 @@ def learn_costs(alphabet: Alphabet, aligned: Sequence[tuple[list[Step], float]])
             _SAME, 1, _rate(events[table], beside[:, :, None], plain, 60) ** 0.5
         )
     tables[channel.DROP] = _rate_between(events[channel.DROP], seen)
+    # Every phrase in the pairs lost its space, which says nothing about phrases at large.
+    tables[channel.DROP, :, alphabet.numbers[BLANK]] = _JOINING
     added = events[channel.ADD]
     tables[channel.ADD] = _rate_between(added, (gaps + added.sum(axis=1))[:, None, :])
     for table, out_of in (

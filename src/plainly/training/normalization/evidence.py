@@ -1,42 +1,20 @@
 """Adds what training pairs teach to a background: listed replacements, edit costs and rules."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from plainly.normalization import lexicon as traits
-from plainly.normalization.alphabet import Alphabet
 from plainly.normalization.model import Knowledge
-from plainly.training.normalization.alphabets import spell_all
 from plainly.training.normalization.background import flag_guarded_words
 from plainly.training.normalization.corpus import as_logarithm
 from plainly.training.normalization.edits import Pair, align, learn_costs
 from plainly.training.normalization.letters import learn_rules
-from plainly.training.normalization.pairs import Post
+from plainly.training.normalization.seen import Seen
 from plainly.training.normalization.vocabulary import Vocabulary
 
-Seen = dict[str, Counter[str]]
 _MISSPELLING_WEIGHT = 0.4
 _LEAST_SHARE = 2  # percent
-
-
-def count_pairs(alphabet: Alphabet, posts: Sequence[Post]) -> Seen:
-    """Each spelled word's standard forms. Merges are left out: they are not about one word."""
-    pairs = [
-        (written, standard)
-        for post in posts
-        for (written, standard), (_, following) in zip(post, [*post[1:], ("", "x")], strict=True)
-        if standard
-        and following
-        and (written[:1].isalnum() and "." not in written[:-1] and "/" not in written)
-    ]
-    written, standard = (spell_all(alphabet, (pair[side] for pair in pairs)) for side in (0, 1))
-    seen: Seen = defaultdict(Counter)
-    for word, form in zip(written, standard, strict=True):
-        if word and form:
-            seen[word][form] += 1
-    return seen
 
 
 def with_room_for(knowledge: Knowledge, seen: Seen, language: str) -> Knowledge:
@@ -49,7 +27,6 @@ def with_room_for(knowledge: Knowledge, seen: Seen, language: str) -> Knowledge:
     flag_guarded_words(vocabulary, knowledge.alphabet, language)
     for word in (vocabulary.ids[word] for word in seen if word in vocabulary.ids):
         vocabulary.traits[word, [traits.SEEN, traits.SEEN_KEPT, traits.SEEN_AS_STANDARD]] = 0
-        vocabulary.traits[word, traits.FLAGS] &= 255 - traits.SETTLED
         for evidence in vocabulary.listed.get(word, {}).values():
             evidence[traits.PAIR_SEEN] = evidence[traits.PAIR_SHARE] = 0
     return knowledge._replace(lexicon=vocabulary.lexicon())
@@ -84,7 +61,12 @@ def listed_pairs(knowledge: Knowledge) -> list[Pair]:
         (
             words[word],
             words[form],
-            max(evidence[traits.LABEL_SHARE], evidence[traits.PAIR_SHARE]) / 100
+            max(
+                evidence[traits.LABEL_SHARE],
+                evidence[traits.PAIR_SHARE],
+                evidence[traits.KINDRED_SHARE] / 2,
+            )
+            / 100
             or _MISSPELLING_WEIGHT * evidence[traits.MISSPELLING],
         )
         for word, listed in vocabulary.listed.items()

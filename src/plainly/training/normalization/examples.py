@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from plainly.engine.words import words_of
 from plainly.normalization import lexicon as traits
 from plainly.normalization.alphabet import unspell
 from plainly.normalization.contexts import may_merge
@@ -22,23 +23,23 @@ _RARE = 3.5 * STEPS  # a count of about 30
 _WORD_IN_MARKS = re.compile(r"([^\w@#]*)(\w[\w'’-]*?)([^\w]*)")
 
 
-def cleaned(posts: Iterable[Post], knowledge: Knowledge) -> list[Post]:
+def good_words(knowledge: Knowledge) -> set[str]:
+    """Dictionary words that the labels never change, such as British spellings."""
+    table, words = knowledge.lexicon.traits, words_of(knowledge.lexicon.words)
+    is_good = (table[:, traits.STANDING] >= traits.UNCOMMON) & (
+        table[:, traits.LABEL_KEPT] % 101 == 0
+    )
+    return {
+        unspell(knowledge.alphabet, words[i]) for i in np.flatnonzero(is_good) if len(words[i]) > 3
+    }
+
+
+def cleaned(posts: Iterable[Post], good: set[str]) -> list[Post]:
     """Pairs as plainly would cut and keep them.
 
     Punctuation is set apart from its word. What must never be rewritten counts as kept, and so
-    does a dictionary word that a corpus merely respells or expands, if the word list keeps it.
+    does a `good` word that a corpus merely respells or expands.
     """
-    vocabulary = Vocabulary.of(knowledge.lexicon)
-    alphabet, table = knowledge.alphabet, vocabulary.traits
-    has_labels = table[:, traits.LABEL_KEPT].any()
-    sound = (table[:, traits.STANDING] >= traits.UNCOMMON) & (
-        table[:, traits.LABEL_KEPT] % 101 == 0
-    )
-    good = {
-        unspell(alphabet, w)
-        for w, i in vocabulary.ids.items()
-        if has_labels and sound[i] and len(w) > 3
-    }
     result = []
     for post in posts:
         tokens: Post = []
@@ -163,8 +164,7 @@ class Labeller:
                     noise[place].append(
                         (written, written, min(rate, 0.3 if written.isdigit() else 0.08))
                     )
-        words_by_id = self._merge_noise()
-        for word, parts in words_by_id:
+        for word, parts in self._merge_noise():
             noise[word].append((parts, words[word], 0.01))
         return noise
 

@@ -12,7 +12,7 @@ from plainly.errors import InputError
 from plainly.normalization.lexicon import COMMON, NAME, RARE_FORM, UNCOMMON
 from plainly.text_file import read_lines
 from plainly.training.normalization.alphabets import traits_of
-from plainly.training.normalization.pairs import Post
+from plainly.training.normalization.pairs import Post, read_pairs
 from plainly.training.treebanks import read_treebank
 
 SCOWL = Path("/usr/share/dict/scowl")
@@ -20,6 +20,15 @@ _SCOWL_LIST = re.compile(r"(english|american|british|british_z|canadian|variant_
 _CLEAN_SOURCES = ("tatoeba", "commonvoice", "xed", "rog")
 _EDITED_SOURCES = ("ntrex", "seed", "tico19", "udhr", "wikimedia-ui")
 _SOCIAL_TREEBANKS = ("ark", "empirist", "twittiro", "ewt", "markit")
+_KIN = {
+    "de": ["tr-de"],
+    "tr": ["tr-de"],
+    "tr-de": ["tr", "de"],
+    "hr": ["sr"],
+    "sr": ["hr"],
+    "id": ["id-en"],
+    "id-en": ["id", "en"],
+}
 _NEIGHBOURS = ("en", "es", "pt", "fr", "de", "it", "nl", "id", "fil", "tr", "sv", "pl", "sh")
 
 
@@ -36,6 +45,10 @@ class Sources:
     #: Readings of written words, in percent; the word itself is a reading too.
     labels: dict[str, dict[str, int]] = field(default_factory=dict)
     deliberate: set[str] = field(default_factory=set)  # labelled words that are not mistakes
+    #: Whether the labels cover every frequent word of the posts, and so can label posts.
+    labels_are_complete: bool = False
+    #: Pairs of a related corpus, whose conventions may differ.
+    kindred_pairs: list[Post] = field(default_factory=list)
     misspellings: list[tuple[str, str]] = field(default_factory=list)
     misspelled_sentences: list[Post] = field(default_factory=list)
 
@@ -64,10 +77,17 @@ def shipped_sources(data: Path, language: str) -> Sources:
             is_clean = path.name.split(".")[1] in _CLEAN_SOURCES
             (sources.prose if is_clean else sources.posts).extend(read_lines(path)[::share])
         sources.prose += _edited_prose(data, part)
-        if part == "en":
-            _keep_highest(sources.standings, _scowl())
-            sources.labels, sources.deliberate = _labels("en")
+        labels, deliberate = _labels(part)
+        sources.labels = {
+            w: r for w, r in labels.items() if part == language or w not in r
+        } | sources.labels
+        sources.deliberate |= deliberate
+    sources.prose = list(dict.fromkeys(sources.prose))
+    for kin in _KIN.get(language, ()):
+        sources.kindred_pairs += read_pairs(data / f"lexnorm/{kin}.train.norm.xz")
     if language == "en":
+        _scowl()  # the word list is optional for users' models, but not for this one
+        sources.labels_are_complete = True
         hindi = [line for path in sorted(data.glob("raw/hi-Latn.*")) for line in read_lines(path)]
         counts = Counter(re.findall(r"[a-z]+", " ".join(hindi).lower()))
         total = counts.total()
@@ -131,6 +151,8 @@ def _scowl() -> dict[str, int]:
             continue
         if found[2] in ("words", "contractions"):
             standing = COMMON if level <= 35 else UNCOMMON if level <= 60 else RARE_FORM
+        elif found[2] == "abbreviations" and level > 60:
+            continue
         else:
             standing = NAME if level <= 60 else RARE_FORM
         _keep_highest(standings, dict.fromkeys(path.read_text("utf-8").lower().split(), standing))
@@ -140,7 +162,7 @@ def _scowl() -> dict[str, int]:
 def _edited_prose(data: Path, language: str) -> Iterable[str]:
     label = "sr-Latn" if language == "sr" else language
     for source, text in read_columns(data / f"langid/train/{label}.tsv.xz"):
-        if source in _EDITED_SOURCES or (language == "en" and source in _CLEAN_SOURCES):
+        if source in _EDITED_SOURCES or source in _CLEAN_SOURCES:
             yield text
     for path in sorted(data.glob(f"treebanks/{language}.*.train.conllu.xz")):
         if path.name.split(".")[1] not in _SOCIAL_TREEBANKS:
@@ -150,8 +172,8 @@ def _edited_prose(data: Path, language: str) -> Iterable[str]:
 def _labels(language: str) -> tuple[dict[str, dict[str, int]], set[str]]:
     """The model-labelled word list: `written<TAB>kind<TAB>reading:percent|...`."""
     labels, deliberate = {}, set()
-    text = files(__package__).joinpath(f"words.{language}.tsv").read_text("utf-8")
-    for line in text.splitlines():
+    file = files(__package__).joinpath(f"words.{language}.tsv")
+    for line in file.read_text("utf-8").splitlines() if file.is_file() else ():
         if not line.startswith("#"):
             written, kind, readings = line.split("\t")
             shares = (reading.partition(":") for reading in readings.split("|"))

@@ -8,13 +8,19 @@ from plainly.normalization.model import Knowledge, Model
 from plainly.normalization.reasons import is_spelling_error
 from plainly.training.normalization.background import Background
 from plainly.training.normalization.evidence import (
-    count_pairs,
     listed_pairs,
     with_edits,
     with_listings,
     with_room_for,
 )
-from plainly.training.normalization.examples import Labeller, cleaned, misspelled, unchanged, veiled
+from plainly.training.normalization.examples import (
+    Labeller,
+    cleaned,
+    good_words,
+    misspelled,
+    unchanged,
+    veiled,
+)
 from plainly.training.normalization.pairs import Post
 from plainly.training.normalization.rankers import (
     CORRECTING,
@@ -27,11 +33,12 @@ from plainly.training.normalization.rankers import (
     rows_of,
     train_forest,
 )
+from plainly.training.normalization.seen import count_pairs
 from plainly.training.normalization.sources import Sources
 
 FOLDS = 5
-_PROSE_WEIGHT = 1.0
-_LABELLED_WEIGHT = 0.25
+_PROSE_WEIGHT = 0.3
+_LABELLED_WEIGHT = 0.15
 _MOST_SUGGESTIONS = 16_000
 
 
@@ -46,8 +53,9 @@ class Lessons(NamedTuple):
 
 def prepare(background: Background, sources: Sources, pairs: Sequence[Post]) -> Lessons:
     alphabet = background.knowledge.alphabet
-    pairs = cleaned(pairs, background.knowledge)
-    sentences = cleaned(sources.misspelled_sentences, background.knowledge)
+    good = good_words(background.knowledge) if sources.labels_are_complete else set()
+    pairs = cleaned(pairs, good)
+    sentences = cleaned(sources.misspelled_sentences, set())
     seen = count_pairs(alphabet, pairs)
     base = with_room_for(background.knowledge, seen, sources.language)
     listed = listed_pairs(base)
@@ -61,9 +69,9 @@ def prepare(background: Background, sources: Sources, pairs: Sequence[Post]) -> 
         rest = count_pairs(
             alphabet, [post for row, post in enumerate(pairs) if row % FOLDS != fold]
         )
-        blind = with_listings(base if listed else with_edits(base, rest, []), rest)
+        blind = with_listings(base if background.posts else with_edits(base, rest, listed), rest)
         normalizing.append(rows_of(blind, NORMALIZING, own))
-        if not sources.labels or not background.posts:
+        if not background.posts:
             correcting.append(rows_of(blind, CORRECTING, _spelling_only(own)))
         changes = {pair for post in own for pair in post if pair[0].lower() != pair[1].lower()}
         suggesting.append(rows_of(blind, SUGGESTING, [[pair] for pair in sorted(changes)]))
@@ -71,7 +79,7 @@ def prepare(background: Background, sources: Sources, pairs: Sequence[Post]) -> 
     prose = unchanged(background.prose)
     normalizing.append(rows_of(knowledge, NORMALIZING, prose, _PROSE_WEIGHT))
     correcting.append(rows_of(knowledge, CORRECTING, prose, _PROSE_WEIGHT))
-    if sources.labels and background.posts:
+    if background.posts:
         hidden = veiled(knowledge)
         posts = Labeller(knowledge, spelling_only=False).label(background.posts)
         normalizing.append(rows_of(hidden, NORMALIZING, posts, _LABELLED_WEIGHT))
