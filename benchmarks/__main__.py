@@ -7,6 +7,8 @@ from pathlib import Path
 #: Each is a module of this package with `run(data)`.
 SECTIONS = [
     "tokens",
+    "sentences",
+    "segmentation",
     "command",
     "integrations",
     "subwords",

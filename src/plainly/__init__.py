@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from plainly.analysis.defaults import detect as detect
     from plainly.analysis.defaults import expand as expand
     from plainly.analysis.defaults import normalize as normalize
+    from plainly.analysis.defaults import split_sentences as split_sentences
     from plainly.analysis.defaults import suggest as suggest
     from plainly.analysis.defaults import tokenize as tokenize
     from plainly.analysis.doc import Doc as Doc
     from plainly.analysis.doc import Edit as Edit
+    from plainly.analysis.doc import Sentence as Sentence
     from plainly.analysis.doc import Token as Token
     from plainly.analysis.docs import Docs as Docs
     from plainly.analysis.pipeline import Pipeline as Pipeline
@@ -25,8 +27,9 @@ if TYPE_CHECKING:
 
 # Names are imported on first use, so that `plainly --help` does not wait for Numba.
 _EXPORTS = {
-    "analysis.defaults": "analyze analyze_tokens correct detect expand normalize suggest tokenize",
-    "analysis.doc": "Doc Edit Token",
+    "analysis.defaults": "analyze analyze_tokens correct detect expand normalize suggest tokenize"
+    " split_sentences",
+    "analysis.doc": "Doc Edit Sentence Token",
     "analysis.docs": "Docs",
     "analysis.pipeline": "Pipeline",
     "errors": "InputError ModelError PlainlyError",

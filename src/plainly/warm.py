@@ -7,7 +7,8 @@ from plainly.subwords.warming import warm_subwords
 def warmup() -> None:
     """Compile all kernels into the cache and load the models, for images and servers."""
     sample = ["Well-known words r goooood, arent they?", "Wo bist du? 😀"]
-    plainly.tokenize(sample)
+    plainly.tokenize([*sample, "今天下雨"])
+    plainly.tokenize(sample, by="character")
     plainly.expand(sample)
     plainly.analyze(["#gamenight"], lang="en").to_arrow()
     plainly.analyze(sample).to_arrow()

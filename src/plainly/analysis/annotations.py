@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plainly.analysis.answers import Column, Lists, Names, Numbers, Records
-from plainly.analysis.doc import Doc, Edit, Token
+from plainly.analysis.doc import Doc, Edit, Sentence, Token
 from plainly.analysis.token_forms import with_forms
 from plainly.engine.arrays import F32, I32
 from plainly.engine.kernel import kernel
@@ -14,12 +14,19 @@ from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import count_characters
 from plainly.normalization.norms import KEPT, MERGED, Norms, render
 from plainly.normalization.reasons import reason_for
+from plainly.sentences.splitter import Sentences
 from plainly.tokens.kinds import KIND_NAMES
 from plainly.tokens.scanner import Tokens
 
 
 def annotate(
-    texts: Texts, languages: Names, confidences: F32, sheet: Sheet, tokens: Tokens, norms: Norms
+    texts: Texts,
+    languages: Names,
+    confidences: F32,
+    sheet: Sheet,
+    tokens: Tokens,
+    norms: Norms,
+    sentences: Sentences,
 ) -> Records:
     firsts = tokens.firsts[: texts.size + 1].copy()
     starts, ends = np.empty(firsts[-1], np.int32), np.empty(firsts[-1], np.int32)
@@ -34,6 +41,7 @@ def annotate(
         "normalized": render(sheet, tokens, texts.size, norms),
         "tokens": Lists(with_forms(token_records, firsts, languages), firsts),
         "edits": Lists(_edit_records(sheet, tokens, norms, edited, starts, ends), edit_firsts),
+        "sentences": Lists(_sentence_records(sheet, tokens, sentences), sentences.firsts),
     }
     return Records(Doc, columns)
 
@@ -58,6 +66,14 @@ def _token_records(
         "norm": norm,
     }
     return Records(Token, columns)
+
+
+def _sentence_records(sheet: Sheet, tokens: Tokens, sentences: Sentences) -> Records:
+    starts, ends = np.empty_like(sentences.starts), np.empty_like(sentences.ends)
+    spans = tokens._replace(**sentences._asdict())
+    _locate_characters(sheet, spans, len(sentences.firsts) - 1, starts, ends)
+    text = gather(sheet.data, sentences.starts, sentences.ends)
+    return Records(Sentence, {"text": text, "start": Numbers(starts), "end": Numbers(ends)})
 
 
 def _edit_records(

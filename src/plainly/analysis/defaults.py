@@ -6,6 +6,7 @@ _SHIPPED = Pipeline()
 
 detect = _SHIPPED.detect
 tokenize = _SHIPPED.tokenize
+split_sentences = _SHIPPED.split_sentences
 normalize = _SHIPPED.normalize
 correct = _SHIPPED.correct
 suggest = _SHIPPED.suggest

@@ -36,6 +36,13 @@ class Edit:
 
 
 @dataclass(slots=True)
+class Sentence:
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
 class Doc:
     #: The input, untouched.
     text: str
@@ -46,3 +53,4 @@ class Doc:
     normalized: str
     tokens: list[Token]
     edits: list[Edit]
+    sentences: list[Sentence]

@@ -20,7 +20,7 @@ def tokenize_piece(plan: Plan, texts: Texts) -> Lists:
         stages = Stages(plan, texts, workspace)
         if (undecided := stages.tokens.undecided[: texts.size]).any():
             stages.identify(undecided)
-            stages.settle_tokens()
+        stages.settle_tokens()
         tokens = stages.tokens
         firsts = tokens.firsts[: texts.size + 1].copy()
         total = firsts.item(-1)
@@ -53,4 +53,7 @@ def analyze_piece(plan: Plan, texts: Texts, given: tuple[I64, I32] | None = None
             stages.use_tokens(*given)
         norms = stages.normalize()
         languages = Names(plan.identifier.labels, stages.labels)
-        return annotate(texts, languages, stages.confidences, stages.sheet, stages.tokens, norms)
+        sentences = stages.split_sentences(identified=True)
+        return annotate(
+            texts, languages, stages.confidences, stages.sheet, stages.tokens, norms, sentences
+        )

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, Literal, overload
 
+from plainly.analysis.cuts import characters_piece, sentences_piece
 from plainly.analysis.detection import detect_piece
 from plainly.analysis.doc import Doc
 from plainly.analysis.docs import Docs
@@ -22,6 +23,8 @@ from plainly.forms.expansions import Expander
 from plainly.language.identifier import load_identifier, shipped_identifier
 from plainly.normalization.normalizer import LearnedNormalizer, Settings, load_normalizer
 from plainly.normalization.own_words import OwnWords
+from plainly.segmentation.model import load_segmenter
+from plainly.tokens.conventions import conventions, listed_abbreviations
 
 Languages = Iterable[str] | None
 ModelPath = str | PathLike[str] | None
@@ -39,6 +42,8 @@ class Pipeline:
         *,
         language: ModelPath = None,
         normalizer: ModelPath = None,
+        segmenter: ModelPath = None,
+        abbreviations: Iterable[str] = (),
         replacements: Replacements | None = None,
         keep: Words | None = None,
         threshold: float = 0.5,
@@ -50,6 +55,7 @@ class Pipeline:
         `replacements` are your own, as a mapping or a TSV file; the words in `keep` never
         change. An edit needs a confidence of at least `threshold`. With `strict`, only words
         outside the dictionary change, each to one word. `expansions` add to those of `expand`.
+        `segmenter` is a trained one. `abbreviations` keep their dot, and end no sentence.
         """
         if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
             raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
@@ -66,6 +72,9 @@ class Pipeline:
         )
         self._expander = Expander(expansions)
         self.expansions = self._expander.additions
+        self.segmenter = None if segmenter is None else Path(segmenter).absolute()
+        self._segmenter = None if segmenter is None else load_segmenter(segmenter)
+        self.abbreviations = listed_abbreviations(abbreviations)
         self._plans = lru_cache(maxsize=64)(self._make_plan)
 
     @property
@@ -84,12 +93,27 @@ class Pipeline:
         self,
         texts: Any,
         *,
+        by: Literal["word", "character"] = "word",
         lang: str | None = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
         """The tokens of each text, exactly as they are written."""
-        return apply(partial(tokenize_piece, self._plan(lang, languages)), texts, threads)
+        if by not in ("word", "character"):
+            raise InputError(f"by must be 'word' or 'character', not {by!r:.40}")
+        words = partial(tokenize_piece, self._plan(lang, languages))
+        return apply(words if by == "word" else characters_piece, texts, threads)
+
+    def split_sentences(
+        self,
+        texts: Any,
+        *,
+        lang: str | None = None,
+        languages: Languages = None,
+        threads: int | None = None,
+    ) -> Any:
+        """The sentences of each text. Only the white space between them is left out."""
+        return apply(partial(sentences_piece, self._plan(lang, languages)), texts, threads)
 
     def normalize(
         self,
@@ -197,4 +221,5 @@ class Pipeline:
 
     def _make_plan(self, lang: str | None, languages: tuple[str, ...] | None) -> Plan:
         identifier = self._identifier or shipped_identifier()
-        return make_plan(identifier, self._normalizing, lang, languages)
+        plan = make_plan(identifier, self._normalizing, lang, languages)
+        return replace(plan, conventions=conventions(self.abbreviations), segmenter=self._segmenter)

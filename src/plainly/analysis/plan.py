@@ -9,7 +9,8 @@ from plainly.analysis.normalizing import Normalizing, mix_for
 from plainly.engine.arrays import I32
 from plainly.errors import InputError
 from plainly.language.identifier import Identifier
-from plainly.tokens.conventions import column_of
+from plainly.segmentation.model import Segmenter
+from plainly.tokens.conventions import Conventions, column_of
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Plan:
     label: int | None  # of `lang=`
     columns: I32  # per label: its column of the tokenizer's conventions
     normalizing: Normalizing
+    conventions: Conventions | None = None  # with the user's abbreviations
+    segmenter: Segmenter | None = None  # the user's
 
 
 def make_plan(

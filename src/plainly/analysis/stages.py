@@ -8,7 +8,10 @@ from plainly.engine.texts import Texts
 from plainly.engine.workspace import Workspace
 from plainly.normalization.cores import with_punctuation, word_cores
 from plainly.normalization.norms import Norms
-from plainly.tokens.conventions import COMMON
+from plainly.segmentation.words import cut_words
+from plainly.sentences.model import shipped_model
+from plainly.sentences.splitter import Sentences, Splitter
+from plainly.tokens.conventions import COMMON, conventions
 from plainly.tokens.given import given_tokens
 from plainly.tokens.intern import intern_words
 from plainly.tokens.tokenizer import tokenizer_for
@@ -24,8 +27,8 @@ class Stages:
         self.count = texts.size
         self.sheet = self._tokenizer.sheet
         column = COMMON if plan.label is None else plan.columns.item(plan.label)
-        self.tokens = self._tokenizer.cut(texts, column)
-        self.labels = np.zeros(self.count, np.int32)
+        self.tokens = self._scanned = self._tokenizer.cut(texts, column, plan.conventions)
+        self.labels = np.full(self.count, plan.label or 0, np.int32)
         self.confidences = np.zeros(self.count, np.float32)
 
     def identify(self, wanted: U8 | None = None) -> None:
@@ -49,9 +52,28 @@ class Stages:
         )
 
     def settle_tokens(self) -> None:
-        """Cut the texts whose tokens depend on their language by that language."""
-        if self._plan.label is None:
-            self.tokens = self._tokenizer.cut_again(self._plan.columns[self.labels])
+        """Cut by their language the texts whose tokens depend on it; cut unspaced runs."""
+        plan = self._plan
+        if plan.label is None:
+            self.tokens = self._tokenizer.cut_again(plan.columns[self.labels])
+        language = None if plan.label is None else plan.identifier.labels[plan.label]
+        self.tokens = cut_words(
+            self._workspace, self.sheet, self.tokens, self.count, language, plan.segmenter
+        )
+
+    def split_sentences(self, *, identified: bool) -> Sentences:
+        """Unless the texts are `identified`, only those whose sentences depend on it will be."""
+        plan = self._plan
+        tables = plan.conventions or conventions()
+        splitter = Splitter(shipped_model(), tables, self.sheet, self._scanned, self.count)
+        if identified:
+            splitter.split(plan.columns[self.labels])
+        else:
+            splitter.split(np.full(self.count, COMMON, np.int32))
+            if splitter.undecided.any():
+                self.identify(splitter.undecided)
+                splitter.split_again(plan.columns[self.labels])
+        return splitter.sentences()
 
     def use_tokens(self, sizes: I64, firsts: I32) -> None:
         """Take the caller's tokens in place of the scanner's."""

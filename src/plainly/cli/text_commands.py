@@ -23,6 +23,10 @@ class TextCommand(NamedTuple):
     output: str
     takes_lang: bool = True
 
+    @property
+    def name(self) -> str:
+        return self.method.removeprefix("split_")
+
 
 _TABLE = [
     TextCommand("normalize", "normalized", "Repair non-standard words.", "c u tmrw", "clean.csv"),
@@ -30,6 +34,13 @@ _TABLE = [
         "detect", "lang", "Name the language of each text.", "wo bist du?", "langs.csv", False
     ),
     TextCommand("tokenize", "tokens", "Cut texts into tokens.", "so good #lunch", "tokens.jsonl"),
+    TextCommand(
+        "split_sentences",
+        "sentences",
+        "Cut texts into sentences; in plain text, a tab stands between them.",
+        "Hi Dr. Rao. Come in.",
+        "sentences.jsonl",
+    ),
     TextCommand("correct", "corrected", "Repair spelling errors only.", "a probelm", "right.csv"),
     TextCommand("expand", "expanded", "Spell out short forms.", "imho it's late", "full.csv"),
     TextCommand(
@@ -49,10 +60,10 @@ also with .gz, .xz or .bz2.
 
 \b
 Examples:
-  plainly {method} "{example}"
-  cat posts.txt | plainly {method}
-  plainly {method} -i posts.csv --column text -o {output}
-  plainly {method} -i 2024/*.jsonl.gz --column post.text -o done/
+  plainly {name} "{example}"
+  cat posts.txt | plainly {name}
+  plainly {name} -i posts.csv --column text -o {output}
+  plainly {name} -i 2024/*.jsonl.gz --column post.text -o done/
 """
 
 
@@ -178,7 +189,7 @@ def _command(spec: TextCommand) -> Callable[..., None]:
                 job.run_on_texts(_arguments(texts or [], note), target)
 
     added = f"the column `{spec.column}`" if spec.column else "a column for each of these"
-    command.__doc__ = _HELP.format(**spec._asdict(), added=added)
+    command.__doc__ = _HELP.format(**spec._asdict(), name=spec.name, added=added)
     return command
 
 
@@ -222,4 +233,4 @@ def _arguments(texts: list[str], note: Callable[[str], None]) -> list[str]:
     return texts
 
 
-TEXT_COMMANDS = {spec.method: _command(spec) for spec in _TABLE}
+TEXT_COMMANDS = {spec.name: _command(spec) for spec in _TABLE}

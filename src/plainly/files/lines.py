@@ -49,8 +49,9 @@ class LinesWriter(Writer):
         self._joined = 0
 
     def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
-        (answers,) = added.values()
-        lines = [" ".join(it) if isinstance(it, list) else it or "" for it in as_list(answers)]
+        ((name, answers),) = added.items()
+        join = _join_by_tabs if name == f"{self.outline.prefix}sentences" else " ".join
+        lines = [join(it) if isinstance(it, list) else it or "" for it in as_list(answers)]
         if not isinstance(table, LinesTable):
             self._joined += sum("\n" in line for line in lines)
             lines = [line.replace("\r\n", " ").replace("\n", " ") for line in lines]
@@ -60,3 +61,7 @@ class LinesWriter(Writer):
         if self._joined:
             texts = counted(self._joined, "text")
             self.outline.note(f"line breaks became spaces in {texts}, to keep a line for each row")
+
+
+def _join_by_tabs(sentences: list[str]) -> str:
+    return "\t".join(sentence.replace("\t", " ") for sentence in sentences)

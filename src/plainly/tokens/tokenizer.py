@@ -7,7 +7,7 @@ from plainly.engine.sheet import empty_sheet, lay_out
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import unicode_tables
 from plainly.engine.workspace import Workspace
-from plainly.tokens.conventions import conventions
+from plainly.tokens.conventions import Conventions, conventions
 from plainly.tokens.scan import FOLDED_BYTES, STATE_SIZE, Scan
 from plainly.tokens.scanner import AS_BEFORE, Tokens, empty_tokens, scan_texts
 
@@ -27,8 +27,10 @@ class Tokenizer:
             np.zeros(STATE_SIZE, np.int32),
         )
 
-    def cut(self, texts: Texts, column: int) -> Tokens:
+    def cut(self, texts: Texts, column: int, own: Conventions | None = None) -> Tokens:
         """Lay `texts` out on the sheet and cut them all by one column of the conventions."""
+        if (wanted := own or conventions()) is not self._scan.conventions:
+            self._scan = self._scan._replace(conventions=wanted)
         count = texts.size
         lay_out(texts, self._unicode.classes, self.sheet)
         self._columns[:count] = column

@@ -9,6 +9,9 @@ from plainly.engine.model_file import SHIPPED
 #: In the order in which they build on each other. Each module has `build(data, models)`.
 RECIPES = {
     "unicode": "plainly.training.unicode",
+    "graphemes": "plainly.training.graphemes",
+    "segmenters": "plainly.training.segmenter.recipe",
+    "sentences": "plainly.training.sentences.recipe",
     "language": "plainly.training.language.shipped",
     "subword_characters": "plainly.training.subword_characters",
     "normalizers": "plainly.training.normalization.recipe",
