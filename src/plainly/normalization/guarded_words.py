@@ -1,0 +1,35 @@
+"""Tells slurs, obscenities and negations by their spelling, for words that no model knows."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+
+_TABLE = "training/normalization/guarded.toml"
+
+
+def is_offensive(text: str, language: str | None = None) -> bool:
+    """Whether `text` holds a slur or an obscenity, even a stretched one.
+
+    English ones count in every language. Without a language, those of all languages count.
+    """
+    matches = _matcher(("slurs", "obscenities"), language and f"{language}-en")
+    text = text.lower()
+    forms = {text, re.sub(r"(.)\1\1+", r"\1", text), re.sub(r"(.)\1\1+", r"\1\1", text)}
+    return any(matches(word) for form in forms for word in {*form.split(), *form.split("'")})
+
+
+def is_negation(word: str, language: str) -> bool:
+    return bool(_matcher(("negations",), language)(word.lower()))
+
+
+@cache
+def _matcher(kinds: tuple[str, ...], languages: str | None) -> Callable[[str], object]:
+    table = tomllib.loads(files("plainly").joinpath(_TABLE).read_text("utf-8"))
+    lists = [table.get(name, {}) for name in (languages.split("-") if languages else table)]
+    entries = {entry for own in lists for kind in kinds for entry in own.get(kind, "").split()}
+    whole = {entry for entry in entries if "*" not in entry}
+    patterns = (re.escape(entry).replace(r"\*", ".*") for entry in sorted(entries - whole))
+    matches = re.compile("|".join(patterns) or "(?!)").fullmatch
+    return lambda word: word in whole or matches(word)
