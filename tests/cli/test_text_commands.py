@@ -49,6 +49,10 @@ def test_arguments_whatever_the_locale():
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_an_argument_keeps_a_byte_that_is_not_utf8():
+    assert subprocess.check_output([*COMMAND, "normalize", b"The caf\xe9"]) == b"The caf\xe9\n"
+
+
 def test_standard_input():
     done = run("detect", "--languages", "de,fr", "--threads", "1", given=LINES)
     assert done.stdout.splitlines() == plainly.detect(POSTS, languages=["de", "fr"])

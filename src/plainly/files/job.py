@@ -71,12 +71,8 @@ class Job:
         return f"{plain.stem}.{written}"
 
     def _output_format(self, output: Path | None, like: Format) -> Format:
-        kind = self.write.format or format_of(output, "--to")
-        if output is None or kind is None:
-            readable = {Format.XLSX: Format.CSV, Format.PARQUET: Format.JSONL}.get(like, like)
-            kind = kind or self._holding_answers(readable)
-        if kind is not self._holding_answers(kind):
-            raise InputError("plain text cannot hold these answers; write .jsonl, or give --to")
+        readable = {Format.XLSX: Format.CSV, Format.PARQUET: Format.JSONL}.get(like, like)
+        kind = self._holding_answers(self.write.format or format_of(output, "--to") or readable)
         if kind is Format.CONLLU and not {"tokens", "normalized"} <= set(self._no_answers()):
             raise InputError("only `plainly analyze` writes CoNLL-U")
         if kind.is_binary and output is None and sys.stdout.isatty():
@@ -84,6 +80,7 @@ class Job:
         return kind
 
     def _holding_answers(self, kind: Format) -> Format:
+        """Several answers on one line are a JSON object."""
         return Format.JSONL if kind is Format.TXT and len(self._no_answers()) > 1 else kind
 
     def _no_answers(self) -> Added:

@@ -55,7 +55,9 @@ class LinesWriter(Writer):
         if not isinstance(table, LinesTable):
             self._joined += sum("\n" in line for line in lines)
             lines = [line.replace("\r\n", " ").replace("\n", " ") for line in lines]
-        self.stream.write("\n".join([*lines, ""]).encode("utf-8", "backslashreplace"))
+        # In an argument a lone surrogate stands for a byte that was not UTF-8; in JSON, for itself.
+        errors = "surrogateescape" if isinstance(table, GivenTexts) else "backslashreplace"
+        self.stream.write("\n".join([*lines, ""]).encode("utf-8", errors))
 
     def finish(self) -> None:
         if self._joined:
