@@ -19,7 +19,10 @@ with needs_extra("spacy"):
 import plainly
 from plainly.analysis import doc as plain
 
-_TOKEN_FIELDS = [it.name for it in fields(plain.Token) if it.name not in ("text", "start", "end")]
+#: Not the fields that are worked out when they are read: lemmas would slow every pipeline down.
+_TOKEN_FIELDS = [
+    it.name for it in fields(plain.Token) if it.init and it.name not in ("text", "start", "end")
+]
 _DOC_FIELDS = ["lang", "confidence", "normalized"]
 
 for _name in _TOKEN_FIELDS:

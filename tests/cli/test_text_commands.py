@@ -49,6 +49,10 @@ def test_arguments_whatever_the_locale():
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_the_headline():
+    assert run("normalize", "c u tmrw").stdout == "see you tomorrow\n"
+
+
 def test_an_argument_keeps_a_byte_that_is_not_utf8():
     assert subprocess.check_output([*COMMAND, "normalize", b"The caf\xe9"]) == b"The caf\xe9\n"
 
@@ -85,14 +89,18 @@ def test_analyze_as_parquet_and_json_lines():
 
 
 def test_analyze_as_conllu():
-    texts = [*POSTS, "a|b=c\tand\nmore"]
+    texts = [*POSTS, "The dogs don't bark. Is a|b=c\tor not?"]
     sentences = conllu.parse(run("analyze", "--to", "conllu", *texts).stdout)
-    assert [it.metadata["sent_id"] for it in sentences] == ["1", "2", "4", "5"]
-    for sentence, doc in zip(sentences, plainly.analyze(filter(None, texts)), strict=True):
-        assert sentence.metadata["lang"] == doc.lang
-        assert [(it["form"], it["misc"].get("Norm", it["form"])) for it in sentence] == [
-            (token.text, token.norm.replace(" ", r"\s") or None) for token in doc.tokens
-        ]
+    assert [it.metadata["sent_id"] for it in sentences] == ["1-1", "2-1", "4-1", "5-1", "5-2"]
+    assert [it.metadata["lang"] for it in sentences[:2]] == ["en", "de"]
+    words = [word for sentence in sentences for word in sentence]
+    assert [(it["form"], it["lemma"], it["misc"].get("Norm", it["form"])) for it in words] == [
+        (token.text, token.lemma, token.norm.replace(" ", r"\s"))
+        for doc in plainly.analyze(texts)
+        for token in doc.tokens
+    ]
+    assert sentences[3][2]["misc"]["Parts"] == "do+not"
+    for sentence in sentences:
         spelt = "".join(it["form"] + " " * ("SpaceAfter" not in it["misc"]) for it in sentence)
         assert spelt.strip() == sentence.metadata["text"]
 

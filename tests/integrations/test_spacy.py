@@ -36,8 +36,7 @@ def test_the_component_keeps_the_tokens_of_spacy():
     nlp.add_pipe("plainly")
     texts = ["i dont luv u", "", "Wo bist du denn heute?"]
     english, _, german = nlp.pipe(texts)
-    norms = [it.norm.lower() for it in plainly.analyze(texts[0]).tokens]
-    assert [it.norm_ for it in english] == [norms[0], "do", "not", *norms[2:]]
+    assert [it.norm_ for it in english] == ["i", "do", "not", "love", "you"]
     assert (english._.plainly_lang, german._.plainly_lang) == ("en", "de")
 
 
