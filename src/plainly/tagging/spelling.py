@@ -1,0 +1,110 @@
+"""A token's letters and shape, and the lexicon that says how often a word is a name."""
+
+from functools import cache
+from typing import NamedTuple
+
+from plainly.engine.arrays import I32, U8
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.machine import mix
+from plainly.engine.model_file import SHIPPED, open_model
+from plainly.engine.unicode import (
+    APOSTROPHE,
+    DIGIT,
+    HYPHEN,
+    LOWER,
+    UPPER,
+    Unicode,
+    code_point,
+    lower_case,
+    width,
+)
+
+KIND, VERSION = "names", 1
+#: Room for a token's letters and a boundary mark on both sides. The rest is not read.
+MAX_LETTERS = 26
+_BOUNDARY, _PLAIN_APOSTROPHE = 0x20, 0x27
+
+# Shapes. The first four are words of letters with case.
+SMALL, TITLE, CAPITALS, CAMEL, INITIAL, CASELESS, WITH_DIGIT = range(7)
+NUMERAL, MARKS, STOP, TAG, PICTURE, EDGE = range(7, 13)
+SHAPES = 13
+
+#: A word's name class is below this; 0 is a word that the lexicon lacks.
+NAME_CLASSES = 16
+#: Classes from 1 up to here are for ever larger shares of capitalized uses, two to a share.
+ACRONYM = 13
+LISTED_NAME = 15  # not met in text, but in a list of names
+LIKELY_NAME = 7
+
+
+class NameLexicon(NamedTuple):
+    slots: I32  # open addressing: 24 bits of a word's hash above its name class
+
+
+@cache
+def shipped_names() -> NameLexicon:
+    file = open_model(SHIPPED / "names.plainly", KIND, VERSION)
+    lexicon = file.tables(NameLexicon)
+    size = len(lexicon.slots)
+    file.require(size & (size - 1) == 0 and not lexicon.slots.all(), "its table is full")
+    return lexicon
+
+
+@kernel
+def read_letters(unicode: Unicode, data: U8, at: int, end: int, letters: I32) -> tuple[int, int]:
+    """Write a token in lower case between boundary marks. Return that length and its shape.
+
+    A stretched letter is kept twice.
+    """
+    letters[0], length = _BOUNDARY, 1
+    first, small, capitals, inner, digits, before = LOWER, 0, 0, 0, 0, HYPHEN
+    while at < end and length < MAX_LETTERS - 1:
+        point = code_point(data, at)
+        at += width(data[at])
+        kind = unicode.classes[point] + 0
+        first = kind if length == 1 else first
+        small += kind == LOWER
+        capitals += kind == UPPER
+        inner += kind == UPPER and before < DIGIT
+        digits += kind == DIGIT
+        before = kind
+        point = _PLAIN_APOSTROPHE if kind == APOSTROPHE else lower_case(unicode.lower_shift, point)
+        if length < 3 or point != letters[length - 1] or point != letters[length - 2]:
+            letters[length] = point
+            length += 1
+    letters[length] = _BOUNDARY
+    if digits:
+        shape = WITH_DIGIT
+    elif small == 0:
+        shape = CAPITALS if capitals > 1 else INITIAL if capitals else CASELESS
+    else:
+        shape = CAMEL if inner else TITLE if first == UPPER else SMALL
+    return length + 1, shape
+
+
+@inline_kernel
+def hash_letters(letters: I32, start: int, end: int) -> int:
+    code = 1
+    for at in range(start, end):
+        code = mix(code, letters[at])
+    return code
+
+
+@inline_kernel
+def name_slot(slots: I32, key: int) -> int:
+    """Where the word with this key is, or would be."""
+    slot = key & (len(slots) - 1)
+    while slots[slot] != 0 and slots[slot] >> 4 != key >> 40:
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot
+
+
+@inline_kernel
+def name_class(slots: I32, letters: I32, length: int) -> int:
+    """The word's class, or else that of what comes before an apostrophe: `ankara'da`."""
+    for end in range(length - 1, 1, -1):
+        if end == length - 1 or (end > 3 and letters[end] == _PLAIN_APOSTROPHE):
+            found = slots[name_slot(slots, hash_letters(letters, 1, end))]
+            if found:
+                return int(found % NAME_CLASSES)
+    return 0

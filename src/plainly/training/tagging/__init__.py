@@ -1,0 +1,1 @@
+"""Trains word taggers: the shipped one, and those of users."""

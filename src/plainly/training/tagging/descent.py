@@ -1,0 +1,180 @@
+"""Fits a field by stochastic gradient descent with AdaGrad.
+
+A token may allow several labels. The likelihood is then that of all the paths that they allow,
+which lets a corpus without a label for names, say, teach languages all the same.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import F32, F64, I32, U8, F32Matrix, I32Matrix, U8Matrix
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.tagging.chain import forward_backward, to_odds
+from plainly.tagging.features import (
+    CONTEXT_FEATURES,
+    FIRST_HASHED_ROW,
+    context_features,
+    outline_text,
+)
+from plainly.tagging.field import (
+    Field,
+    Lattice,
+    Source,
+    empty_lattice,
+    own_features,
+    rule_out_roles,
+    sum_rows,
+)
+from plainly.tagging.model import TRANSITION_LIMIT
+from plainly.tagging.roles import FIRST, SECOND
+
+_SMALLEST_SLOPE = 0.004  # a token that is this close to right teaches nothing
+
+
+class Settings(NamedTuple):
+    epochs: int = 10
+    rate: float = 0.06
+    damping: float = 0.3  # added to the sum of squared slopes, so that rare features move less
+    dropout: float = 0.25  # the share of tokens whose letters are hidden, as if they were new
+    #: Words count the same for the first and the second role, whatever language fills them.
+    tie_roles: bool = False
+
+
+class Weights(NamedTuple):
+    features: F32Matrix
+    transitions: F32Matrix  # logs
+
+
+class _Step(NamedTuple):
+    """Scratch space for one text."""
+
+    rows: I32Matrix
+    counts: I32
+    slopes: F32Matrix
+    transition_slopes: F32Matrix
+
+
+def fit(
+    source: Source,
+    allowed: U8Matrix,
+    texts: I32,
+    start: Weights,
+    role_labels: int,
+    capital_nouns: U8,
+    settings: Settings,
+) -> Weights:
+    """The mean of the weights over the later epochs. A text may be listed more than once."""
+    weights = Weights(*(array.copy() for array in start))
+    squares = Weights(*(np.full_like(array, settings.damping) for array in start))
+    mean = Weights(*map(np.zeros_like, start))
+    field = Field(weights.features, np.exp(weights.transitions), role_labels, capital_nouns)
+    longest, labels = int(np.diff(source.tokens.firsts)[texts].max()), allowed.shape[1]
+    lattice = empty_lattice(longest, labels)
+    step = _Step(
+        np.empty((longest, len(lattice.rows)), np.int32),
+        np.empty(longest, np.int32),
+        np.empty((longest, labels), np.float32),
+        np.empty((labels, labels), np.float32),
+    )
+    chance, averaged = np.random.default_rng(0), range(settings.epochs // 2, settings.epochs)
+    for epoch in range(settings.epochs):
+        order, draws = chance.permutation(texts), chance.random(100_003)
+        _epoch(field, source, allowed, order, draws, settings, weights, squares, lattice, step)
+        if epoch in averaged:
+            for total, array in zip(mean, weights, strict=True):
+                total += array / len(averaged)
+    return Weights(mean.features, mean.transitions.clip(-TRANSITION_LIMIT, TRANSITION_LIMIT))
+
+
+@kernel
+def _add_expected(
+    odds: F32Matrix, transitions: F32Matrix, sign: float, lattice: Lattice, step: _Step
+) -> None:
+    """Add how often each label and transition is expected to be used."""
+    forward, backward, labels = lattice.forward, lattice.backward, odds.shape[1]
+    forward_backward(odds, transitions, forward, backward)
+    for at in range(len(odds)):
+        for label in range(labels):
+            share = forward[at, label] * backward[at, label]
+            step.slopes[at, label] += sign * share
+            if at == 0 or share < 1e-4:
+                continue
+            total = 0.0
+            for before in range(labels):
+                total += forward[at - 1, before] * transitions[before, label]
+            for before in range(labels):
+                through = forward[at - 1, before] * transitions[before, label]
+                step.transition_slopes[before, label] += sign * share * through / total
+
+
+@inline_kernel
+def _descend(weights: F32, squares: F32, label: int, slope: float, rate: float) -> None:
+    squares[label] += slope * slope
+    weights[label] -= rate * slope / np.sqrt(squares[label])
+
+
+@kernel
+def _update(size: int, step: _Step, settings: Settings, weights: Weights, squares: Weights) -> None:
+    labels = len(weights.transitions)
+    for at in range(size):
+        for label in range(labels):
+            slope = step.slopes[at, label]
+            if abs(slope) < _SMALLEST_SLOPE:
+                continue
+            for row in step.rows[at, : step.counts[at]]:
+                own, own_squares = weights.features[row], squares.features[row]
+                if settings.tie_roles and label <= SECOND and row >= FIRST_HASHED_ROW:
+                    _descend(own, own_squares, FIRST, slope, settings.rate)
+                    own[SECOND] = own[FIRST]
+                else:
+                    _descend(own, own_squares, label, slope, settings.rate)
+    for before in range(labels):
+        row_of, squares_of = weights.transitions[before], squares.transitions[before]
+        for label in range(labels):
+            slope = step.transition_slopes[before, label]
+            _descend(row_of, squares_of, label, slope, 2 * settings.rate)
+
+
+@kernel
+def _epoch(
+    field: Field,
+    source: Source,
+    allowed: U8Matrix,
+    order: I32,
+    draws: F64,
+    settings: Settings,
+    weights: Weights,
+    squares: Weights,
+    lattice: Lattice,
+    step: _Step,
+) -> None:
+    tokens, labels, drawn = source.tokens, allowed.shape[1], 0
+    for text in order:
+        first, stop = tokens.firsts[text], tokens.firsts[text + 1]
+        facts, roles = source.described.facts[first:stop], source.described.roles[text]
+        odds = lattice.odds[: stop - first]
+        outline_text(facts, lattice.outline)
+        for at in range(stop - first):
+            rows, count, drawn = step.rows[at], CONTEXT_FEATURES, (drawn + 1) % len(draws)
+            context_features(facts, at, roles, field.capital_nouns, lattice.outline, rows)
+            if draws[drawn] >= settings.dropout:
+                count += own_features(source, first + at, lattice.letters, rows[count:])
+            step.counts[at] = count
+            sum_rows(field.weights, rows[:count], odds[at])
+            rule_out_roles(field, roles, tokens.kinds[first + at], odds[at])
+            to_odds(odds[at])
+        step.slopes[: stop - first] = 0
+        step.transition_slopes[:] = 0
+        _add_expected(odds, field.transitions, 1.0, lattice, step)
+        for at in range(stop - first):
+            best = 0.0
+            for label in range(labels):
+                best = max(best, odds[at, label] * allowed[first + at, label])
+            for label in range(labels if best else 0):
+                odds[at, label] *= allowed[first + at, label] / best
+        _add_expected(odds, field.transitions, -1.0, lattice, step)
+        _update(stop - first, step, settings, weights, squares)
+        for before in range(labels):
+            for label in range(labels):
+                field.transitions[before, label] = np.exp(weights.transitions[before, label])

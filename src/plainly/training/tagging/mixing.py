@@ -1,0 +1,65 @@
+"""Makes code-mixed posts out of sentences in one language each."""
+
+import random
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from plainly.tagging.model import NAME, OTHER
+from plainly.training.tagging.monolingual import Sentence, Word
+
+_CLITIC = re.compile(r"(\w+?)(n['’]t|['’](?:s|m|d|re|ve|ll))")
+_SHORTEST_LOAN = 4  # letters: function words are seldom borrowed alone
+
+
+def mix(host: Sentence, guests: Sequence[Sentence], chance: random.Random) -> Sentence:
+    """Switch language between clauses, or for a phrase, or for a few single words."""
+    kind = chance.random()
+    if kind < 0.4:
+        guest = chance.choice(guests)
+        mixed = host[: chance.randint(2, 16)] + guest[-chance.randint(2, 12) :]
+        return mixed + host[-chance.randint(2, 8) :] if kind < 0.1 else mixed
+    mixed = list(host)
+    for _ in range(chance.choice((1, 1, 2, 3))):
+        guest = [word for word in chance.choice(guests) if word[1] != (OTHER,)]
+        if kind < 0.6:
+            start = chance.randint(0, max(len(guest) - 2, 0))
+            borrowed = guest[start : start + chance.randint(2, 4)]
+        else:
+            loans = [w for w in guest if len(w[0]) >= _SHORTEST_LOAN and NAME not in w[1]]
+            borrowed = [chance.choice(loans)] if loans else []
+        at = chance.randint(0, len(mixed))
+        mixed[at : at + 1] = borrowed
+    return mixed or host
+
+
+def roughen(sentence: Sentence, chance: random.Random) -> Sentence:
+    """As people type: some without capitals or with nothing else, some without accents."""
+    if chance.random() < 0.15:
+        sentence = [part for word in sentence for part in _split_clitic(word)]
+    kind, tokens = chance.random(), [token for token, _ in sentence]
+    if kind < 0.2:
+        tokens = [token.lower() for token in tokens]
+    elif kind < 0.3:
+        tokens = tokens[:1] + [token.lower() for token in tokens[1:]]
+    elif kind < 0.33:
+        tokens = [token.upper() for token in tokens]
+    elif kind < 0.35:
+        tokens = [token.capitalize() for token in tokens]
+    if chance.random() < 0.15:
+        tokens = list(map(_without_accents, tokens))
+    return [(token, labels) for token, (_, labels) in zip(tokens, sentence, strict=True)]
+
+
+def _split_clitic(word: Word) -> Sentence:
+    """Many corpora, and so many users' tokens, have `it's` as `it` and `'s`."""
+    token, labels = word
+    found = _CLITIC.fullmatch(token)
+    if not found or labels == (OTHER,):
+        return [word]
+    return [(found[1], labels), (found[2], ("en",))]
+
+
+def _without_accents(token: str) -> str:
+    bare = unicodedata.normalize("NFD", token).encode("ascii", "ignore").decode()
+    return bare if len(bare) == len(token) else token

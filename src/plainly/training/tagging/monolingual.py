@@ -1,0 +1,157 @@
+"""Sentences in one language, with the labels that each token may have.
+
+A treebank marks its names. In plain text, a word is a name or not only where its case and the
+name lexicon agree; elsewhere it may be either.
+"""
+
+import lzma
+import random
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plainly.analysis.defaults import tokenize
+from plainly.engine.arrays import I32Matrix
+from plainly.tagging.languages import CAPITAL_NOUNS, code_of, is_romanized, shipped_languages
+from plainly.tagging.model import NAME, OTHER
+from plainly.tagging.roles import COSTS, ENGLISH, FIRST, VACANT
+from plainly.tagging.spelling import (
+    ACRONYM,
+    CASELESS,
+    INITIAL,
+    LIKELY_NAME,
+    NUMERAL,
+    SMALL,
+    STOP,
+    TITLE,
+    WITH_DIGIT,
+)
+from plainly.tagging.words import LENGTH, NAME_CLASS, RARITY, SHAPE, UNITS
+from plainly.training.tagging.names import DATES
+from plainly.training.tagging.posts import describe
+from plainly.training.treebanks import read_treebank
+
+#: A token, and the labels that it may have.
+Word = tuple[str, tuple[str, ...]]
+Sentence = list[Word]
+
+#: The sources of social text, and how many lines to take of each language.
+_POSTS = {
+    "en": "sentiment140 crowdflower tweeteval pan19 semeval nussms goemotions emocontext",
+    "es": "pan19",
+    "de": "flausch mozetic brighter",
+    "tr": "boun kulcu reviews",
+    "hi-Latn": "sentimix",
+    "id": "idsa indolem",
+    "it": "pan15",
+    "nl": "pan15",
+    "hr": "smg",
+    "sl": "mozetic",
+}
+_POST_LINES = {"en": 48_000, "es": 30_000, "de": 9_000, "tr": 6_000, "hi-Latn": 8_000}
+_OTHER_POST_LINES, _EDITED_LINES, _TREEBANK_LINES = 1_500, 250, 3_000
+_LONGEST = 40
+#: Name classes: at most a fifth of uses have a capital; at least 70% do.
+_ORDINARY, MOSTLY_NAME = range(1, 5), range(9, ACRONYM)
+_SHORT, _SHORT_LOAN_LEAD, _RAREST_LOAN = 5, 4 * UNITS, 15 * UNITS
+
+
+def read_sentences(data: Path) -> dict[str, list[Sentence]]:
+    """By language."""
+    chance = random.Random(0)
+    found: dict[str, list[Sentence]] = defaultdict(list)
+
+    def some(lines: list[str], count: int) -> list[str]:
+        return chance.sample(lines, min(count, len(lines)))
+
+    for path in sorted(data.glob("langid/train/*.tsv.xz")):
+        label = path.name.partition(".")[0]
+        if code_of(label) in shipped_languages().index:
+            lines = some(_lines(path), _EDITED_LINES)
+            found[code_of(label)] += _labelled(lines, label, informal=is_romanized(label))
+    for label, sources in _POSTS.items():
+        share = _POST_LINES.get(label, _OTHER_POST_LINES) // len(sources.split())
+        for source in sources.split():
+            lines = some(_lines(data / f"raw/{label}.{source}.txt.xz"), share)
+            found[code_of(label)] += _labelled(lines, label, informal=True)
+    for path in sorted(data.glob("treebanks/*.train.conllu.xz")):
+        language = path.name.partition(".")[0]
+        if language not in ("ja", "ko", "th", "zh"):  # their words are not our tokens
+            sentences = _treebank(path, language)
+            found[language] += chance.sample(sentences, min(_TREEBANK_LINES, len(sentences)))
+    return {code: [s[:_LONGEST] for s in sentences if s] for code, sentences in found.items()}
+
+
+def _lines(path: Path) -> list[str]:
+    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
+        return [line.rstrip("\n").rpartition("\t")[2] for line in file]
+
+
+def _treebank(path: Path, language: str) -> list[Sentence]:
+    def labels(form: str, tag: str | None) -> tuple[str, ...]:
+        if not any(map(str.isalpha, form)):
+            return (OTHER,)
+        if form.lower() in DATES:
+            return (language,)
+        if tag in ("X", "SYM", "NUM", None) or (tag != "PROPN" and form[0].isupper()):
+            return language, NAME  # the `New` of `New York` is an adjective
+        return (NAME,) if tag == "PROPN" else (language,)
+
+    return [
+        [
+            (token.form, labels(token.form, token.words[0].upos))
+            if place or token.words[0].upos == "PROPN"
+            else (token.form, labels(token.form.lower(), token.words[0].upos))
+            for place, token in enumerate(sentence.tokens)
+        ]
+        for sentence in read_treebank(path)
+    ]
+
+
+def _may_be_english(facts: I32Matrix, romanized: bool) -> NDArray[np.bool_]:
+    """The identifier learned romanized languages from mixed posts, so it cannot tell for those."""
+    if romanized:
+        return facts[:, RARITY] + facts[:, COSTS + ENGLISH] < _RAREST_LOAN
+    leads = facts[:, COSTS + FIRST] - facts[:, COSTS + ENGLISH]
+    return leads > np.where(facts[:, LENGTH] <= _SHORT, _SHORT_LOAN_LEAD, 0)
+
+
+def _labelled(lines: list[str], label: str, *, informal: bool) -> list[Sentence]:
+    """Informal text has English words in it, whatever its language."""
+    language, romanized = code_of(label), is_romanized(label)
+    languages, token_lists = shipped_languages(), tokenize(lines, lang=language)
+    roles = np.array([languages.index[language], VACANT, languages.english], np.int32)
+    facts = describe(token_lists, np.tile(roles, (len(lines), 1))).described.facts
+    loans = _may_be_english(facts, romanized) & informal
+    rows = zip(facts[:, SHAPE].tolist(), facts[:, NAME_CLASS].tolist(), loans.tolist(), strict=True)
+    sentences = []
+    for tokens in token_lists:
+        sentence, opens = [], True
+        shouts = 2 * sum(map(str.islower, tokens)) <= sum(map(str.isalpha, tokens))
+        for token, (shape, name, loan) in zip(tokens, rows, strict=False):
+            own = (language, "en") if loan else (language,)
+            plain = opens or shouts or language in CAPITAL_NOUNS
+            sentence.append((token, _labels(shape, name, own, capital_is_plain=plain)))
+            opens = shape >= STOP
+        sentences.append(sentence)
+    return sentences
+
+
+def _labels(
+    shape: int, name: int, own: tuple[str, ...], *, capital_is_plain: bool
+) -> tuple[str, ...]:
+    if shape >= NUMERAL:
+        return (OTHER,)
+    if shape == WITH_DIGIT:
+        return *own, NAME
+    if shape in (CASELESS, INITIAL):
+        return own
+    if name in MOSTLY_NAME:
+        return (NAME,)
+    if shape == SMALL:
+        return own if name <= _ORDINARY[-1] else (*own, NAME)
+    if shape == TITLE and not capital_is_plain:
+        return (NAME,) if name >= LIKELY_NAME else (*own, NAME)
+    return own if name in _ORDINARY else (*own, NAME)

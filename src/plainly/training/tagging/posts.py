@@ -1,0 +1,70 @@
+"""Labelled posts: how they are read, and how they become what the descent reads."""
+
+import gzip
+import lzma
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import I32Matrix
+from plainly.engine.texts import from_strings
+from plainly.engine.workspace import Workspace
+from plainly.errors import InputError
+from plainly.tagging.field import Source
+from plainly.tagging.languages import shipped_languages
+from plainly.tokens.conventions import COMMON
+from plainly.tokens.given import given_tokens
+from plainly.tokens.intern import intern_words
+from plainly.tokens.tokenizer import tokenizer_for
+
+_OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open}
+
+
+class Post(NamedTuple):
+    tokens: list[str]
+    labels: list[str]
+
+
+def read_posts(path: str | PathLike[str]) -> list[Post]:
+    """Lines of `token<TAB>label`, with a blank line between posts. Further columns are ignored."""
+    path = Path(path)
+    opener = _OPENERS.get(path.suffix, open)
+    try:
+        with opener(path, "rt", encoding="utf-8-sig", newline="\n") as file:
+            lines = [line.rstrip("\r\n") for line in file]
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text") from error
+    except (lzma.LZMAError, gzip.BadGzipFile, EOFError) as error:
+        raise InputError(f"{path} cannot be unpacked: {error}") from error
+    posts = []
+    for filled, block in groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):
+        if filled:
+            rows = [_row(path, number, line) for number, line in block]
+            posts.append(Post([token for token, _ in rows], [label for _, label in rows]))
+    if not posts:
+        raise InputError(f"{path} has no labelled tokens")
+    return posts
+
+
+def _row(path: Path, number: int, line: str) -> tuple[str, str]:
+    token, label, *_ = *line.split("\t"), ""
+    if not label.strip():
+        raise InputError(f"{path}, line {number}: expected a token, a tab and a label")
+    return token, label.strip()
+
+
+def describe(token_lists: Sequence[Sequence[str]], roles: I32Matrix) -> Source:
+    """The tokens as the tagger sees them, all in one piece. OPEN `roles` are filled."""
+    workspace, languages = Workspace(), shipped_languages()
+    texts = from_strings([" ".join(tokens) for tokens in token_lists])
+    sizes = np.diff(from_strings([token for tokens in token_lists for token in tokens]).offsets)
+    firsts = np.cumsum([0, *map(len, token_lists)]).astype(np.int32)
+    tokenizer, wanted = tokenizer_for(workspace, texts), np.ones(texts.size, np.uint8)
+    tokens = given_tokens(tokenizer.sheet, tokenizer.cut(texts, COMMON), sizes, firsts)
+    intern_words(workspace, tokenizer.sheet, tokens, texts.size, wanted)
+    priors = languages.choice((), None).priors
+    return languages.describe(workspace, tokenizer.sheet, tokens, wanted, roles, priors)

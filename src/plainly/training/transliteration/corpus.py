@@ -1,0 +1,127 @@
+"""Reads what a transliteration model learns from."""
+
+import lzma
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from string import ascii_lowercase
+
+import numpy as np
+import regex
+
+from plainly.training.treebanks import read_treebank
+from plainly.transliteration.letters import MAX_LETTERS
+from plainly.transliteration.model import FOREIGN, PAUSE, PLACEHOLDERS
+
+_SCRIPTS = {"bn": "Beng", "hi": "Deva", "ta": "Taml", "te": "Telu", "ur": "Arab"}
+_LEXICON_WORDS = 70_000
+#: Word lists have loose signs and, in Arabic script, loose letters. They are no words.
+_FRAGMENT = regex.compile(r"\p{M}.*|[^\P{scx=Arab}وآ]")
+_POST_WEIGHT = 2  # a pair of words in a post counts as this many in edited text
+_POST_SHARE = 0.3  # of a word's frequency comes from the posts
+
+Pair = tuple[str, str]
+
+
+@dataclass
+class Corpus:
+    pairs: list[Pair]  # a pair may repeat, to weigh more
+    zipfs: dict[str, float]
+    #: Native words in their order, with placeholders for whatever stands between them.
+    sentences: list[list[str]] = field(default_factory=list)
+    #: How often each romanized word was each native word, in running text.
+    attested: dict[Pair, float] = field(default_factory=dict)
+
+
+def is_usable(roman: str, native: str) -> bool:
+    fits = 0 < len(roman) <= MAX_LETTERS and 0 < len(native) <= MAX_LETTERS
+    return fits and not roman.strip(ascii_lowercase) and max(native) <= "\uffff"
+
+
+def read_rows(path: Path) -> list[list[str]]:
+    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
+        return [unicodedata.normalize("NFC", line.rstrip("\n")).split("\t") for line in file]
+
+
+def read_posts(path: Path) -> list[list[list[str]]]:
+    """Posts of rows: token, label and native form."""
+    posts: list[list[list[str]]] = [[]]
+    for row in read_rows(path):
+        if len(row) == 1:
+            posts.append([])
+        else:
+            posts[-1].append(row)
+    return [post for post in posts if post]
+
+
+def read_corpus(data: Path, language: str) -> Corpus:
+    word = regex.compile(rf"[\p{{scx={_SCRIPTS[language]}}}&&[\p{{L}}\p{{M}}]]+", regex.V1)
+    pairs = [
+        (roman, native)
+        for path in sorted((data / "translit").glob(f"{language}.*train.tsv.xz"))
+        if "context" not in path.name
+        for roman, native, count in read_rows(path)
+        for _ in range(min(int(count), 2))
+    ]
+    texts = [text for _, text in read_rows(data / f"langid/train/{language}.tsv.xz")]
+    for path in sorted(data.glob(f"treebanks/{language}.*.train.conllu.xz")):
+        texts += [unicodedata.normalize("NFC", sentence.text) for sentence in read_treebank(path)]
+    sentences = [
+        [
+            token if word.fullmatch(token) else PLACEHOLDERS[PAUSE]
+            for token in regex.findall(r"[\p{L}\p{M}]+|\S", text)
+        ]
+        for text in texts
+    ]
+    zipfs = _zipfs(data, language, sentences)
+    words = (
+        native for native in zipfs if word.fullmatch(native) and not _FRAGMENT.fullmatch(native)
+    )
+    frequent = sorted(words, key=lambda native: (-zipfs[native], native))[:_LEXICON_WORDS]
+    return Corpus(pairs, {native: zipfs[native] for native in frequent}, sentences)
+
+
+def _zipfs(data: Path, language: str, sentences: list[list[str]]) -> dict[str, float]:
+    import wordfreq
+
+    listed = data / f"langid/words/{language}.tsv.xz"
+    if listed.exists():
+        counts = {word: float(count) for word, count in read_rows(listed)}
+    else:
+        counts = wordfreq.get_frequency_dict(language)
+    shares: dict[str, float] = defaultdict(float)
+    total = sum(counts.values())
+    for word, count in counts.items():
+        shares[unicodedata.normalize("NFC", word)] += count / total
+    zipfs = {word: float(np.log10(share)) + 9 for word, share in shares.items()}
+    rarest = min(zipfs.values())
+    return dict.fromkeys((word for sentence in sentences for word in sentence), rarest) | zipfs
+
+
+def romanized_uses(data: Path, language: str) -> Counter[str]:
+    rows = read_rows(data / f"langid/train/{language}-Latn.tsv.xz")
+    words = (word for _, text in rows for word in regex.findall(r"\w+", text.lower()))
+    return Counter(word for word in words if is_usable(word, word))
+
+
+def add_posts(corpus: Corpus, posts: Iterable[Sequence[Sequence[str]]]) -> None:
+    """Learn chat spellings and context from posts whose words have their native forms."""
+    attested: Counter[Pair] = Counter()
+    for post in posts:
+        sentence = []
+        for token, label, native in post:
+            if native != "_" and is_usable(token.lower(), native) and not native.isascii():
+                attested[token.lower(), native] += 1
+                sentence.append(native)
+            else:
+                sentence.append(PLACEHOLDERS[PAUSE if label == "other" else FOREIGN])
+        corpus.sentences += [sentence] * _POST_WEIGHT
+    corpus.attested.update(attested)
+    corpus.pairs += [pair for pair, count in attested.items() for _ in range(min(count, 3))]
+    uses = Counter(native for _, native in attested.elements())
+    for native, count in uses.items():
+        elsewhere = 10 ** corpus.zipfs.get(native, 2)
+        here = 1e9 * (count - 0.9) / uses.total()
+        corpus.zipfs[native] = float(np.log10(elsewhere + _POST_SHARE * here))

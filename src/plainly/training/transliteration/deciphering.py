@@ -1,0 +1,44 @@
+"""Learns the commonest words of a language from romanized text that has no native spellings.
+
+The word pairs are mostly long, rare words, so the letter model misreads short, frequent ones:
+it takes Urdu `ke` for کی, like `ki`. But then کی would be twice as frequent as it is in native
+text, and کے would not occur. Scaling each native word until its count fits settles that.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+
+from plainly.engine.words import table_of, words_of
+from plainly.training.transliteration.corpus import Pair
+from plainly.transliteration.candidates import empty_candidates, empty_pool, find_candidates
+from plainly.transliteration.model import UNLISTED, Model
+
+_LEAST_USES = 5
+_LEAST_SHARE = 0.25
+_ROUNDS, _MOST_SCALE = 30, 5.0  # in nats
+_SLACK = 30.0  # uses: a smaller difference between the two texts is taken for chance
+
+
+def decipher(model: Model, uses: Counter[str], zipfs: Mapping[str, float]) -> dict[Pair, float]:
+    """The share of each frequent romanized word's `uses` that each native word has."""
+    romanized = [word for word, count in uses.items() if count >= _LEAST_USES]
+    found = empty_candidates(len(romanized), sum(map(len, romanized)))
+    found = found._replace(romanized=table_of(romanized))
+    find_candidates(model.letters, model.lexicon, 0, empty_pool(model.letters), found)
+    natives = words_of(model.lexicon.words)
+    expected = uses.total() * 10 ** np.array([zipfs.get(word, 0) - 9 for word in natives])
+    counts = np.array([uses[word] for word in romanized])[:, None]
+    scales = np.zeros(len(natives))
+    for _ in range(_ROUNDS):
+        shares = np.exp(found.scores + scales[found.words])
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-30)
+        seen = np.bincount(found.words.ravel(), (shares * counts).ravel(), len(natives))
+        scales = np.clip(
+            0.9 * scales + np.log((expected + _SLACK) / (seen + _SLACK)), 0, _MOST_SCALE
+        )
+    return {
+        (romanized[row], natives[found.words[row, rank]]): float(shares[row, rank])
+        for row, rank in np.argwhere((shares >= _LEAST_SHARE) & (found.words != UNLISTED)).tolist()
+    }

@@ -1,0 +1,1 @@
+"""Writes romanized words in their own script."""

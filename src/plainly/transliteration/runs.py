@@ -1,0 +1,111 @@
+"""Finds the runs of Latin letters to transliterate, and writes tokens with those replaced."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import I32, U8
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.sheet import Sheet
+from plainly.engine.texts import Texts
+from plainly.engine.unicode import APOSTROPHE, MARK, copy_bytes
+from plainly.engine.words import WordTable, add_word
+from plainly.tokens.kinds import WORD
+from plainly.tokens.scanner import Tokens
+from plainly.transliteration.candidates import Candidates
+from plainly.transliteration.letters import MAX_LETTERS
+from plainly.transliteration.model import FOREIGN, PAUSE, UNLISTED
+
+#: In `Runs.befores` and `Runs.afters`: the neighbour is another run.
+ADJACENT = -1
+_LOWER_CASE_BIT, _A, _Z = 0x20, ord("a"), ord("z")
+
+
+class Runs(NamedTuple):
+    """`dheere-dheere` is one token and two runs."""
+
+    tokens: I32
+    starts: I32
+    ends: I32
+    words: I32  # ids in `Candidates.romanized`
+    befores: I32  # PAUSE, FOREIGN or ADJACENT
+    afters: I32
+
+
+def empty_runs(room: int) -> Runs:
+    return Runs(*np.empty((len(Runs._fields), room), np.int32))
+
+
+@inline_kernel
+def _fold_run(sheet: Sheet, at: int, end: int, folded: U8) -> tuple[int, int]:
+    """Write the run in lower case. Return its length (0 if it is not a to z) and its end.
+
+    Apostrophes are left out. A stretched letter is kept twice, or once if it ends the word.
+    """
+    length, repeats, plain = 0, 0, True
+    while at < end and (sheet.classes[at] <= MARK or sheet.classes[at] == APOSTROPHE):
+        letter = sheet.data[at] | _LOWER_CASE_BIT
+        if sheet.classes[at] != APOSTROPHE:
+            repeats = repeats + 1 if length and letter == folded[length - 1] else 0
+            plain = plain and _A <= letter <= _Z and length < MAX_LETTERS
+            if plain and repeats < 2:
+                folded[length] = letter
+                length += 1
+        at += 1
+    return (length - (repeats >= 2) if plain else 0), at
+
+
+@kernel
+def find_runs(
+    sheet: Sheet, tokens: Tokens, count: int, wanted: U8, table: WordTable, folded: U8, runs: Runs
+) -> int:
+    """Fill `runs` from the wanted tokens, and return how many there are."""
+    size = 0
+    for text in range(count):
+        before = PAUSE
+        for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
+            at, end, earlier = tokens.starts[token] + 0, tokens.ends[token] + 0, size
+            while wanted[token] and at < end:
+                length, stop = _fold_run(sheet, at, end, folded)
+                if length:
+                    if before == ADJACENT:
+                        runs.afters[size - 1] = ADJACENT
+                    runs.tokens[size], runs.starts[size], runs.ends[size] = token, at, stop
+                    runs.words[size] = add_word(table, folded, 0, length)
+                    runs.befores[size], runs.afters[size], before = before, PAUSE, ADJACENT
+                    size += 1
+                at = max(stop, at + 1)
+            if size == earlier:
+                gap = FOREIGN if tokens.kinds[token] == WORD else PAUSE
+                if before == ADJACENT:
+                    runs.afters[size - 1] = gap
+                before = gap
+    return size
+
+
+@kernel
+def write_tokens(
+    data: U8,
+    tokens: Tokens,
+    runs: Runs,
+    chosen: I32,
+    lexicon: WordTable,
+    candidates: Candidates,
+    out: Texts,
+) -> None:
+    """Write each token that has runs, in order, with the `chosen` words in their place."""
+    at = written = out.offsets[0] = 0
+    for run in range(len(chosen)):
+        token, word = runs.tokens[run], chosen[run]
+        follows = run > 0 and runs.tokens[run - 1] == token
+        copied = runs.ends[run - 1] if follows else tokens.starts[token]
+        at = copy_bytes(data, copied, runs.starts[run], out.data, at)
+        source, offsets = lexicon.data, lexicon.offsets
+        if word == UNLISTED:
+            source, offsets = candidates.unlisted, candidates.unlisted_offsets
+            word = runs.words[run]
+        at = copy_bytes(source, offsets[word], offsets[word + 1], out.data, at)
+        if run + 1 == len(chosen) or runs.tokens[run + 1] != token:
+            written += 1
+            at = copy_bytes(data, runs.ends[run], tokens.ends[token], out.data, at)
+            out.offsets[written] = at
