@@ -1,0 +1,119 @@
+"""Steps that users write: patterns and functions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+import regex
+
+from plainly.steps.draft import Draft
+from plainly.steps.step import Names, Step, of_kinds
+from plainly.steps.text_edits import Found, changes_in, differences, sparing_links
+from plainly.steps.token_edits import mapped, replace_tokens
+
+_SPACE = regex.compile(r"\s")
+
+
+@dataclass(frozen=True)
+class Substitute(Step):
+    r"""Replace each match of a pattern. `\1` and `\g<name>` in `replacement` stand for groups.
+
+    With `posix`, the longest of the leftmost matches wins. `timeout` is in seconds for each text.
+    A match that cuts into a link is passed over, unless `in_links` is set.
+    """
+
+    name = "substitute"
+    pattern: str
+    replacement: str
+    _: KW_ONLY
+    posix: bool = False
+    ignore_case: bool = False
+    in_links: bool = False
+    timeout: float = 1.0
+
+    def check(self) -> None:
+        if not 0 < self.timeout <= 1e6:
+            raise self.error(
+                f"timeout must be above 0 and at most a million seconds, not {self.timeout}"
+            )
+        try:
+            compiled = self._compiled()
+        except (regex.error, RecursionError, OverflowError, ValueError) as error:
+            raise self.error(f"the pattern {self.pattern!r:.60} is not valid: {error}") from error
+        # A pattern with the same groups that always matches shows a wrong reference at once.
+        names = {number: f"?P<{name}>" for name, number in compiled.groupindex.items()}
+        groups = "".join(f"({names.get(number + 1, '')})" for number in range(compiled.groups))
+        try:
+            regex.match(groups, "").expand(self.replacement)
+        except (regex.error, IndexError) as error:
+            cause = f"the replacement {self.replacement!r:.60} is not valid: {error}"
+            raise self.error(cause) from error
+
+    def apply(self, draft: Draft) -> None:
+        compiled, page = self._compiled(), draft.page
+        rows = np.arange(page.texts.size)
+        changes = changes_in(page, rows, lambda text: self._matches(compiled, text))
+        draft.change_text(self.name, changes if self.in_links else sparing_links(page, changes))
+
+    def _compiled(self) -> Any:
+        flags = regex.POSIX * self.posix | regex.IGNORECASE * self.ignore_case
+        return regex.compile(self.pattern, flags)
+
+    def _matches(self, compiled: Any, text: str) -> Iterator[Found]:
+        try:
+            matches = list(compiled.finditer(text, timeout=self.timeout))
+        except TimeoutError as error:
+            raise self.error(
+                f"the pattern {self.pattern!r:.60} took over {self.timeout:g} s on the text"
+                f" {text!r:.40}: simplify it, or raise its timeout"
+            ) from error
+        at = 0
+        for match in sorted(matches, key=lambda match: match.span()):  # (?r) goes backwards
+            if match.start() < at:
+                continue
+            at, new = match.end(), match.expand(self.replacement)
+            if "\\" in self.replacement and _SPACE.search(match[0]):
+                # The words that a group carries over keep their own offsets.
+                yield from differences(match[0], new, match.start())
+            else:
+                yield match.start(), at, new
+
+
+@dataclass(frozen=True)
+class OwnFunction(Step):
+    function: Callable[[str], str]
+
+    def check(self) -> None:
+        if not callable(self.function):
+            raise self.error(f"function must be a function, not {self.function!r:.40}")
+
+    def _call(self, text: str) -> str:
+        if not isinstance(result := self.function(text), str):
+            raise self.error(f"the function gave {result!r:.40} for {text!r:.40}, and not a text")
+        return result
+
+
+@dataclass(frozen=True)
+class MapText(OwnFunction):
+    """Your function from a text to a text. Offsets are found by aligning the two."""
+
+    name = "map_text"
+
+    def apply(self, draft: Draft) -> None:
+        rows = np.flatnonzero(np.diff(draft.page.texts.offsets))
+        changes = changes_in(draft.page, rows, lambda text: differences(text, self._call(text)))
+        draft.change_text(self.name, changes)
+
+
+@dataclass(frozen=True)
+class MapTokens(OwnFunction):
+    """Your function from a token to its new form; an empty one drops the token."""
+
+    name = "map_tokens"
+    kinds: Names = ("word",)
+
+    def apply(self, draft: Draft) -> None:
+        forms, chosen = draft.words().forms, of_kinds(draft, self.kinds) & ~draft.tokens.is_masked
+        new = mapped(forms, chosen, lambda form: self._call(form).strip())
+        replace_tokens(draft, self.name, forms, new)

@@ -1,0 +1,114 @@
+"""Steps that undo what happened to a text on its way: wrong encodings, entities and escapes."""
+
+import html
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from html.entities import html5
+from itertools import accumulate, pairwise
+
+from plainly.engine.texts import SURROGATES
+from plainly.steps.draft import Draft
+from plainly.steps.step import Step
+from plainly.steps.text_edits import (
+    Found,
+    changes_in,
+    differences,
+    repairs_outside_links,
+    rows_matching,
+)
+
+# Text that was escaped twice has `&amp;lt;`. Without its semicolon, `&copy` is too often meant.
+_ENTITY = re.compile(
+    r"&(?:amp;){0,8}(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
+)
+_ESCAPE = re.compile(
+    r"\\{1,2}u([dD][89abAB][0-9a-fA-F]{2})\\{1,2}u([dD][c-fC-F][0-9a-fA-F]{2})"
+    r"|\\{1,2}(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}))"
+)
+_PATH = re.compile(r"(?<![^\s\"'(])(?:[A-Za-z]:|\\)\\(?!u[0-9a-fA-F]{4}\b)\S*")
+# ftfy gets a line at a time, and a long line in stretches, so its time stays linear.
+_STRETCH = re.compile(
+    r"[^\n]{1,1000}(?![^\n])|[^\n]{0,999}[!-~](?= )|[^\n]{0,999}[!-~]|[^\n]{1,996}"
+)
+
+
+@dataclass(frozen=True)
+class Repair(Step):
+    def _repair(self, draft: Draft, hint: str, find: Callable[[str], Iterable[Found]]) -> None:
+        """Only texts whose bytes match `hint` reach Python."""
+        changes = changes_in(draft.page, rows_matching(draft.page, hint), find)
+        draft.change_text(self.name, repairs_outside_links(draft.page, changes))
+
+
+@dataclass(frozen=True)
+class FixMojibake(Repair):
+    """`cafÃ©` → `café`: text that was read in the wrong encoding."""
+
+    name = "fix_mojibake"
+
+    def apply(self, draft: Draft) -> None:
+        # The first bytes of the characters that ftfy's single-byte encodings have.
+        self._repair(draft, r"[\xc2-\xd2]|\xe2[\x80-\x97][\x80-\xbf][\xc2-\xd2\xe2]", _mojibake)
+
+
+@dataclass(frozen=True)
+class UnescapeHtml(Repair):
+    """`&lt;3` → `<3`, and `&#39;` → `'`."""
+
+    name = "unescape_html"
+
+    def apply(self, draft: Draft) -> None:
+        self._repair(draft, "&#?[0-9A-Za-z]+;", _entities)
+
+
+@dataclass(frozen=True)
+class UnescapeUnicode(Repair):
+    r"""`it\u2019s` → `it’s`, where the backslash is in the text."""
+
+    name = "unescape_unicode"
+
+    def apply(self, draft: Draft) -> None:
+        self._repair(draft, r"\\[uU][0-9a-fA-F]{4}", _escapes)
+
+
+def _mojibake(text: str) -> Iterator[Found]:
+    from ftfy import fix_encoding
+
+    for stretch in _STRETCH.finditer(text):
+        for start, end, fixed in differences(stretch[0], fix_encoding(stretch[0]), stretch.start()):
+            # Each byte of a character had become a character, so each gets its own offsets.
+            sizes = [len(character.encode("utf-8", SURROGATES)) for character in fixed]
+            if fixed and sum(sizes) == end - start:
+                spans = pairwise(accumulate(sizes, initial=start))
+                yield from ((*span, new) for span, new in zip(spans, fixed, strict=True))
+            else:
+                yield start, end, fixed
+
+
+def _entities(text: str) -> Iterator[Found]:
+    for match in _ENTITY.finditer(text):
+        name = match[1]
+        meant = html.unescape(f"&{name};") if name[0] == "#" else html5.get(f"{name};", "")
+        if meant and _is_text(meant):
+            yield *match.span(), meant
+        elif match.start(1) > match.start() + 1:
+            yield match.start(), match.start(1), "&"
+
+
+def _escapes(text: str) -> Iterator[Found]:
+    outside_paths = _PATH.sub(lambda path: " " * len(path[0]), text)
+    for match in _ESCAPE.finditer(outside_paths):
+        if match[1]:
+            meant = bytes.fromhex(match[1] + match[2]).decode("utf-16-be")
+        else:
+            meant = chr(int(match[3] or match[4], 16))
+        if _is_text(meant):
+            yield *match.span(), meant
+
+
+def _is_text(meant: str) -> bool:
+    """Half a surrogate pair, a control code or a lost character says less than its escape."""
+    code = ord(meant[0])
+    is_control = (code < 0x20 or 0x7F <= code < 0xA0) and meant not in "\t\n\r"
+    return not (is_control or 0xD800 <= code < 0xE000 or code == 0xFFFD)
