@@ -1,0 +1,1 @@
+"""Statistics of a whole corpus, and the report that shows them."""
