@@ -1,0 +1,110 @@
+"""Describes tokens and their candidates, for training and for normalizing alike."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import F32, I32, F32Matrix
+from plainly.engine.texts import from_string
+from plainly.engine.unicode import unicode_tables
+from plainly.engine.words import ABSENT
+from plainly.normalization import lexicon
+from plainly.normalization.alphabet import ROW, spell
+from plainly.normalization.guarded_words import is_negation, is_offensive
+from plainly.normalization.han_baldwin.bank import FEATURES, REACH, Bank, dependency_features
+from plainly.normalization.han_baldwin.confusion import ConfusionSet, Dictionary
+from plainly.normalization.han_baldwin.trigrams import describe_ngrams
+from plainly.normalization.model import Knowledge
+from plainly.normalization.surroundings import class_of
+from plainly.tokens.kinds import WORD
+
+FIT_FEATURES, SCORES = FEATURES + 2, 11
+_REMEMBERED_WORDS = 1 << 15
+_PLAIN_WORD = re.compile(r"[a-z0-9']+")
+_LONG = 10  # letters
+
+
+class Token(NamedTuple):
+    """A word outside the dictionary serves as context in the form of its likest candidate."""
+
+    in_ngrams: int
+    in_bank: int
+    confusions: ConfusionSet | None = None
+    length: int = 0
+
+
+_EDGE = Token(lexicon.TEXT_EDGE, ABSENT)
+
+
+class Evidence(NamedTuple):
+    """A row for each candidate in a token's place."""
+
+    #: For the detector. The bank is small, so the pull of the two neighbours is added to it.
+    fit: F32Matrix
+    #: The trigram model's score, less that of an unknown word.
+    trigrams: F32
+
+    def scores(self, token: Token, margins: F32) -> F32Matrix:
+        """For the selector. `margins` are the detector's; the last three serve to calibrate."""
+        assert token.confusions
+        likeness, length = token.confusions.likeness, min(token.length, _LONG)
+        own = np.full((len(margins), 3), (1, length / _LONG, 1 / length), np.float32)
+        return np.column_stack((likeness, self.trigrams, margins, own)).astype(np.float32)
+
+
+def window_at(post: Sequence[Token], at: int) -> list[Token]:
+    return [post[i] if 0 <= i < len(post) else _EDGE for i in range(at - REACH, at + REACH + 1)]
+
+
+class Reader:
+    def __init__(self, knowledge: Knowledge, bank_words: Sequence[str]) -> None:
+        self._knowledge = knowledge
+        self.dictionary = Dictionary(knowledge)
+        self._bank_ids = {word: at for at, word in enumerate(bank_words)}
+        in_bank = [self._bank_ids.get(word, ABSENT) for word in self.dictionary.words]
+        self._in_bank = np.array(in_bank, np.int32)
+        self._study = lru_cache(_REMEMBERED_WORDS)(self._study_word)
+
+    def read(self, forms: Sequence[str], kinds: Sequence[int]) -> list[Token]:
+        return [
+            self._study(form.lower().replace("’", "'"))
+            if kind == WORD
+            else Token(class_of(kind, min(ord(form[:1] or " "), 0xFF)), ABSENT)
+            for form, kind in zip(forms, kinds, strict=True)
+        ]
+
+    def as_unknown(self, word: str) -> Token:
+        """A lower-case word with the other words that it may stand for; a negation stays one."""
+        rows, likeness = self.dictionary.confusion_set(word)
+        if is_negation(word, "en"):
+            flags = self._knowledge.lexicon.traits[self.dictionary.ids[rows], lexicon.FLAGS]
+            negates = flags & lexicon.NEGATION > 0
+            rows, likeness = rows[negates], likeness[negates]
+        if not len(rows):
+            return Token(lexicon.UNKNOWN, ABSENT)
+        likest = rows[likeness.sum(axis=1).argmax()]
+        ids = self.dictionary.ids.item(likest), self._in_bank.item(likest)
+        return Token(*ids, ConfusionSet(rows, likeness), len(word))
+
+    def evidence(self, bank: Bank, window: Sequence[Token], rows: I32) -> Evidence:
+        """How the dictionary's words in `rows` suit the middle of `window`."""
+        in_ngrams, in_bank = np.array([token[:2] for token in window], np.int32).T.copy()
+        ids = np.append(self.dictionary.ids[rows], np.int32(lexicon.UNKNOWN))
+        ngrams, knowledge = np.empty((len(ids), 3), np.float32), self._knowledge
+        describe_ngrams(knowledge.contexts, knowledge.lexicon.traits, in_ngrams, ids, ngrams)
+        dependencies = dependency_features(bank, in_bank, self._in_bank[rows])
+        return Evidence(np.hstack((dependencies, ngrams[:-1, 1:])), ngrams[:-1, 0] - ngrams[-1, 0])
+
+    def _study_word(self, word: str) -> Token:
+        alphabet, known = self._knowledge[:2]
+        data, spelled = from_string(word).data, np.zeros(ROW, np.uint8)
+        size = spell(alphabet, unicode_tables().lower_shift, data, 0, len(data), spelled)
+        found, standing = lexicon.look_up(known, spelled, 0, size)
+        is_unknown = size and standing == lexicon.NOT_STANDARD
+        if is_unknown and _PLAIN_WORD.fullmatch(word) and not is_offensive(word, "en"):
+            return self.as_unknown(word)
+        in_ngrams = found if known.traits[found, lexicon.IN_CONTEXTS] else lexicon.UNKNOWN
+        return Token(in_ngrams, self._bank_ids.get(word, ABSENT))

@@ -1,0 +1,29 @@
+"""What the method learns, and its file."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from plainly.engine.arrays import F32
+from plainly.engine.model_file import open_model
+from plainly.engine.words import is_sound
+from plainly.normalization.han_baldwin.bank import Bank
+from plainly.normalization.han_baldwin.evidence import FIT_FEATURES, SCORES
+
+KIND, VERSION, FILE_NAME = "han-baldwin", 1, "han-baldwin.plainly"
+
+
+class Model(NamedTuple):
+    bank: Bank
+    detector: F32  # the linear SVM's weights
+    bias: float
+    selector: F32  # the weight of each score of a candidate
+
+
+def load(path: Path) -> Model:
+    file = open_model(path, KIND, VERSION)
+    model = file.tables(Model)
+    file.require(is_sound(model.bank.words), "its words are wrong")
+    file.require(len(model.bank.counts) > 1 and model.bank.counts[-1] == 0, "its bank has no end")
+    sizes = len(model.detector), len(model.selector)
+    file.require(sizes == (FIT_FEATURES, SCORES), "its weights are wrong")
+    return model
