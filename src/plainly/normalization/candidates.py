@@ -53,6 +53,7 @@ USUAL_CANDIDATES = 5
 _BILLION = round(STEPS * np.log(1e9))
 _ZERO, _HYPHEN = b"0-"
 _FAR_FROM_LETTERS = 7
+_WORDS_SCANNED = 25_000
 _SEEN_ENOUGH = 2 * STEPS  # seven uses in the pairs tell what a word can stand for
 # How far a candidate's frequency less its cost may fall below the written word's own frequency.
 _SLACK = 4 * STEPS
@@ -111,6 +112,17 @@ def _offer_word(knowledge: Knowledge, shortlist: Shortlist, word: int, listing: 
         features.NEIGHBOUR if listing == NOT_LISTED else features.LISTED,
         listing,
     )
+
+
+@kernel
+def _offer_same_start(knowledge: Knowledge, shortlist: Shortlist, length: int) -> None:
+    """Poor spellers get little right but the first letter, and no key can find such a word."""
+    words, numbers = knowledge.lexicon.words, knowledge.alphabet.numbers
+    for word in range(FIRST_WORD, min(knowledge.lexicon.targets, _WORDS_SCANNED)):
+        start = words.offsets[word]
+        longer = words.offsets[word + 1] - start - length
+        if numbers[words.data[start]] == shortlist.read[1] and -2 <= longer <= 4:
+            _offer_word(knowledge, shortlist, word, NOT_LISTED)
 
 
 @kernel
@@ -199,7 +211,7 @@ def find_candidates(
     state[FLOOR] = _LEAST_WIDE_SCORE if wide else own
     for listing in range(lexicon.firsts[word], lexicon.firsts[word + 1]):
         _offer_word(knowledge, shortlist, lexicon.replacements[listing], listing)
-    is_known = lexicon.traits[word, LABEL_KEPT] or lexicon.traits[word, SEEN] > _SEEN_ENOUGH
+    is_known = lexicon.traits[word, LABEL_KEPT] > 0 or lexicon.traits[word, SEEN] > _SEEN_ENOUGH
     if (is_known and not wide) or not _is_searchable(alphabet.numbers, shortlist.written, size):
         return
     reach = SAME_LETTERS if standing > RARE_FORM else NEAR
@@ -208,6 +220,8 @@ def find_candidates(
     keys = make_keys(alphabet, draft, 0, length, reach, shortlist.letters, search.keys)
     for found in range(find_neighbours(index, search.keys, keys, search.neighbours)):
         _offer_word(knowledge, shortlist, search.neighbours[found], NOT_LISTED)
+    if wide:
+        _offer_same_start(knowledge, shortlist, length)
     if reach != SAME_LETTERS:
         _offer_rewrites(knowledge, search, size)
         _offer_splits(knowledge, search, size)

@@ -33,6 +33,7 @@ from plainly.normalization.surroundings import (
     empty_window,
     tally,
 )
+from plainly.tokens.kinds import NUMBER
 from plainly.tokens.scanner import Tokens
 
 #: The most that one replacement can add to `Norms.data`.
@@ -279,7 +280,8 @@ def choose_norms(
                 continue
             merges = (own[traits.FLAGS] & traits.STARTS_MERGE) != 0
             merges = merges and _note_merge(knowledge, page, token, at, notes, desk)
-            if not (merges or own[f.CANDIDATES]):
+            is_number = tokens.kinds[token] == NUMBER and own[f.LENGTH] > 1
+            if is_number or not (merges or own[f.CANDIDATES]):
                 continue
             if is_bound(page.sheet, tokens.starts[token], tokens.ends[token]):
                 continue

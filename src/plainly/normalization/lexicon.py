@@ -26,10 +26,11 @@ ID_BITS = 19
     SEEN,  # its count as a written word in the training pairs
     SEEN_KEPT,  # the share of those that were left alone
     SEEN_AS_STANDARD,  # its count on the standard side of the pairs
+    MISSPELLED,  # the count of its listed misspellings
     LABEL_KEPT,  # 1 + the share of its uses that the word list leaves alone; 0 if not listed
     FLAGS,
     TRAITS,
-) = range(13)
+) = range(14)
 NOT_STANDARD, RARE_FORM, NAME, UNCOMMON, COMMON = range(5)
 SLUR, OBSCENE, NEGATION, DELIBERATE, STARTS_MERGE = (1 << bit for bit in range(5))
 

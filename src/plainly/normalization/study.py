@@ -164,6 +164,14 @@ def is_harmless(own: U8, candidate: U8) -> bool:
 
 
 @kernel
+def _is_idle(own: U8, candidate: U8) -> bool:
+    """A common word is not taken for a different one that is no commoner, unless a list says so."""
+    is_guess = candidate[f.SOURCE] != f.LISTED and candidate[f.LIKENESS] != f.SAME_BASE
+    is_common = own[traits.STANDING] == traits.COMMON and own[traits.IN_PROSE] > 2 * STEPS
+    return bool(is_guess and is_common and candidate[f.FREQUENCY_GAIN] < signed_byte(STEPS // 2))
+
+
+@kernel
 def _plausibility(own: U8, candidate: U8) -> int:
     """A rough chance in percent that a candidate is right, whatever the context."""
     evidence = candidate[f.FIRST_EVIDENCE :]
@@ -179,7 +187,9 @@ def _plausibility(own: U8, candidate: U8) -> int:
 
 
 @kernel
-def _note_candidates(knowledge: Knowledge, search: Search, notes: Notes, row: int) -> None:
+def _note_candidates(
+    knowledge: Knowledge, search: Search, wide: bool, notes: Notes, row: int
+) -> None:
     lexicon, shortlist = knowledge.lexicon, search.shortlist
     own, links = notes.words[row], notes.word_links[row]
     for index in range(shortlist.state[entry.COUNT]):
@@ -195,7 +205,7 @@ def _note_candidates(knowledge: Knowledge, search: Search, notes: Notes, row: in
             copy_bytes(lexicon.evidence[listing], 0, traits.EVIDENCE, out, f.FIRST_EVIDENCE)
         if out[f.WORDS] > 1:
             out[f.INNER_PAIR] = pair_count(knowledge.contexts, ids[FIRST_ID], ids[LAST_ID])
-        if not is_harmless(own, out):
+        if not is_harmless(own, out) or (_is_idle(own, out) and not wide):
             continue
         notes.used[CANDIDATES_USED] += 1
         own[f.CANDIDATES] += 1
@@ -237,5 +247,5 @@ def study_word(
         if search.shortlist.state[entry.COUNT]:
             odd = oddness(knowledge.rewriter.letter_costs, written, size)
             own[f.ODDNESS] = as_byte(2 * odd // (size + 1))
-            _note_candidates(knowledge, search, notes, row)
+            _note_candidates(knowledge, search, wide, notes, row)
     return row

@@ -203,6 +203,8 @@ def _note_labels(vocabulary: Vocabulary, sources: Sources, alphabet: Alphabet) -
             vocabulary.note(word, form, traits.LABEL_SHARE, share)
         elif row[traits.STANDING] < traits.UNCOMMON and row[traits.LABEL_KEPT] in (0, 101):
             vocabulary.note(word, form, traits.MISSPELLING, 1)
+    misspelled = Counter(form for form, row in zip(standard, rows, strict=True) if not row[2])
+    vocabulary.traits[:, traits.MISSPELLED] = [min(misspelled[w], 255) for w in vocabulary.ids]
     kindred = count_pairs(alphabet, sources.kindred_pairs)
     shares = [
         (word, form, 100 * count // forms.total())

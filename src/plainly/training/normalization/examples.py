@@ -77,6 +77,7 @@ def veiled(knowledge: Knowledge, seed: int = 0) -> Knowledge:
     hidden[: traits.FIRST_WORD] = False
     for column in (traits.IN_POSTS, traits.IN_CONTEXTS, traits.CAPITALIZED, traits.LABEL_KEPT):
         table[hidden, column] = 0
+    table[:, traits.MISSPELLED] -= table[:, traits.MISSPELLED] > 0  # not counting the one in hand
     table[hidden, traits.FLAGS] &= 255 - traits.DELIBERATE
     # A word that the posts hardly hold is rarer at large too, and often in no list.
     rarer = table[hidden, traits.FREQUENCY].astype(int) - 1.5 * STEPS

@@ -20,6 +20,7 @@ _SCOWL_LIST = re.compile(r"(english|american|british|british_z|canadian|variant_
 _CLEAN_SOURCES = ("tatoeba", "commonvoice", "xed", "rog")
 _EDITED_SOURCES = ("ntrex", "seed", "tico19", "udhr", "wikimedia-ui")
 _SOCIAL_TREEBANKS = ("ark", "empirist", "twittiro", "ewt", "markit")
+_MOST_FORMS = 400_000
 _KIN = {
     "de": ["tr-de"],
     "tr": ["tr-de"],
@@ -61,7 +62,7 @@ def word_lists(language: str) -> Sources:
     for part, name in zip(parts, own, strict=True):
         frequencies = _frequencies(name, "best")
         _keep_highest(sources.frequencies, frequencies)
-        _keep_highest(sources.standings, _dictionary(part, frequencies))
+        _keep_highest(sources.standings, _dictionary(part, frequencies, _MOST_FORMS // len(parts)))
     for name in _NEIGHBOURS:
         if name not in own:
             _keep_highest(sources.elsewhere, _frequencies(name, "small"))
@@ -123,7 +124,7 @@ def _frequencies(name: str, size: str) -> dict[str, float]:
     return dict(wordfreq.get_frequency_dict(name, size))
 
 
-def _dictionary(language: str, frequencies: dict[str, float]) -> dict[str, int]:
+def _dictionary(language: str, frequencies: dict[str, float], most: int) -> dict[str, int]:
     """simplemma's forms of the words that are in use. English has a better list."""
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
@@ -136,8 +137,18 @@ def _dictionary(language: str, frequencies: dict[str, float]) -> dict[str, int]:
     except ValueError:
         return {}
     lemmas = dict(forms.items())
-    in_use = {lemma for form, lemma in lemmas.items() if form.casefold() in frequencies}
-    return {form.lower(): RARE_FORM for form, lemma in lemmas.items() if lemma in in_use}
+    use = Counter[str]()
+    for form, lemma in lemmas.items():
+        use[lemma] += round(1e9 * frequencies.get(form.casefold(), 0))
+    # The likeliest forms first: those in use, then the short ones of common words.
+    ranked = sorted(
+        lemmas,
+        key=lambda form: (
+            form.casefold() not in frequencies,
+            -use[lemmas[form]] / 4 ** (len(form) - len(lemmas[form])),
+        ),
+    )
+    return {form.lower(): RARE_FORM for form in ranked[:most] if use[lemmas[form]]}
 
 
 @cache
