@@ -18,10 +18,13 @@ if TYPE_CHECKING:
     from plainly.analysis.doc import Sentence as Sentence
     from plainly.analysis.doc import Token as Token
     from plainly.analysis.docs import Docs as Docs
+    from plainly.analysis.noising import add_noise as add_noise
     from plainly.analysis.pipeline import Pipeline as Pipeline
     from plainly.errors import InputError as InputError
     from plainly.errors import ModelError as ModelError
     from plainly.errors import PlainlyError as PlainlyError
+    from plainly.normalization.distance import align as align
+    from plainly.normalization.distance import edit_distance as edit_distance
     from plainly.vocabulary import Vocabulary as Vocabulary
     from plainly.warm import warmup as warmup
 
@@ -31,8 +34,10 @@ _EXPORTS = {
     " split_sentences",
     "analysis.doc": "Doc Edit Sentence Token",
     "analysis.docs": "Docs",
+    "analysis.noising": "add_noise",
     "analysis.pipeline": "Pipeline",
     "errors": "InputError ModelError PlainlyError",
+    "normalization.distance": "align edit_distance",
     "vocabulary": "Vocabulary",
     "warm": "warmup",
 }
