@@ -56,6 +56,13 @@ def is_allowed(place: U8, candidate: U8, strict: bool, spelling_only: bool) -> b
             return False
     if spelling_only and (place[traits.FLAGS] & traits.DELIBERATE or place[f.DIGITS]):
         return False
+    evidence = candidate[f.FIRST_EVIDENCE :]
+    is_slip = (
+        evidence[traits.MISSPELLING]
+        and not evidence[traits.LABEL_SHARE] | evidence[traits.PAIR_SHARE]
+    )
+    if is_slip and not spelling_only and place[traits.STANDING] >= traits.UNCOMMON:
+        return False  # one real word for another is for `correct` to find
     if casing == LOWER_CASE or source == f.LISTED or candidate[f.LIKENESS] == f.SAME_BASE:
         return True
     if casing == UPPER_CASE:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.words import hash_bytes
@@ -36,6 +37,7 @@ from plainly.training.normalization.vocabulary import Vocabulary
 LEAST_COUNT = 3
 SURE = 90  # percent
 _KNOWN_WELL = 30  # uses, after which a word that is left alone counts as standard
+_SLANG_COUNT = as_logarithm(100)  # a listed misspelling that is commoner than this is a style
 _COMMON_ELSEWHERE = 5e-5
 _HELD_OUT_POSTS, _HELD_OUT_PROSE = 150_000, 8_000
 
@@ -201,8 +203,13 @@ def _note_labels(vocabulary: Vocabulary, sources: Sources, alphabet: Alphabet) -
             continue
         if share:
             vocabulary.note(word, form, traits.LABEL_SHARE, share)
-        elif row[traits.STANDING] < traits.UNCOMMON and row[traits.LABEL_KEPT] in (0, 101):
+        elif (row[traits.STANDING] < traits.UNCOMMON and row[traits.LABEL_KEPT] in (0, 101)) or (
+            row[traits.STANDING] >= traits.UNCOMMON
+            and OSA.distance(word, form) <= len(form) // 4 + 1
+        ):
             vocabulary.note(word, form, traits.MISSPELLING, 1)
+        if not share and row[traits.IN_POSTS] < _SLANG_COUNT:
+            row[traits.FLAGS] &= 255 - traits.DELIBERATE
     misspelled = Counter(form for form, row in zip(standard, rows, strict=True) if not row[2])
     vocabulary.traits[:, traits.MISSPELLED] = [min(misspelled[w], 255) for w in vocabulary.ids]
     kindred = count_pairs(alphabet, sources.kindred_pairs)

@@ -204,7 +204,7 @@ def misspelled(
     return [
         [
             (chance.choice(wrong[token]), token)
-            if token in wrong and chance.random() < rate * min(len(token) / 8, 1) ** 3
+            if token in wrong and chance.random() < rate * min(len(token) / 8, 1) ** 2
             else (token, None)
             for token in post
         ]

@@ -95,6 +95,14 @@ def shipped_sources(data: Path, language: str) -> Sources:
         _keep_highest(sources.elsewhere, {w: n / total for w, n in counts.items() if n > 5})
         sources.misspellings = read_columns(data / "spelling/words.train.tsv.xz")
         sources.misspelled_sentences = read_sentences(data / "spelling/context.train.tsv.xz")
+        slips = Counter(
+            (w.lower(), s.lower()) for post in sources.misspelled_sentences for w, s in post
+        )
+        sources.misspellings += [
+            pair
+            for pair, count in slips.items()
+            if count > 2 and pair[0] != pair[1] and all(map(str.isalpha, pair))
+        ]
     return sources
 
 

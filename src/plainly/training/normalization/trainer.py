@@ -39,7 +39,8 @@ from plainly.training.normalization.sources import Sources
 FOLDS = 5
 _PROSE_WEIGHT = 0.3
 _LABELLED_WEIGHT = 0.15
-_MOST_SUGGESTIONS = 16_000
+_SENTENCES_WEIGHT = 1.5
+_MOST_SUGGESTIONS = 12_000
 
 
 class Lessons(NamedTuple):
@@ -86,8 +87,13 @@ def prepare(background: Background, sources: Sources, pairs: Sequence[Post]) -> 
         posts = Labeller(knowledge, spelling_only=True).label(background.posts[::2])
         posts += misspelled(background.prose, sources.misspellings, 0.1)
         correcting.append(rows_of(hidden, CORRECTING, posts, _LABELLED_WEIGHT))
-        correcting.append(rows_of(hidden, CORRECTING, sentences))
+        correcting.append(rows_of(hidden, CORRECTING, sentences, _SENTENCES_WEIGHT))
         words = sources.misspellings[:: 1 + len(sources.misspellings) // _MOST_SUGGESTIONS]
+        words += [
+            (written, max(forms, key=forms.__getitem__))
+            for written, forms in sources.labels.items()
+            if written not in forms
+        ]
         suggesting.append(rows_of(hidden, SUGGESTING, [[pair] for pair in words]))
     return Lessons(knowledge, join(*normalizing), join(*correcting), join(*suggesting))
 
