@@ -21,7 +21,6 @@ from plainly.normalization.lexicon import (
     NOT_STANDARD,
     RARE_FORM,
     SEEN,
-    UNKNOWN,
     look_up,
 )
 from plainly.normalization.model import Knowledge
@@ -142,11 +141,10 @@ def _offer_rewrites(knowledge: Knowledge, search: Search, size: int) -> None:
         if guesses.states[guess, rewriting.COST] == NO_GUESS or length < 1:
             continue
         found, standing = look_up(lexicon, word, 0, length)
-        if standing == NOT_STANDARD or found == UNKNOWN:
+        frequency = lexicon.traits[found, FREQUENCY] + 0
+        if frequency == 0:
             by_letters = _BILLION - oddness(knowledge.rewriter.letter_costs, word, length)
             frequency = max(min(by_letters, 4 * STEPS), STEPS) + standing * 3 * STEPS
-        else:
-            frequency = lexicon.traits[found, FREQUENCY] + 0
         _offer_draft(knowledge, search.shortlist, word, length, frequency, features.REWRITTEN)
 
 

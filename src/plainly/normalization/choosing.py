@@ -18,7 +18,7 @@ from plainly.normalization.candidates import Search, empty_search
 from plainly.normalization.contexts import may_merge, pair_count
 from plainly.normalization.features import signed_byte
 from plainly.normalization.forest import Forest, log_odds
-from plainly.normalization.guards import casing_for, is_allowed, is_bound
+from plainly.normalization.guards import casing_for, is_allowed, is_bound, is_unit
 from plainly.normalization.model import Knowledge
 from plainly.normalization.norms import MERGED, REPLACED, Norms
 from plainly.normalization.shortlist import MOST_CANDIDATES
@@ -283,7 +283,11 @@ def choose_norms(
             is_number = tokens.kinds[token] == NUMBER and own[f.LENGTH] > 1
             if is_number or not (merges or own[f.CANDIDATES]):
                 continue
-            if is_bound(page.sheet, tokens.starts[token], tokens.ends[token]):
+            start, end = tokens.starts[token], tokens.ends[token]
+            counted = window.from_right[at - 1] == traits.A_NUMBER
+            if is_bound(page.sheet, start, end) or (
+                counted and is_unit(page.sheet.data, start, end)
+            ):
                 continue
             row, chance = _best_candidate(knowledge, task, token, at, merges, notes, desk, trace)
             if chance < task.threshold:

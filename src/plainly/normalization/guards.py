@@ -1,5 +1,7 @@
 """What no score can overrule: which tokens and changes are off limits, and a change's casing."""
 
+import numpy as np
+
 from plainly.engine.arrays import U8
 from plainly.engine.kernel import kernel
 from plainly.engine.sheet import Sheet
@@ -14,12 +16,18 @@ from plainly.normalization.alphabet import (
     TITLE_CASE,
     UPPER_CASE,
 )
+from plainly.normalization.features import signed_byte
+from plainly.normalization.hashed import STEPS
 from plainly.tokens.ascii import byte_set
 
 _IN_CODE = byte_set(b"_&@#\\=+%^~|`<>")
 _IN_COMPOUNDS = byte_set(b"-/*")
 _AROUND_ITEMS = byte_set(b")]")
 _ELLIPSIS = 0x2026
+_UNITS = np.zeros((256, 256), np.uint8)  # [first letter, second letter or 0]
+for _unit in b"km kg cm mm mg ml dl kb mb gb tb hz kw lb oz ft mi m g l h s k x v w".split():
+    _UNITS[_unit[0], int.from_bytes(_unit[1:])] = 1
+_WELL_KNOWN = 5 * STEPS  # a count of about 150
 _SHORT = 3
 _LONGEST_ACRONYM = 5
 
@@ -45,6 +53,22 @@ def is_bound(sheet: Sheet, start: int, end: int) -> bool:
 
 
 @kernel
+def is_unit(data: U8, start: int, end: int) -> bool:
+    """Whether a token that follows a number is the symbol of a unit."""
+    second = data[start + 1] | 32 if end - start == 2 else 0
+    return end - start <= 2 and bool(_UNITS[data[start] | 32, second])
+
+
+@kernel
+def _is_in_a_name(place: U8) -> bool:
+    """One of several capitalized words inside a sentence, and no well-known texting form."""
+    in_a_row = place[f.LEFT_CASING] == TITLE_CASE or place[f.RIGHT_CASING] == TITLE_CASE
+    stands_out = place[f.CASING] == TITLE_CASE and not place[f.STARTS_SENTENCE]
+    is_well_known = place[traits.IN_POSTS] > _WELL_KNOWN or place[f.LONGEST_RUN] > 2
+    return bool(in_a_row and stands_out and not is_well_known)
+
+
+@kernel
 def is_allowed(place: U8, candidate: U8, strict: bool, spelling_only: bool) -> bool:
     """Whether a candidate may replace the token with the features `place`."""
     casing, source = place[f.CASING], candidate[f.SOURCE]
@@ -63,6 +87,8 @@ def is_allowed(place: U8, candidate: U8, strict: bool, spelling_only: bool) -> b
     )
     if is_slip and not spelling_only and place[traits.STANDING] >= traits.UNCOMMON:
         return False  # one real word for another is for `correct` to find
+    if _is_in_a_name(place) and candidate[f.DIACRITICS_GAIN] <= signed_byte(0):
+        return False
     if casing == LOWER_CASE or source == f.LISTED or candidate[f.LIKENESS] == f.SAME_BASE:
         return True
     if casing == UPPER_CASE:

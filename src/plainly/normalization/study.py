@@ -86,6 +86,21 @@ def _count_marks(word: U8, size: int) -> tuple[int, int, int]:
 
 
 @kernel
+def _copy_traits(lexicon: Lexicon, word: int, standing: int, out: U8) -> None:
+    """A word without an id must look like one that only the training pairs gave an id."""
+    copy_bytes(lexicon.traits[word], 0, traits.TRAITS, out, 0)
+    out[traits.STANDING] = standing
+    if word == UNKNOWN:
+        out[traits.IN_CONTEXTS] = 0
+
+
+@kernel
+def _in_context(lexicon: Lexicon, word: int) -> int:
+    """The id by which the context model knows a word."""
+    return word if lexicon.traits[word, traits.IN_CONTEXTS] else UNKNOWN
+
+
+@kernel
 def describe_target(lexicon: Lexicon, notes: Notes, row: int, word: U8, size: int) -> None:
     """Start a candidate's row with what the lexicon says of its words."""
     out, links = notes.candidates[row], notes.candidate_links[row]
@@ -98,8 +113,8 @@ def describe_target(lexicon: Lexicon, notes: Notes, row: int, word: U8, size: in
             found, standing = look_up(lexicon, word, start, end)
             flags |= lexicon.traits[found, traits.FLAGS]
             if start == 0 or standing < out[traits.STANDING]:
-                copy_bytes(lexicon.traits[found], 0, traits.TRAITS, out, 0)
-                out[traits.STANDING] = standing
+                _copy_traits(lexicon, found, standing, out)
+            found = _in_context(lexicon, found)
             if start == 0:
                 links[FIRST_ID], out[f.SHORTEST_WORD] = found, end
             links[LAST_ID], out[f.SHORTEST_WORD] = found, min(out[f.SHORTEST_WORD] + 0, end - start)
@@ -232,14 +247,12 @@ def study_word(
     notes.used[WORDS_USED] += 1
     own, links = notes.words[row], notes.word_links[row]
     word, standing = look_up(lexicon, written, 0, size) if size else (UNKNOWN, NOT_STANDARD)
-    copy_bytes(lexicon.traits[word], 0, traits.TRAITS, own, 0)
-    own[traits.STANDING], own[f.LENGTH], own[f.CASING] = standing, size, casing
+    _copy_traits(lexicon, word, standing, own)
+    own[f.LENGTH], own[f.CASING] = size, casing
     own[f.DIGITS], own[f.DIACRITICS], own[f.LONGEST_RUN] = _count_marks(written, size)
-    in_context = word if lexicon.traits[word, traits.IN_CONTEXTS] else UNKNOWN
+    in_context = _in_context(lexicon, word)
     if size and own[f.DIGITS] == size:
         in_context = traits.A_NUMBER
-    if word == UNKNOWN:
-        own[traits.IN_CONTEXTS] = 0  # the count there is that of all unknown words
     links[OWN_ID] = links[SEEN_FROM_LEFT] = links[SEEN_FROM_RIGHT] = in_context
     links[FIRST_CANDIDATE] = notes.used[CANDIDATES_USED]
     if size:

@@ -17,12 +17,15 @@ _MISSPELLING_WEIGHT = 0.4
 _LEAST_SHARE = 2  # percent
 
 
+def _is_telling(word: str, seen: Seen) -> bool:
+    """A rare word that was met once and left alone is not worth its room."""
+    return seen[word][word] < seen[word].total() or seen[word][word] > 1
+
+
 def with_room_for(knowledge: Knowledge, seen: Seen, language: str) -> Knowledge:
     """Give ids to the words of the pairs, and forget what earlier pairs taught about them."""
     vocabulary = Vocabulary.of(knowledge.lexicon)
-    changed = [
-        word for word, forms in seen.items() if forms[word] < forms.total() or forms[word] > 1
-    ]
+    changed = [word for word in seen if _is_telling(word, seen)]
     vocabulary.add([*changed, *(form for word in changed for form in seen[word])])
     flag_guarded_words(vocabulary, knowledge.alphabet, language)
     for word in (vocabulary.ids[word] for word in seen if word in vocabulary.ids):
@@ -38,7 +41,7 @@ def with_listings(knowledge: Knowledge, seen: Seen) -> Knowledge:
     ids, table = vocabulary.ids, vocabulary.traits
     as_written, as_standard = np.zeros((2, len(ids)))
     for word, forms in seen.items():
-        if word not in ids:
+        if word not in ids or not (_is_telling(word, seen) or table[ids[word], traits.FREQUENCY]):
             continue
         total = as_written[ids[word]] = forms.total()
         table[ids[word], traits.SEEN_KEPT] = 100 * forms[word] // total

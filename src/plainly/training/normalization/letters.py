@@ -14,7 +14,7 @@ from plainly.normalization.rewriting import ORDER, RULE_LETTERS, RULE_SIZE, WORD
 from plainly.training.normalization.edits import Step
 
 _END = bytes([WORD_END])
-_MOST_RULES, _LEAST_USES, _LEAST_CHANCE = 120, 3, 0.04
+_MOST_RULES, _LEAST_USES, _LEAST_CHANCE = 160, 2, 0.04
 
 
 def letter_costs(words: Iterable[str]) -> I32:

@@ -78,11 +78,12 @@ def shipped_sources(data: Path, language: str) -> Sources:
             is_clean = path.name.split(".")[1] in _CLEAN_SOURCES
             (sources.prose if is_clean else sources.posts).extend(read_lines(path)[::share])
         sources.prose += _edited_prose(data, part)
-        labels, deliberate = _labels(part)
-        sources.labels = {
-            w: r for w, r in labels.items() if part == language or w not in r
-        } | sources.labels
-        sources.deliberate |= deliberate
+        if part != "en" or language == "en":  # too many of its forms are words in a mix
+            labels, deliberate = _labels(part)
+            sources.labels, sources.deliberate = (
+                labels | sources.labels,
+                deliberate | sources.deliberate,
+            )
     sources.prose = list(dict.fromkeys(sources.prose))
     for kin in _KIN.get(language, ()):
         sources.kindred_pairs += read_pairs(data / f"lexnorm/{kin}.train.norm.xz")
