@@ -13,6 +13,8 @@ SECTIONS = [
     "integrations",
     "subwords",
     "normalization",
+    "tagging",
+    "transliteration",
     "forms",
 ]
 

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from plainly.analysis.defaults import normalize as normalize
     from plainly.analysis.defaults import split_sentences as split_sentences
     from plainly.analysis.defaults import suggest as suggest
+    from plainly.analysis.defaults import tag as tag
     from plainly.analysis.defaults import tokenize as tokenize
+    from plainly.analysis.defaults import transliterate as transliterate
     from plainly.analysis.doc import Doc as Doc
     from plainly.analysis.doc import Edit as Edit
     from plainly.analysis.doc import Sentence as Sentence
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 # Names are imported on first use, so that `plainly --help` does not wait for Numba.
 _EXPORTS = {
     "analysis.defaults": "analyze analyze_tokens correct detect expand normalize suggest tokenize"
-    " split_sentences",
+    " split_sentences tag transliterate",
     "analysis.doc": "Doc Edit Sentence Token",
     "analysis.docs": "Docs",
     "analysis.noising": "add_noise",

@@ -9,6 +9,8 @@ def warmup() -> None:
     sample = ["Well-known words r goooood, arent they?", "Wo bist du? 😀"]
     plainly.tokenize([*sample, "今天下雨"])
     plainly.tokenize(sample, by="character")
+    plainly.tokenize(sample)
+    plainly.analyze("kal tmrw milte hain")
     plainly.expand(sample)
     plainly.analyze(["#gamenight"], lang="en").to_arrow()
     plainly.analyze(sample).to_arrow()

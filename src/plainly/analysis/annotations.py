@@ -1,5 +1,7 @@
 """Everything that is known about the texts of a piece, as columns that outlive the workspace."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,13 +29,14 @@ def annotate(
     tokens: Tokens,
     norms: Norms,
     sentences: Sentences,
+    words: Mapping[str, Column],
 ) -> Records:
     firsts = tokens.firsts[: texts.size + 1].copy()
     starts, ends = np.empty(firsts[-1], np.int32), np.empty(firsts[-1], np.int32)
     _locate_characters(sheet, tokens, texts.size, starts, ends)
     edited = np.flatnonzero(norms.reasons > KEPT)
     edit_firsts = np.searchsorted(edited, firsts).astype(np.int32)
-    token_records = _token_records(sheet, tokens, texts.size, norms, starts, ends)
+    token_records = _token_records(sheet, tokens, texts.size, norms, starts, ends, words)
     columns: dict[str, Column] = {
         "text": texts,
         "lang": languages,
@@ -47,7 +50,13 @@ def annotate(
 
 
 def _token_records(
-    sheet: Sheet, tokens: Tokens, count: int, norms: Norms, starts: I32, ends: I32
+    sheet: Sheet,
+    tokens: Tokens,
+    count: int,
+    norms: Norms,
+    starts: I32,
+    ends: I32,
+    words: Mapping[str, Column],
 ) -> Records:
     byte_starts, byte_ends = tokens.starts[: len(starts)], tokens.ends[: len(starts)]
     text = norm = gather(sheet.data, byte_starts, byte_ends)
@@ -64,6 +73,7 @@ def _token_records(
         "end": Numbers(ends),
         "kind": Names(KIND_NAMES, tokens.kinds[: len(starts)].astype(np.int32)),
         "norm": norm,
+        **words,
     }
     return Records(Token, columns)
 

@@ -11,5 +11,7 @@ normalize = _SHIPPED.normalize
 correct = _SHIPPED.correct
 suggest = _SHIPPED.suggest
 expand = _SHIPPED.expand
+tag = _SHIPPED.tag
+transliterate = _SHIPPED.transliterate
 analyze = _SHIPPED.analyze
 analyze_tokens = _SHIPPED.analyze_tokens

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from plainly.analysis.lazy_forms import LazyForms
+from plainly.analysis.runs import Run, runs_of, shares_of
 
 
 @dataclass(slots=True)
@@ -15,6 +16,12 @@ class Token(LazyForms):
     kind: str
     #: The standard form. It may hold spaces; it is empty if merged into the token before.
     norm: str
+    #: A language's code without its script, or name, other, mixed or unk.
+    lang: str
+    #: The probability that `lang` is right.
+    confidence: float
+    #: A romanized word in its own script.
+    native: str | None
     #: The words that the standard form is made of; empty for a simple word. This and the fields
     #: below are worked out when they are first read.
     parts: list[str] = field(init=False)
@@ -54,3 +61,13 @@ class Doc:
     tokens: list[Token]
     edits: list[Edit]
     sentences: list[Sentence]
+
+    @property
+    def runs(self) -> list[Run]:
+        """The stretches of the text that are in one language."""
+        return runs_of(self.text, self.tokens)
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """Each language's share of the words that have one, the largest first."""
+        return shares_of(self.tokens)

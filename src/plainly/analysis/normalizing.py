@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from plainly.analysis.word_languages import Division
 from plainly.engine.arrays import I32, U8
 from plainly.engine.sheet import Sheet
 from plainly.engine.workspace import Workspace
@@ -40,12 +41,20 @@ class Normalizing:
         names: list[str],
         labels: I32,
         editable: U8,
+        division: Division | None = None,
     ) -> Norms:
         """Normalize the `editable` tokens of each text, whose language is `names[labels[text]]`."""
         norms = no_norms(len(editable))
         if self.own_words:
             intern_words(workspace, sheet, tokens, len(labels), np.ones(len(labels), np.uint8))
             norms = self.own_words.apply(workspace, tokens, editable, norms)
+        if division:
+            for language, (wanted, own) in division.guests.items():
+                if normalizer := self.for_language(language):
+                    norms = normalizer.normalize(
+                        workspace, sheet, tokens, wanted, editable & own, self.settings, norms
+                    )
+            editable = editable & division.hosted
         for label in sorted(set(labels.tolist())):
             if normalizer := self.for_language(names[label]):
                 wanted = (labels == label).view(np.uint8)

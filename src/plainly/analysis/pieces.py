@@ -4,6 +4,7 @@ import numpy as np
 
 from plainly.analysis.annotations import annotate
 from plainly.analysis.answers import Lists, Names, Records
+from plainly.analysis.natives import tagged_words, word_columns
 from plainly.analysis.plan import Plan
 from plainly.analysis.stages import Stages
 from plainly.engine.arrays import I32, I64
@@ -36,6 +37,28 @@ def normalize_piece(plan: Plan, texts: Texts) -> Texts:
         return render(stages.sheet, stages.tokens, texts.size, norms)
 
 
+def tag_piece(plan: Plan, texts: Texts) -> Lists:
+    with borrow_workspace() as workspace:
+        stages = Stages(plan, texts, workspace)
+        stages.identify()
+        stages.settle_tokens()
+        names, labels, _ = stages.tag()
+        return Lists(Names(names, labels), stages.tokens.firsts[: texts.size + 1].copy())
+
+
+def transliterate_piece(plan: Plan, language: str | None, texts: Texts) -> Texts:
+    """Every word into the script of `language`; without one, each into that of its own."""
+    with borrow_workspace() as workspace:
+        stages = Stages(plan, texts, workspace)
+        stages.identify()
+        stages.settle_tokens()
+        if language is None:
+            masks = tagged_words(stages.tag())
+        else:
+            masks = {language: np.ones(stages.tokens.firsts[texts.size], np.uint8)}
+        return render(stages.sheet, stages.tokens, texts.size, stages.transliterate(masks))
+
+
 def suggest_piece(normalizer: LearnedNormalizer, limit: int, words: Texts) -> Lists:
     lists = suggestions(normalizer, words.to_list(), limit)
     firsts = np.cumsum([0, *map(len, lists)], dtype=np.int32)
@@ -51,9 +74,18 @@ def analyze_piece(plan: Plan, texts: Texts, given: tuple[I64, I32] | None = None
             stages.settle_tokens()
         else:
             stages.use_tokens(*given)
-        norms = stages.normalize()
+        tags = stages.tag()
+        norms = stages.normalize(tags)
+        words = word_columns(tags, stages.transliterate(tagged_words(tags)))
         languages = Names(plan.identifier.labels, stages.labels)
         sentences = stages.split_sentences(identified=True)
         return annotate(
-            texts, languages, stages.confidences, stages.sheet, stages.tokens, norms, sentences
+            texts,
+            languages,
+            stages.confidences,
+            stages.sheet,
+            stages.tokens,
+            norms,
+            sentences,
+            words,
         )

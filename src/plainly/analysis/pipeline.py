@@ -12,8 +12,16 @@ from plainly.analysis.detection import detect_piece
 from plainly.analysis.doc import Doc
 from plainly.analysis.docs import Docs
 from plainly.analysis.expansion import expand_piece
+from plainly.analysis.natives import checked_language
 from plainly.analysis.normalizing import Normalizing
-from plainly.analysis.pieces import analyze_piece, normalize_piece, suggest_piece, tokenize_piece
+from plainly.analysis.pieces import (
+    analyze_piece,
+    normalize_piece,
+    suggest_piece,
+    tag_piece,
+    tokenize_piece,
+    transliterate_piece,
+)
 from plainly.analysis.plan import Plan, make_plan
 from plainly.analysis.shapes import apply, batch_of, is_missing
 from plainly.analysis.token_lists import analyze_token_lists
@@ -24,6 +32,7 @@ from plainly.language.identifier import load_identifier, shipped_identifier
 from plainly.normalization.normalizer import LearnedNormalizer, Settings, load_normalizer
 from plainly.normalization.own_words import OwnWords
 from plainly.segmentation.model import load_segmenter
+from plainly.tagging.tagger import load_tagger
 from plainly.tokens.conventions import conventions, listed_abbreviations
 
 Languages = Iterable[str] | None
@@ -44,13 +53,14 @@ class Pipeline:
         normalizer: ModelPath = None,
         segmenter: ModelPath = None,
         abbreviations: Iterable[str] = (),
+        tagger: ModelPath = None,
         replacements: Replacements | None = None,
         keep: Words | None = None,
         threshold: float = 0.5,
         strict: bool = False,
         expansions: Mapping[str, str] | None = None,
     ) -> None:
-        """`language` and `normalizer` are trained models.
+        """`language`, `normalizer` and `tagger` are trained models.
 
         `replacements` are your own, as a mapping or a TSV file; the words in `keep` never
         change. An edit needs a confidence of at least `threshold`. With `strict`, only words
@@ -61,10 +71,12 @@ class Pipeline:
             raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
         self.language = None if language is None else Path(language).absolute()
         self.normalizer = None if normalizer is None else Path(normalizer).absolute()
+        self.tagger = None if tagger is None else Path(tagger).absolute()
         self.replacements = {} if replacements is None else read_replacements(replacements)
         self.keep = [] if keep is None else read_words(keep)
         self.threshold, self.strict = float(threshold), bool(strict)
         self._identifier = self.language and load_identifier(self.language)
+        self._tagger = load_tagger(self.tagger) if self.tagger else None
         self._normalizing = Normalizing(
             load_normalizer(self.normalizer) if self.normalizer else None,
             OwnWords(self.replacements, self.keep) if self.replacements or self.keep else None,
@@ -162,6 +174,34 @@ class Pipeline:
             raise InputError(f"there is no learned normalizer for {lang!r}, so no suggestions")
         return apply(partial(suggest_piece, normalizer, limit), words, threads)
 
+    def tag(
+        self,
+        texts: Any,
+        *,
+        lang: str | None = None,
+        languages: Languages = None,
+        threads: int | None = None,
+    ) -> Any:
+        """For each text, the language of each token that `tokenize` gives."""
+        return apply(partial(tag_piece, self._plan(lang, languages)), texts, threads)
+
+    def transliterate(
+        self,
+        texts: Any,
+        *,
+        lang: str | None = None,
+        languages: Languages = None,
+        threads: int | None = None,
+    ) -> Any:
+        """Each text with its romanized words in their own script: hi, bn, ta, te or ur.
+
+        With `lang`, every word is taken to be of that language. Without it, English words and
+        names stay as they are.
+        """
+        plan = self._plan(lang, languages)
+        code = None if plan.label is None else checked_language(plan.identifier.labels[plan.label])
+        return apply(partial(transliterate_piece, plan, code), texts, threads)
+
     @overload
     def analyze(
         self,
@@ -221,5 +261,5 @@ class Pipeline:
 
     def _make_plan(self, lang: str | None, languages: tuple[str, ...] | None) -> Plan:
         identifier = self._identifier or shipped_identifier()
-        plan = make_plan(identifier, self._normalizing, lang, languages)
+        plan = make_plan(identifier, self._normalizing, lang, languages, self._tagger)
         return replace(plan, conventions=conventions(self.abbreviations), segmenter=self._segmenter)

@@ -1,7 +1,10 @@
 """The stages, in order, over one piece of a batch. A function runs only those that it needs."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
+from plainly.analysis.natives import transliterate_words
 from plainly.analysis.plan import Plan
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.texts import Texts
@@ -11,9 +14,11 @@ from plainly.normalization.norms import Norms
 from plainly.segmentation.words import cut_words
 from plainly.sentences.model import shipped_model
 from plainly.sentences.splitter import Sentences, Splitter
+from plainly.tagging.tagger import Tags
 from plainly.tokens.conventions import COMMON, conventions
 from plainly.tokens.given import given_tokens
 from plainly.tokens.intern import intern_words
+from plainly.tokens.scanner import Tokens
 from plainly.tokens.tokenizer import tokenizer_for
 
 
@@ -80,13 +85,24 @@ class Stages:
         self.tokens = given_tokens(self.sheet, self.tokens, sizes, firsts)
         self._given = True
 
-    def normalize(self) -> Norms:
-        plan, sheet = self._plan, self.sheet
-        cores = word_cores(sheet, self.tokens) if self._given else self.tokens
+    def tag(self) -> Tags:
+        return self._plan.words.tag(self._workspace, self.sheet, self._cores(), self.labels)
+
+    def transliterate(self, masks: Mapping[str, U8]) -> Norms:
+        return transliterate_words(self._workspace, self.sheet, self.tokens, self.count, masks)
+
+    def normalize(self, tags: Tags | None = None) -> Norms:
+        plan, workspace, sheet, cores = self._plan, self._workspace, self.sheet, self._cores()
         editable = np.ones(cores.firsts.item(self.count), np.uint8)
-        names = plan.identifier.labels
-        norms = plan.normalizing.run(self._workspace, sheet, cores, names, self.labels, editable)
+        names, labels = plan.identifier.labels, self.labels
+        division = None  # the normalizer of a mix serves both of its languages
+        if plan.normalizing.mix is None:
+            division = plan.words.divide(workspace, sheet, cores, labels, tags)
+        norms = plan.normalizing.run(workspace, sheet, cores, names, labels, editable, division)
         return with_punctuation(sheet, self.tokens, cores, norms) if self._given else norms
+
+    def _cores(self) -> Tokens:
+        return word_cores(self.sheet, self.tokens) if self._given else self.tokens
 
     def _intern(self, wanted: U8) -> None:
         intern_words(self._workspace, self.sheet, self.tokens, self.count, wanted)

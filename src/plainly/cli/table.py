@@ -9,6 +9,7 @@ by raising a `PlainlyError`.
 from collections.abc import Callable
 
 from plainly.cli.normalizer import evaluate_normalizer, train_normalizer
+from plainly.cli.tagger import evaluate_tagger, train_tagger
 from plainly.cli.text_commands import TEXT_COMMANDS
 from plainly.cli.train_subwords import train_subwords
 from plainly.cli.warmup import warmup
@@ -24,9 +25,11 @@ COMMANDS: Commands = {
 TRAIN: Commands = {
     "normalizer": train_normalizer,
     "subwords": train_subwords,
+    "tagger": train_tagger,
 }
 
 #: `plainly evaluate NAME`
 EVALUATE: Commands = {
     "normalizer": evaluate_normalizer,
+    "tagger": evaluate_tagger,
 }

@@ -44,6 +44,13 @@ _TABLE = [
     TextCommand("correct", "corrected", "Repair spelling errors only.", "a probelm", "right.csv"),
     TextCommand("expand", "expanded", "Spell out short forms.", "imho it's late", "full.csv"),
     TextCommand(
+        "transliterate",
+        "native",
+        "Write romanized words in their own script.",
+        "kya ho gaya",
+        "native.csv",
+    ),
+    TextCommand(
         "analyze",
         None,
         "Give each text's language, standard form, tokens and edits.",
@@ -114,6 +121,9 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         strict: Annotated[
             bool, _option("--strict", help="Change only unknown words, each to one word.")
         ] = False,
+        tagger: Annotated[
+            Path | None, _option(metavar="FILE", help="Your own word tagger.")
+        ] = None,
         threads: Annotated[
             int | None, _option(metavar="N", help="How many cores to use; all by default.")
         ] = None,
@@ -161,6 +171,7 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         pipeline = Pipeline(
             language=language_model,
             normalizer=normalizer,
+            tagger=tagger,
             replacements=replacements,
             keep=keep,
             threshold=threshold,

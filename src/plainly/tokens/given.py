@@ -7,7 +7,7 @@ import numpy as np
 from plainly.engine.arrays import I32, I64
 from plainly.engine.sheet import Sheet
 from plainly.engine.texts import Texts, from_strings
-from plainly.engine.unicode import DIGIT, MARK, UNSPACED
+from plainly.engine.unicode import APOSTROPHE, DIGIT, MARK, UNSPACED
 from plainly.engine.words import ABSENT
 from plainly.tokens import kinds
 from plainly.tokens.scanner import Tokens
@@ -40,8 +40,9 @@ def given_tokens(sheet: Sheet, scanned: Tokens, sizes: I64, firsts: I32) -> Toke
     )
     unsure = partial & (sizes > 0) & ((found <= kinds.PUNCT) | (found >= kinds.PHONE))
     first_class = sheet.classes[starts]
+    clitic = (first_class == APOSTROPHE) & (sheet.classes[ends - 1] <= MARK)  # 's, 'll
     found[unsure] = np.select(
-        [(first_class <= MARK) | (first_class == UNSPACED), first_class == DIGIT],
+        [(first_class <= MARK) | (first_class == UNSPACED) | clitic, first_class == DIGIT],
         [kinds.WORD, kinds.NUMBER],
         kinds.PUNCT,
     )[unsure]

@@ -14,6 +14,9 @@ RECIPES = {
     "sentences": "plainly.training.sentences.recipe",
     "language": "plainly.training.language.shipped",
     "subword_characters": "plainly.training.subword_characters",
+    "names": "plainly.training.tagging.names",
+    "tagger": "plainly.training.tagging.shipped",
+    "transliteration": "plainly.training.transliteration.shipped",
     "normalizers": "plainly.training.normalization.recipe",
     "forms": "plainly.training.forms.shipped",
 }
