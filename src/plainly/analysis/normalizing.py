@@ -33,6 +33,17 @@ class Normalizing:
             return self.own
         return self.mix if self.mix and label != "und" else shipped_normalizer(label)
 
+    def follows_words(self, fixed_language: str | None) -> bool:
+        """Whether each word goes to the normalizer of its own language.
+
+        Not for a mix, whose normalizer serves both. Nor for a language that the caller fixed,
+        if its normalizer learned from posts with English in them: the tagger would take that
+        language's own texting forms for English.
+        """
+        if fixed_language in (None, "en"):
+            return self.mix is None
+        return self.for_language(str(fixed_language)) is None
+
     def run(
         self,
         workspace: Workspace,

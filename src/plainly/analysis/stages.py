@@ -95,8 +95,8 @@ class Stages:
         plan, workspace, sheet, cores = self._plan, self._workspace, self.sheet, self._cores()
         editable = np.ones(cores.firsts.item(self.count), np.uint8)
         names, labels = plan.identifier.labels, self.labels
-        division = None  # the normalizer of a mix serves both of its languages
-        if plan.normalizing.mix is None:
+        division = None
+        if plan.normalizing.follows_words(None if plan.label is None else names[plan.label]):
             division = plan.words.divide(workspace, sheet, cores, labels, tags)
         norms = plan.normalizing.run(workspace, sheet, cores, names, labels, editable, division)
         return with_punctuation(sheet, self.tokens, cores, norms) if self._given else norms

@@ -9,18 +9,30 @@ from plainly.engine.kernel import kernel
 from plainly.engine.unicode import copy_bytes
 from plainly.engine.words import find_word
 from plainly.normalization import features, rewriting
-from plainly.normalization.alphabet import BLANK, FOREIGN, LONGEST, ROW, Alphabet
+from plainly.normalization.alphabet import (
+    BLANK,
+    FOREIGN,
+    LONGEST,
+    LOWER_CASE,
+    MIXED_CASE,
+    ROW,
+    UPPER_CASE,
+    Alphabet,
+)
 from plainly.normalization.channel import number_letters
 from plainly.normalization.contexts import attraction
 from plainly.normalization.hashed import STEPS
 from plainly.normalization.lexicon import (
+    CAPITALIZED,
     FIRST_WORD,
     FREQUENCY,
+    IN_POSTS,
     LABEL_KEPT,
     NAME,
     NOT_STANDARD,
     RARE_FORM,
     SEEN,
+    STANDING,
     look_up,
 )
 from plainly.normalization.model import Knowledge
@@ -47,6 +59,8 @@ from plainly.normalization.shortlist import (
     offer,
 )
 
+#: How hard to look: for normalizing, for correcting, for suggesting.
+QUICK, THOROUGH, WIDE = range(3)
 USUAL_CANDIDATES = 5
 #: The logarithm of a billion: frequencies are per billion words.
 _BILLION = round(STEPS * np.log(1e9))
@@ -189,36 +203,48 @@ def _is_searchable(numbers: U8, word: U8, size: int) -> bool:
 
 
 @kernel
+def _reach(own: U8, length: int, effort: int) -> int:
+    """How far to search. Most new words are names, and searching far for those is wasted."""
+    casing, standing = own[features.CASING], own[STANDING]
+    if effort == WIDE:
+        return FAR
+    is_name = casing != LOWER_CASE and own[CAPITALIZED] > 70 and own[features.LONGEST_RUN] < 3
+    is_code = (casing == MIXED_CASE and not own[features.DIGITS]) or (
+        casing == UPPER_CASE and length < 4
+    )
+    if standing > RARE_FORM or is_name or is_code:
+        return SAME_LETTERS
+    is_long = length >= _FAR_FROM_LETTERS or effort == THOROUGH
+    return FAR if standing == NOT_STANDARD and casing == LOWER_CASE and is_long else NEAR
+
+
+@kernel
 def find_candidates(
-    knowledge: Knowledge,
-    index: I32,
-    search: Search,
-    size: int,
-    word: int,
-    standing: int,
-    wide: bool,
+    knowledge: Knowledge, index: I32, search: Search, word: int, own: U8, effort: int
 ) -> None:
-    """Fill the shortlist for the spelled word in it, whose id in the lexicon is `word`."""
+    """Fill the shortlist for the spelled word in it, which has this id and the features `own`."""
     alphabet, lexicon, shortlist = knowledge.alphabet, knowledge.lexicon, search.shortlist
-    state, draft = shortlist.state, search.draft
+    state, draft, size = shortlist.state, search.draft, own[features.LENGTH]
     length = _read_out(alphabet, shortlist.written, size, draft)
     number_letters(alphabet.numbers, draft, 0, length, shortlist.read)
     state[COUNT], state[WRITTEN_SIZE], state[READ_SIZE] = 0, size, length
-    state[CAPACITY] = MOST_CANDIDATES if wide else USUAL_CANDIDATES
-    own = lexicon.traits[word, FREQUENCY] - _SLACK if standing >= NAME else _LEAST_SCORE
-    state[FLOOR] = _LEAST_WIDE_SCORE if wide else own
+    state[CAPACITY] = MOST_CANDIDATES if effort == WIDE else USUAL_CANDIDATES
+    floor = own[FREQUENCY] - _SLACK if own[STANDING] >= NAME else _LEAST_SCORE
+    state[FLOOR] = _LEAST_WIDE_SCORE if effort == WIDE else floor
     for listing in range(lexicon.firsts[word], lexicon.firsts[word + 1]):
         _offer_word(knowledge, shortlist, lexicon.replacements[listing], listing)
-    is_known = lexicon.traits[word, LABEL_KEPT] > 0 or lexicon.traits[word, SEEN] > _SEEN_ENOUGH
-    if (is_known and not wide) or not _is_searchable(alphabet.numbers, shortlist.written, size):
+    is_known = own[LABEL_KEPT] > 0 or own[SEEN] > _SEEN_ENOUGH
+    if effort == THOROUGH:
+        is_known = own[LABEL_KEPT] > 0 and own[IN_POSTS] > _SEEN_ENOUGH
+    if (is_known and effort != WIDE) or not _is_searchable(
+        alphabet.numbers, shortlist.written, size
+    ):
         return
-    reach = SAME_LETTERS if standing > RARE_FORM else NEAR
-    if wide or (standing == NOT_STANDARD and length >= _FAR_FROM_LETTERS):
-        reach = FAR
+    reach = _reach(own, length, effort)
     keys = make_keys(alphabet, draft, 0, length, reach, shortlist.letters, search.keys)
     for found in range(find_neighbours(index, search.keys, keys, search.neighbours)):
         _offer_word(knowledge, shortlist, search.neighbours[found], NOT_LISTED)
-    if wide:
+    if reach == FAR and effort != QUICK:
         _offer_same_start(knowledge, shortlist, length)
     if reach != SAME_LETTERS:
         _offer_rewrites(knowledge, search, size)

@@ -14,7 +14,7 @@ from plainly.normalization import features as f
 from plainly.normalization import lexicon as traits
 from plainly.normalization import study
 from plainly.normalization.alphabet import BLANK, LONGEST, spell, write_word
-from plainly.normalization.candidates import Search, empty_search
+from plainly.normalization.candidates import THOROUGH, WIDE, Search, empty_search
 from plainly.normalization.contexts import may_merge, pair_count
 from plainly.normalization.features import signed_byte
 from plainly.normalization.forest import Forest, log_odds
@@ -44,8 +44,7 @@ class Task(NamedTuple):
     forest: Forest
     threshold: float  # the least chance at which a candidate is taken
     strict: bool  # only words outside the dictionary change, each to one word
-    spelling_only: bool  # deliberate spellings stay
-    wide: bool  # weigh many candidates, for suggestions
+    effort: int  # QUICK to normalize, THOROUGH to correct spelling only, WIDE to suggest
 
 
 class Trace(NamedTuple):
@@ -104,7 +103,7 @@ class Page(NamedTuple):
 def _fill_window(
     knowledge: Knowledge,
     index: I32,
-    wide: bool,
+    effort: int,
     page: Page,
     text: int,
     first: int,
@@ -130,7 +129,7 @@ def _fill_window(
                     )
                     casing = casing_of(sheet.data, sheet.classes, start, stop)
                     notes.rows[word] = study_word(
-                        knowledge, index, desk.search, size, casing, wide, notes
+                        knowledge, index, desk.search, size, casing, effort, notes
                     )
                 row = notes.rows[word]
                 if MARGIN <= at < MARGIN + STRETCH:
@@ -223,7 +222,9 @@ def _best_candidate(
     for offset in range(own[f.CANDIDATES] + 0 + merges):
         row = links[study.FIRST_CANDIDATE] + offset if offset < own[f.CANDIDATES] else MERGE_ROW
         candidate, ids = notes.candidates[row], notes.candidate_links[row]
-        if task.wide or is_allowed(features, candidate, task.strict, task.spelling_only):
+        if task.effort == WIDE or is_allowed(
+            features, candidate, task.strict, task.effort == THOROUGH
+        ):
             span, fit = 1 + (row == MERGE_ROW), desk.fits[count]
             lift = describe_fit(
                 contexts,
@@ -274,7 +275,7 @@ def choose_norms(
         for token in range(tokens.firsts[text], tokens.firsts[text + 1] if wanted[text] else 0):
             at = (token - tokens.firsts[text]) % STRETCH + MARGIN
             if at == MARGIN:
-                _fill_window(knowledge, index, task.wide, page, text, token, notes, desk)
+                _fill_window(knowledge, index, task.effort, page, text, token, notes, desk)
             own = notes.words[window.rows[at]]
             if not page.editable[token] or token == merged:
                 continue

@@ -14,7 +14,7 @@ from plainly.engine.words import words_of
 from plainly.engine.workspace import Workspace
 from plainly.normalization import model as model_file
 from plainly.normalization.alphabet import unspell
-from plainly.normalization.candidates import USUAL_CANDIDATES
+from plainly.normalization.candidates import QUICK, THOROUGH, USUAL_CANDIDATES
 from plainly.normalization.choosing import (
     LONGEST_REPLACEMENT,
     Page,
@@ -83,9 +83,10 @@ class LearnedNormalizer:
         norms: Norms,
     ) -> Norms:
         forest = self.model.correcting if settings.spelling_only else self.model.normalizing
-        task = Task(forest, settings.threshold, settings.strict, settings.spelling_only, False)
+        effort = THOROUGH if settings.spelling_only else QUICK
+        task = Task(forest, settings.threshold, settings.strict, effort)
         page = Page(sheet, tokens, editable, unicode_tables().lower_shift)
-        notes = workspace.notes(self, _usual_notes)
+        notes = workspace.notes((self, effort), _usual_notes)
         room = 2 * len(editable) + 4 * LONGEST_REPLACEMENT
         while not self.run(workspace, task, page, wanted, notes, grown := with_room(norms, room)):
             room *= 4

@@ -12,7 +12,7 @@ from plainly.normalization import features as f
 from plainly.normalization import lexicon as traits
 from plainly.normalization import shortlist as entry
 from plainly.normalization.alphabet import BLANK, LONGEST
-from plainly.normalization.candidates import Search, find_candidates
+from plainly.normalization.candidates import QUICK, Search, find_candidates
 from plainly.normalization.contexts import pair_count
 from plainly.normalization.features import as_byte, signed_byte
 from plainly.normalization.hashed import STEPS
@@ -203,7 +203,7 @@ def _plausibility(own: U8, candidate: U8) -> int:
 
 @kernel
 def _note_candidates(
-    knowledge: Knowledge, search: Search, wide: bool, notes: Notes, row: int
+    knowledge: Knowledge, search: Search, effort: int, notes: Notes, row: int
 ) -> None:
     lexicon, shortlist = knowledge.lexicon, search.shortlist
     own, links = notes.words[row], notes.word_links[row]
@@ -220,7 +220,7 @@ def _note_candidates(
             copy_bytes(lexicon.evidence[listing], 0, traits.EVIDENCE, out, f.FIRST_EVIDENCE)
         if out[f.WORDS] > 1:
             out[f.INNER_PAIR] = pair_count(knowledge.contexts, ids[FIRST_ID], ids[LAST_ID])
-        if not is_harmless(own, out) or (_is_idle(own, out) and not wide):
+        if not is_harmless(own, out) or (_is_idle(own, out) and effort == QUICK):
             continue
         notes.used[CANDIDATES_USED] += 1
         own[f.CANDIDATES] += 1
@@ -238,7 +238,7 @@ def study_word(
     search: Search,
     size: int,
     casing: int,
-    wide: bool,
+    effort: int,
     notes: Notes,
 ) -> int:
     """Make the notes on the word that is spelled in the shortlist, and return their row."""
@@ -256,9 +256,9 @@ def study_word(
     links[OWN_ID] = links[SEEN_FROM_LEFT] = links[SEEN_FROM_RIGHT] = in_context
     links[FIRST_CANDIDATE] = notes.used[CANDIDATES_USED]
     if size:
-        find_candidates(knowledge, index, search, size, word, standing, wide)
+        find_candidates(knowledge, index, search, word, own, effort)
         if search.shortlist.state[entry.COUNT]:
             odd = oddness(knowledge.rewriter.letter_costs, written, size)
             own[f.ODDNESS] = as_byte(2 * odd // (size + 1))
-            _note_candidates(knowledge, search, wide, notes, row)
+            _note_candidates(knowledge, search, effort, notes, row)
     return row

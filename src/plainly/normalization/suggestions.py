@@ -7,6 +7,7 @@ import numpy as np
 from plainly.engine.workspace import borrow_workspace
 from plainly.normalization import features as f
 from plainly.normalization.alphabet import unspell
+from plainly.normalization.candidates import WIDE
 from plainly.normalization.choosing import Task
 from plainly.normalization.lexicon import NOT_STANDARD, STANDING
 from plainly.normalization.normalizer import LearnedNormalizer
@@ -18,7 +19,7 @@ def suggestions(normalizer: LearnedNormalizer, words: Sequence[str], limit: int)
     """For each word, up to `limit` other words, best first."""
     words = [word.strip() for word in words]
     alphabet = normalizer.model.knowledge.alphabet
-    task = Task(normalizer.model.suggesting, 1.0, False, False, True)
+    task = Task(normalizer.model.suggesting, 1.0, False, WIDE)
     with borrow_workspace() as workspace:
         found = weigh(normalizer, task, [[word] for word in words], workspace)
     # A guess that no dictionary holds is offered only when it is likely.

@@ -9,7 +9,7 @@ from plainly.engine.arrays import F32, I64, U8Matrix
 from plainly.engine.unicode import unicode_tables
 from plainly.engine.workspace import Workspace
 from plainly.normalization.alphabet import LONGEST
-from plainly.normalization.candidates import USUAL_CANDIDATES
+from plainly.normalization.candidates import USUAL_CANDIDATES, WIDE
 from plainly.normalization.choosing import Page, Task, empty_trace
 from plainly.normalization.normalizer import LearnedNormalizer
 from plainly.normalization.norms import no_norms
@@ -39,7 +39,7 @@ def weigh(
     wanted = np.ones(texts.size, np.uint8)
     intern_words(workspace, tokenizer.sheet, tokens, texts.size, wanted)
 
-    most = MOST_CANDIDATES if task.wide else USUAL_CANDIDATES
+    most = MOST_CANDIDATES if task.effort == WIDE else USUAL_CANDIDATES
     # These notes serve one call: ids are the workspace's, but only these words get rows.
     notes = empty_notes(len(sizes), most)._replace(rows=np.zeros(workspace.capacity, np.int32))
     page = Page(

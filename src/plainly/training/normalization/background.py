@@ -175,7 +175,12 @@ def _raise_standings(
     labelled = zip(spell_all(alphabet, sources.labels), sources.labels.items(), strict=True)
     for word, (written, readings) in labelled:
         kept = readings.get(written, 0)
-        if kept <= 100 - SURE and (sources.labels_are_complete or in_prose[word] < LEAST_COUNT):
+        is_word = standings.get(word, 0) >= traits.UNCOMMON and len(word) > 2 and kept > 0
+        if (
+            kept <= 100 - SURE
+            and not is_word
+            and (sources.labels_are_complete or in_prose[word] < LEAST_COUNT)
+        ):
             standings.pop(word, None)
         elif kept == 100 and in_posts[word] >= _KNOWN_WELL and word.isalpha():
             standings[word] = max(standings.get(word, 0), traits.NAME)

@@ -193,6 +193,30 @@ class Labeller:
         return [(token, token)]
 
 
+def with_doubtful_words(posts: Sequence[Sequence[str]], knowledge: Knowledge) -> list[Example]:
+    """Clean posts in which a dictionary word that often stands for another means itself.
+
+    Such uses, as in "a rite of passage", are too rare in any corpus to learn from, so these words
+    take the places of rare words.
+    """
+    table = knowledge.lexicon.traits
+    words = [unspell(knowledge.alphabet, word) for word in words_of(knowledge.lexicon.words)]
+    is_word = table[:, traits.STANDING] >= traits.UNCOMMON
+    is_doubtful = is_word & (table[:, traits.LABEL_KEPT] > 1) & (table[:, traits.LABEL_KEPT] < SURE)
+    doubtful = [words[word] for word in np.flatnonzero(is_doubtful) if len(words[word]) > 2]
+    rare = {
+        words[word] for word in np.flatnonzero(is_word & (table[:, traits.IN_POSTS] < 1.5 * _RARE))
+    }
+    chance = random.Random(0)
+
+    def token_for(token: str) -> tuple[str, str | None]:
+        if doubtful and token in rare and chance.random() < 0.4:
+            return (word := chance.choice(doubtful)), word
+        return token, None
+
+    return [list(map(token_for, post)) for post in posts]
+
+
 def misspelled(
     posts: Sequence[Sequence[str]], misspellings: Iterable[tuple[str, str]], rate: float
 ) -> list[Example]:

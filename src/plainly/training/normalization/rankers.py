@@ -8,6 +8,7 @@ import numpy as np
 from plainly.engine.arrays import F32, U8, U8Matrix
 from plainly.engine.workspace import Workspace
 from plainly.normalization import features as f
+from plainly.normalization.candidates import QUICK, THOROUGH, WIDE
 from plainly.normalization.choosing import Task
 from plainly.normalization.forest import DEPTH, LEAVES, RUN, Forest, log_odds
 from plainly.normalization.hashed import STEPS
@@ -23,9 +24,9 @@ Example = Sequence[tuple[str, str | None]]
 NO_TREES = Forest(
     np.zeros(0, np.uint8), np.zeros(0, np.uint8), np.zeros(0, np.float32), np.zeros(0, np.float32)
 )
-NORMALIZING = Task(NO_TREES, 0.5, False, False, False)
-CORRECTING = NORMALIZING._replace(spelling_only=True)
-SUGGESTING = NORMALIZING._replace(wide=True)
+NORMALIZING = Task(NO_TREES, 0.5, False, QUICK)
+CORRECTING = NORMALIZING._replace(effort=THOROUGH)
+SUGGESTING = NORMALIZING._replace(effort=WIDE)
 _BATCH = 5000
 _THINNING = 5
 _UNLIKELY = -2.5  # log odds under which a candidate may be given up early

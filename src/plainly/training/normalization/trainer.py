@@ -20,6 +20,7 @@ from plainly.training.normalization.examples import (
     misspelled,
     unchanged,
     veiled,
+    with_doubtful_words,
 )
 from plainly.training.normalization.pairs import Post
 from plainly.training.normalization.rankers import (
@@ -77,14 +78,14 @@ def prepare(background: Background, sources: Sources, pairs: Sequence[Post]) -> 
         changes = {pair for post in own for pair in post if pair[0].lower() != pair[1].lower()}
         suggesting.append(rows_of(blind, SUGGESTING, [[pair] for pair in sorted(changes)]))
 
-    prose = unchanged(background.prose)
+    prose = unchanged(background.prose) + with_doubtful_words(background.prose, knowledge)
     normalizing.append(rows_of(knowledge, NORMALIZING, prose, _PROSE_WEIGHT))
     correcting.append(rows_of(knowledge, CORRECTING, prose, _PROSE_WEIGHT))
     if background.posts:
         hidden = veiled(knowledge)
         posts = Labeller(knowledge, spelling_only=False).label(background.posts)
         normalizing.append(rows_of(hidden, NORMALIZING, posts, _LABELLED_WEIGHT))
-        posts = Labeller(knowledge, spelling_only=True).label(background.posts[::2])
+        posts = Labeller(knowledge, spelling_only=True).label(background.posts[::4])
         posts += misspelled(background.prose, sources.misspellings, 0.1)
         correcting.append(rows_of(hidden, CORRECTING, posts, _LABELLED_WEIGHT))
         correcting.append(rows_of(hidden, CORRECTING, sentences, _SENTENCES_WEIGHT))
