@@ -43,7 +43,7 @@ _EXPORTS = {
     "vocabulary": "Vocabulary",
     "warm": "warmup",
 }
-_SUBMODULES = ("subwords", "sklearn", "spark", "spacy")
+_SUBMODULES = ("steps", "subwords", "sklearn", "spark", "spacy")
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = list(_MODULE_OF)
 

@@ -21,17 +21,22 @@ def expand_piece(plan: Plan, expander: Expander, texts: Texts) -> Texts:
     with borrow_workspace() as workspace:
         stages = Stages(plan, texts, workspace)
         stages.identify()
-        languages = plan.identifier.labels
-        if "en" in languages:
-            stages.labels[stages.confidences < _SURELY_FOREIGN] = languages.index("en")
-        stages.settle_tokens()
-        tokens, firsts = stages.tokens, stages.tokens.firsts[: texts.size + 1]
-        starts, ends = tokens.starts[: firsts[-1]], tokens.ends[: firsts[-1]]
-        forms = gather(stages.sheet.data, starts, ends)
-        words = Words(forms, tokens.kinds[: len(starts)], firsts, languages, stages.labels)
-        touches: NDArray[np.bool_] = starts == np.roll(ends, 1)
-        norms = _as_norms(expander.expansions(words, touches), len(starts))
-        return render(stages.sheet, tokens, texts.size, norms)
+        norms = expansion_norms(plan, expander, stages)
+        return render(stages.sheet, stages.tokens, texts.size, norms)
+
+
+def expansion_norms(plan: Plan, expander: Expander, stages: Stages) -> Norms:
+    """For texts that have been identified."""
+    languages = plan.identifier.labels
+    if "en" in languages:
+        stages.labels[stages.confidences < _SURELY_FOREIGN] = languages.index("en")
+    stages.settle_tokens()
+    tokens, firsts = stages.tokens, stages.tokens.firsts[: stages.count + 1]
+    starts, ends = tokens.starts[: firsts[-1]], tokens.ends[: firsts[-1]]
+    forms = gather(stages.sheet.data, starts, ends)
+    words = Words(forms, tokens.kinds[: len(starts)], firsts, languages, stages.labels)
+    touches: NDArray[np.bool_] = starts == np.roll(ends, 1)
+    return _as_norms(expander.expansions(words, touches), len(starts))
 
 
 def _as_norms(expansions: dict[int, str], tokens: int) -> Norms:

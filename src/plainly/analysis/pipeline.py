@@ -11,7 +11,7 @@ from plainly.analysis.cuts import characters_piece, sentences_piece
 from plainly.analysis.detection import detect_piece
 from plainly.analysis.doc import Doc
 from plainly.analysis.docs import Docs
-from plainly.analysis.expansion import expand_piece
+from plainly.analysis.expansion import expand_piece, expansion_norms
 from plainly.analysis.natives import checked_language
 from plainly.analysis.normalizing import Normalizing
 from plainly.analysis.pieces import (
@@ -24,6 +24,8 @@ from plainly.analysis.pieces import (
 )
 from plainly.analysis.plan import Plan, make_plan
 from plainly.analysis.shapes import apply, batch_of, is_missing
+from plainly.analysis.stepped_docs import analyze_with_steps
+from plainly.analysis.stepping import Runner
 from plainly.analysis.token_lists import analyze_token_lists
 from plainly.analysis.word_lists import Replacements, Words, read_replacements, read_words
 from plainly.errors import InputError
@@ -32,6 +34,9 @@ from plainly.language.identifier import load_identifier, shipped_identifier
 from plainly.normalization.normalizer import LearnedNormalizer, Settings, load_normalizer
 from plainly.normalization.own_words import OwnWords
 from plainly.segmentation.model import load_segmenter
+from plainly.steps.listing import read_steps
+from plainly.steps.pipeline_file import load_pipeline, save_pipeline
+from plainly.steps.presets import preset_steps
 from plainly.tagging.tagger import load_tagger
 from plainly.tokens.conventions import conventions, listed_abbreviations
 
@@ -40,7 +45,7 @@ ModelPath = str | PathLike[str] | None
 
 
 class Pipeline:
-    """Runs plainly with your own models in place of the shipped ones.
+    """Runs plainly with your own models in place of the shipped ones, or with your own steps.
 
     Every method takes one text, an iterable or a column, and answers in the same shape.
     `lang` fixes the language, `languages` limits the choice, and `threads` limits the cores.
@@ -48,6 +53,7 @@ class Pipeline:
 
     def __init__(
         self,
+        steps: Iterable[Any] | None = None,
         *,
         language: ModelPath = None,
         normalizer: ModelPath = None,
@@ -66,7 +72,9 @@ class Pipeline:
         change. An edit needs a confidence of at least `threshold`. With `strict`, only words
         outside the dictionary change, each to one word. `expansions` add to those of `expand`.
         `segmenter` is a trained one. `abbreviations` keep their dot, and end no sentence.
+        With `steps`, `normalize`, `tokenize` and `analyze` run exactly those, as `run` does.
         """
+        self.steps = None if steps is None else read_steps(steps)
         if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
             raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
         self.language = None if language is None else Path(language).absolute()
@@ -97,6 +105,42 @@ class Pipeline:
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Pipeline, **self.options), ()
 
+    @classmethod
+    def preset(cls, name: str, **options: Any) -> "Pipeline":
+        """A pipeline with the steps for `reading`, `search` or `training`."""
+        return cls(preset_steps(name), **options)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], *, allow_imports: bool = False) -> "Pipeline":
+        """Read a pipeline file. A function that it names is imported only if you allow that."""
+        return load_pipeline(cls, path, allow_imports)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the options and steps as TOML. Models and functions are saved by name."""
+        save_pipeline(self, path)
+
+    def run(
+        self,
+        texts: Any,
+        *,
+        lang: str | None = None,
+        languages: Languages = None,
+        threads: int | None = None,
+    ) -> Any:
+        """For each text the steps' `output`, and its `tokens` with their offsets in the input."""
+        return apply(self._runner(lang, languages).results, texts, threads)
+
+    def trace(
+        self,
+        texts: Any,
+        *,
+        lang: str | None = None,
+        languages: Languages = None,
+        threads: int | None = None,
+    ) -> Any:
+        """For each text its tokens as `input`, and after each step under that step's name."""
+        return apply(self._runner(lang, languages).trace, texts, threads)
+
     def detect(self, texts: Any, *, languages: Languages = None, threads: int | None = None) -> Any:
         """The language of each text, as a BCP 47 code; `und` if it has none."""
         return apply(partial(detect_piece, self._plan(None, languages)), texts, threads)
@@ -113,6 +157,9 @@ class Pipeline:
         """The tokens of each text, exactly as they are written."""
         if by not in ("word", "character"):
             raise InputError(f"by must be 'word' or 'character', not {by!r:.40}")
+        if self.steps is not None:
+            runner = self._runner(lang, languages)
+            return apply(runner.tokens if by == "word" else runner.characters, texts, threads)
         words = partial(tokenize_piece, self._plan(lang, languages))
         return apply(words if by == "word" else characters_piece, texts, threads)
 
@@ -136,6 +183,8 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """Each text with its non-standard words repaired, and all else as it was."""
+        if self.steps is not None:
+            return apply(self._runner(lang, languages).output, texts, threads)
         return apply(partial(normalize_piece, self._plan(lang, languages)), texts, threads)
 
     def correct(
@@ -232,6 +281,8 @@ class Pipeline:
     ) -> Any:
         """A `Doc` for a text; for many, a sequence of them that has `to_arrow()`."""
         work = partial(analyze_piece, self._plan(lang, languages))
+        if self.steps is not None:
+            work = partial(analyze_with_steps, self._runner(lang, languages))
         if isinstance(texts, str) or is_missing(texts):
             return apply(work, texts, threads)
         batch = batch_of(texts)
@@ -247,6 +298,10 @@ class Pipeline:
     ) -> Docs:
         """Like `analyze`, but keeps the given tokens one to one, with a space between them."""
         return analyze_token_lists(self._plan(lang, languages), token_lists, threads)
+
+    def _runner(self, lang: str | None, languages: Languages) -> Runner:
+        plan = self._plan(lang, languages)
+        return Runner(self.steps, plan, partial(expansion_norms, plan, self._expander))
 
     def _plan(self, lang: str | None, languages: Languages) -> Plan:
         if lang is None and languages is None:

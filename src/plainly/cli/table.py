@@ -9,6 +9,7 @@ by raising a `PlainlyError`.
 from collections.abc import Callable
 
 from plainly.cli.normalizer import evaluate_normalizer, train_normalizer
+from plainly.cli.pipelines import preset
 from plainly.cli.tagger import evaluate_tagger, train_tagger
 from plainly.cli.text_commands import TEXT_COMMANDS
 from plainly.cli.train_subwords import train_subwords
@@ -18,6 +19,7 @@ Commands = dict[str, Callable[..., None]]
 
 COMMANDS: Commands = {
     **TEXT_COMMANDS,
+    "preset": preset,
     "warmup": warmup,
 }
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
+from plainly.cli.pipelines import chosen_pipeline
 from plainly.cli.reporting import notes, progress_bar
 from plainly.errors import InputError
 from plainly.files.formats import Format
@@ -22,6 +23,8 @@ class TextCommand(NamedTuple):
     example: str
     output: str
     takes_lang: bool = True
+    #: Options that the command cannot go without, as its examples show them.
+    needs: str = ""
 
     @property
     def name(self) -> str:
@@ -57,6 +60,14 @@ _TABLE = [
         "c u tmrw",
         "posts.parquet",
     ),
+    TextCommand(
+        "run",
+        "output",
+        "Run the steps of a pipeline file or a preset.",
+        "luv it &lt;3",
+        "clean.csv",
+        needs=" --preset search",
+    ),
 ]
 
 _HELP = """{summary}
@@ -67,10 +78,10 @@ also with .gz, .xz or .bz2.
 
 \b
 Examples:
-  plainly {name} "{example}"
-  cat posts.txt | plainly {name}
-  plainly {name} -i posts.csv --column text -o {output}
-  plainly {name} -i 2024/*.jsonl.gz --column post.text -o done/
+  plainly {name}{needs} "{example}"
+  cat posts.txt | plainly {name}{needs}
+  plainly {name}{needs} -i posts.csv --column text -o {output}
+  plainly {name}{needs} -i 2024/*.jsonl.gz --column post.text -o done/
 """
 
 
@@ -102,6 +113,18 @@ def _command(spec: TextCommand) -> Callable[..., None]:
             list[str] | None,
             _option(metavar="CODES", help="The languages to choose from, as in es,pt."),
         ] = None,
+        pipeline_file: Annotated[
+            Path | None, _option("--pipeline", metavar="FILE", help="A pipeline file, in TOML.")
+        ] = None,
+        preset: Annotated[
+            str | None, _option(metavar="NAME", help="Ready steps: reading, search or training.")
+        ] = None,
+        steps: Annotated[
+            str | None, _option(metavar="NAMES", help="Steps to run, as in normalize,stem.")
+        ] = None,
+        allow_imports: Annotated[
+            bool, _option("--allow-imports", help="Import the functions that the pipeline names.")
+        ] = False,
         language_model: Annotated[
             Path | None,
             _option("--language-model", metavar="FILE", help="Your own language identifier."),
@@ -116,8 +139,9 @@ def _command(spec: TextCommand) -> Callable[..., None]:
             Path | None, _option(metavar="FILE", help="Words never to change, one on each line.")
         ] = None,
         threshold: Annotated[
-            float, _option(metavar="P", help="The confidence that an edit needs; 0.5 by default.")
-        ] = 0.5,
+            float | None,
+            _option(metavar="P", help="The confidence that an edit needs; 0.5 by default."),
+        ] = None,
         strict: Annotated[
             bool, _option("--strict", help="Change only unknown words, each to one word.")
         ] = False,
@@ -163,20 +187,25 @@ def _command(spec: TextCommand) -> Callable[..., None]:
             bool, _option("-q", "--quiet", help="Show no progress bar and no notes.")
         ] = False,
     ) -> None:
-        from plainly.analysis.pipeline import Pipeline
         from plainly.engine.threads import thread_count
         from plainly.files.job import Job
 
         choices = _language_choices(spec, lang, languages) | {"threads": thread_count(threads)}
-        pipeline = Pipeline(
+        pipeline = chosen_pipeline(
+            spec.method,
+            pipeline_file,
+            preset,
+            steps,
+            allow_imports,
             language=language_model,
             normalizer=normalizer,
             tagger=tagger,
             replacements=replacements,
             keep=keep,
             threshold=threshold,
-            strict=strict,
+            strict=strict or None,
         )
+        method = getattr(pipeline, "normalize" if spec.method == "run" else spec.method)
         note, target = notes(quiet), _output_path(output)
         paths = _input_paths(inputs, texts)
         is_file = [path is not None and path.is_file() for path in paths]
@@ -185,7 +214,7 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         shown = not quiet and bool(paths) and os.isatty(2) and not (target is None and os.isatty(1))
         with progress_bar(size, shown and not (None in paths and os.isatty(0))) as progress:
             job = Job(
-                lambda batch: _columns(spec, getattr(pipeline, spec.method)(batch, **choices)),
+                lambda batch: _columns(spec, method(batch, **choices)),
                 ReadOptions(
                     column, read_as, encoding, delimiter, quotes, header, sheet, skip_bad_rows
                 ),

@@ -39,7 +39,7 @@ from plainly.training.normalization.sources import Sources
 
 FOLDS = 5
 _PROSE_WEIGHT = 0.3
-_LABELLED_WEIGHT = 0.15
+_LABELLED_WEIGHT = 0.12
 _SENTENCES_WEIGHT = 1.5
 _MOST_SUGGESTIONS = 12_000
 
