@@ -19,15 +19,21 @@ class Clitics:
     def __init__(self, language: str, hosts: Container[str] | None, whole: Container[str]) -> None:
         rules = data_file("clitics")[language]
         self._fused, self._hosts, self._whole = rules["fused"], hosts, whole
-        self._doubling = rules.get("doubling", ())
-        self._pronouns = None
-        if "pronouns" in rules:
+        self.short_verbs: dict[str, str] = rules.get("short_verbs", {})
+        self._doubling = self.short_verbs if rules.get("doubles_after_short_verbs") else {}
+        self._pronouns, self.takes_pronouns = None, "pronouns" in rules
+        if self.takes_pronouns:
             pattern = f"(?=.){rules['pronouns']}(?:{rules.get('after_pronouns', '()')})?$"
             self._pronouns = re.compile(pattern)
 
     def parts(self, written: str, folded: str) -> list[str]:
         if fused := self._fused.get(folded):
             return cased_like(written, fused).split()
+        return self.verb_and_pronouns(written, folded)
+
+    def verb_and_pronouns(self, written: str, folded: str) -> list[str]:
+        if folded in self._fused:
+            return []
         if self._pronouns is None or folded in self._whole or len(written) != len(folded):
             return []
         found = self._pronouns.search(folded, max(2, len(folded) - _LONGEST_PRONOUNS))

@@ -11,6 +11,7 @@ from plainly.forms.traits import data_file
 
 KIND, VERSION = "english forms", 1
 POSSESSIVE = ("'s", "'")
+_AFTER_HAS = ("been", "got", "gotta", "had")
 _CLITICS = {"n't": "not", "'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
 _LAST_CLITIC = re.compile(r"(.*[^\W_]\.?)(n['’]t|['’](?:ll|re|ve|m|d|s)|(?<=s)['’])", re.I)
 
@@ -46,6 +47,20 @@ def english_facts() -> dict[str, str]:
 
 def depends_on_context(folded: str) -> bool:
     return len(folded) > 2 and folded.endswith(("'s", "'d", "ain't", "aren't"))
+
+
+@lru_cache(maxsize=1 << 14)
+def needs_context(folded: str, following: str) -> bool:
+    """Whether `words_in` can differ from `words_of`. The next word mostly rules that out."""
+    if not folded.endswith("'s"):
+        return True
+    known = classes()
+    if following in known.adverbs:
+        return True
+    if folded.partition("'")[0] not in known.subjects:
+        return following in known.never_owned or following in known.predicates
+    is_perfect = following in _AFTER_HAS or _is_participle(known, following)
+    return is_perfect or following in known.personal
 
 
 @lru_cache(maxsize=1 << 14)
@@ -106,7 +121,7 @@ def _after_s(known: Classes, host: str, after: Sequence[str]) -> str:
             return "does"
         return "has" if verb in known.perfects else "is"
     head, following = _head(known, after)
-    if head in ("been", "got", "gotta", "had"):
+    if head in _AFTER_HAS:
         return "has"
     if not _is_participle(known, head) or following == "by":
         return "is"

@@ -18,6 +18,7 @@ class Dictionary:
         # A factory for each language: a shared one keeps eight, and reloads them in mixed data.
         factory = DefaultDictionaryFactory()
         self.entries = factory.get_dictionary(code)
+        self.second_lemmas: dict[str, str] = data_file("languages")["second_lemmas"].get(code, {})
         self._code = code
         self._strategy: Any = DefaultStrategy(dictionary_factory=factory)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plainly.engine.arrays import U8
 from plainly.errors import InputError
 from plainly.forms.abbreviations import Place, abbreviation, with_full_month
 from plainly.forms.contractions import (
@@ -14,15 +15,24 @@ from plainly.forms.contractions import (
     bare_contractions,
     cased_like,
     classes,
+    depends_on_context,
     words_in,
 )
-from plainly.forms.inner_words import neighbours
+from plainly.forms.inner_words import neighbours, unsettled
 from plainly.forms.traits import data_file, meets_english
 from plainly.forms.vocabulary import Run, Vocabulary, runs_of
 from plainly.forms.words import Words
 from plainly.tokens.kinds import DATE, HASHTAG
 
-_JOINERS = frozenset("-/_\\=")
+#: What a form is to the expander. An open one depends on its context; a dotted one needs a dot.
+_SETTLED, _CONTRACTION, _OPEN, _DOTTED, _DOT, _JOINER = range(1, 7)
+_ALSO_NOUNS = ("cant", "wont")
+
+
+class _Roles(NamedTuple):
+    roles: U8
+    is_open: NDArray[np.bool_]  # of a contraction
+    alone: NDArray[np.object_]  # the full form without context, or None
 
 
 class _Triggers(NamedTuple):
@@ -76,7 +86,12 @@ class Expander:
                 if short in self._added:
                     match = stop, self._added[short]
                 elif full := self._added.get(short.lower()):
-                    match = stop, _capitalized(full) if short.istitle() else full
+                    match = (
+                        stop,
+                        _capitalized(full)
+                        if short == short.capitalize() != short.lower()
+                        else full,
+                    )
             if match:
                 found |= {**dict.fromkeys(range(start, match[0]), ""), start: match[1]}
         return found
@@ -86,57 +101,80 @@ class Expander:
 
 
 def _built_in(run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
-    vocabulary, kinds = run.vocabulary, run.words.kinds
-    is_english = meets_english(vocabulary.language)
-    may_expand = vocabulary.notes(_find_triggers).may_expand[run.ids]
-    tokens = np.flatnonzero(may_expand | ((kinds == DATE) & is_english))
-    found: dict[int, str] = {}
-    form = run.words.form
+    vocabulary, ids = run.vocabulary, run.ids
+    notes = vocabulary.notes(_classify)
+    roles = notes.roles[ids]
+    next_roles, previous_roles = np.roll(roles * touches, -1), np.roll(roles, 1) * touches
+    # Part of a longer name, path or compound.
+    roles[((next_roles == _JOINER) | (previous_roles == _JOINER)) & (roles != _CONTRACTION)] = 0
+    is_open = (roles == _OPEN) | ((roles == _DOTTED) & (next_roles == _DOT))
+    is_open |= (run.words.kinds == DATE) & meets_english(vocabulary.language)
+    contractions = np.flatnonzero(roles == _CONTRACTION)
+    is_open[unsettled(run, contractions[notes.is_open[ids[contractions]]])] = True
+
+    settled = np.flatnonzero(((roles == _SETTLED) | (roles == _CONTRACTION)) & ~is_open)
+    found: dict[int, str | None]
+    found = dict(zip(settled.tolist(), notes.alone[ids[settled]].tolist(), strict=True))
+    tokens, form = np.flatnonzero(is_open), run.words.form
     texts = np.searchsorted(run.words.firsts, tokens, side="right")
-    limits = zip(
-        run.words.firsts[texts - 1].tolist(), run.words.firsts[texts].tolist(), strict=True
-    )
-    for token, (before, after), (first, stop) in zip(
+    limits = np.stack((run.words.firsts[texts - 1], run.words.firsts[texts]), axis=1).tolist()
+    for token, around, (first, stop) in zip(
         tokens.tolist(), neighbours(run, tokens), limits, strict=True
     ):
         previous = form(token - 1) if token > first else ""
         following = form(token + 1) if token + 1 < stop else ""
-        place = Place(
-            form(token), vocabulary.folded[run.ids[token]], before, after, previous, following
-        )
-        if kinds[token] == DATE:
-            full: str | None = with_full_month(place.form)
-        elif "'" in place.folded:
-            full = _contraction(place, is_english)
-        elif (previous in _JOINERS and touches[token]) or (
-            following in _JOINERS and touches[token + 1]
-        ):
-            continue  # part of a longer name, path or compound
-        else:
-            full = _informal(place) or abbreviation(place)
-            if not full and following == "." and touches[token + 1]:
-                later = form(token + 2) if token + 2 < stop else ""
-                dotted = place._replace(
-                    form=place.form + ".", folded=place.folded + ".", following=later
-                )
-                if full := abbreviation(dotted):
-                    found[token + 1] = ""
-        if full and full != place.form:
-            found[token] = full
-    return found
+        place = Place(form(token), vocabulary.folded[ids[token]], *around, previous, following)
+        is_date = run.words.kinds[token] == DATE
+        full = with_full_month(place.form) if is_date else _full(place, vocabulary.language)
+        if not full and next_roles[token] == _DOT:
+            later = form(token + 2) if token + 2 < stop else ""
+            after = [*place.after[1:], ""]
+            dotted = Place(
+                f"{place.form}.", f"{place.folded}.", place.before, after, previous, later
+            )
+            if full := abbreviation(dotted):
+                found[token + 1] = ""
+        found[token] = full
+    return {token: full for token, full in found.items() if full is not None}
 
 
-def _find_triggers(vocabulary: Vocabulary, first: int) -> _Triggers:
-    listed = _listed() if meets_english(vocabulary.language) else frozenset()
-    forms = vocabulary.folded[first:]
-    return _Triggers(np.array([form.rstrip(".") in listed or "'" in form[:-1] for form in forms]))
+def _full(place: Place, language: str) -> str | None:
+    if "'" in place.folded:
+        return _contraction(place, meets_english(language))
+    return _informal(place) or abbreviation(place)
+
+
+def _classify(vocabulary: Vocabulary, first: int) -> _Roles:
+    written, folded = vocabulary.written[first:], vocabulary.folded[first:]
+    listed = _listed() if meets_english(vocabulary.language) else {}
+    roles = np.array(
+        [_CONTRACTION if "'" in f[:-1] else listed.get(f, 0) for f in folded], np.uint8
+    )
+    notes = _Roles(roles, np.zeros(len(roles), bool), np.full(len(roles), None))
+    for row in np.flatnonzero((roles == _SETTLED) | (roles == _CONTRACTION)).tolist():
+        if roles[row] == _SETTLED and not written[row].islower():
+            roles[row] = _OPEN  # it may be a name
+            continue
+        notes.is_open[row] = depends_on_context(folded[row])
+        place = Place(written[row], folded[row], [""] * 2, [""] * 5, "", "")
+        notes.alone[row] = _full(place, vocabulary.language)
+    return notes
 
 
 @cache
-def _listed() -> frozenset[str]:
-    names = "fused", "titles", "streets", "months", "before_numbers", "abbreviations", "slang"
-    keys = (key.rstrip(".") for name in names for key in data_file("english")[name])
-    return frozenset((*keys, *bare_contractions()))
+def _listed() -> dict[str, int]:
+    english, bare = data_file("english"), bare_contractions()
+    names = "titles", "streets", "months", "before_numbers", "abbreviations"
+    keys = [key.removesuffix(".") for name in names for key in english[name]]
+    undotted = [*english["abbreviations"], *map(str.lower, english["undotted"]["titles"])]
+    unsure = [word for word in bare if depends_on_context(bare[word]) or word in _ALSO_NOUNS]
+    return (
+        dict.fromkeys(keys, _DOTTED)
+        | dict.fromkeys([*english["fused"], *english["slang"], *bare], _SETTLED)
+        | dict.fromkeys([*(f"{key}." for key in keys), *undotted, *unsure], _OPEN)
+        | dict.fromkeys("-/_\\=", _JOINER)
+        | {".": _DOT}
+    )
 
 
 def _contraction(place: Place, is_english: bool) -> str | None:
@@ -156,8 +194,7 @@ def _informal(place: Place) -> str | None:
     is_acronym = form.isupper() and not (place.previous + place.following).isupper()
     if contraction := bare_contractions().get(folded):
         is_noun = (
-            folded in ("cant", "wont")
-            and place.before[-1] in english["bare"]["nouns_after"].split()
+            folded in _ALSO_NOUNS and place.before[-1] in english["bare"]["nouns_after"].split()
         )
         if is_noun or (len(form) <= 3 and is_acronym) or _is_name(place):
             return None

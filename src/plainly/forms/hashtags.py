@@ -25,6 +25,7 @@ PLAIN, BEFORE_CAPITAL, AFTER_ACRONYM, AT_DIGIT, IN_CAPITALS, AFTER_CAPITAL, IN_C
     range(8)
 )
 WEIGHTS = JOINTS + 8
+_BEAM = 6  # a pair of words seldom makes up for more
 _SURE_COST, _SURE_LENGTH = 11 * STEPS, 3
 _SHAPES = re.compile(r"A+(?=Aa)|A*a+|A+|0+")
 
@@ -169,6 +170,8 @@ def _find_paths(
             best, best_before = cheapest, before
             for length in range(1, min(start, LONGEST_WORD) + 1 if word != ABSENT else 0):
                 cost = paths.costs[start, length]
+                if cost > cheapest + _BEAM:
+                    continue
                 cost += _pair_cost(model, paths.words[start, length], word)
                 if cost < best:
                     best, best_before = cost, length

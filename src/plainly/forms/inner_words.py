@@ -6,7 +6,14 @@ import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.texts import Texts
-from plainly.forms.contractions import POSSESSIVE, depends_on_context, words_in, words_of
+from plainly.forms.clitics import clitics_of
+from plainly.forms.contractions import (
+    POSSESSIVE,
+    depends_on_context,
+    needs_context,
+    words_in,
+    words_of,
+)
 from plainly.forms.traits import has_trait
 from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary
 from plainly.forms.words import offsets_of, ranges
@@ -17,31 +24,37 @@ class InnerWords(NamedTuple):
 
     ids: I32
     firsts: I64
-    possessives: I64  # where the words are that only mark a possessive
+    silent: I64  # where the words are that a lemma leaves out: possessive marks, verbs' pronouns
 
 
 class Splits(NamedTuple):
     """Per distinct form, without context."""
 
-    words: Texts  # its data holds ids, not bytes
+    words: Texts  # its data holds ids, not bytes; none for a simple word
     is_open: U8  # whether context may say otherwise
-    is_possessive: U8
+    is_several: U8
+    silent: U8  # how many of its last words are
 
 
 def inner_words(run: Run) -> InnerWords:
     ids = settled_ids(run)
     splits = run.vocabulary.notes(split_forms)
-    starts = splits.words.offsets[ids]
-    sizes = splits.words.offsets[ids + 1] - starts
-    firsts = offsets_of(sizes)
-    words = splits.words.data[ranges(starts, sizes)].astype(np.int32, copy=False)
-    return InnerWords(words, firsts, firsts[1:][splits.is_possessive[ids].view(bool)] - 1)
+    several = np.flatnonzero(splits.is_several[ids])
+    starts = splits.words.offsets[ids[several]]
+    sizes = np.ones(len(ids), np.int64)
+    sizes[several] = splits.words.offsets[ids[several] + 1] - starts
+    firsts, words = offsets_of(sizes), np.repeat(ids, sizes)
+    words[ranges(firsts[several], sizes[several])] = splits.words.data[
+        ranges(starts, sizes[several])
+    ]
+    silent = splits.silent[ids[several]]
+    return InnerWords(words, firsts, ranges(firsts[several + 1] - silent, silent))
 
 
 def settled_ids(run: Run) -> I32:
     """The tokens' ids, with that of `she has` in place of a `she's` that means it."""
     vocabulary = run.vocabulary
-    tokens = np.flatnonzero(vocabulary.notes(split_forms).is_open[run.ids])
+    tokens = unsettled(run, np.flatnonzero(vocabulary.notes(split_forms).is_open[run.ids]))
     if len(tokens) == 0:
         return run.ids
     ids = run.ids.copy()
@@ -52,6 +65,15 @@ def settled_ids(run: Run) -> I32:
         ]
     )
     return ids
+
+
+def unsettled(run: Run, tokens: I64) -> I64:
+    """Those of these contractions that need a closer look at their context."""
+    folded = run.vocabulary.folded.__getitem__
+    own, following = run.ids[tokens].tolist(), run.ids.take(tokens + 1, mode="clip").tolist()
+    needed = map(needs_context, map(folded, own), map(folded, following))
+    kept: I64 = tokens[np.fromiter(needed, bool, len(tokens))]
+    return kept
 
 
 def neighbours(run: Run, tokens: I64) -> list[tuple[list[str], list[str]]]:
@@ -68,20 +90,22 @@ def neighbours(run: Run, tokens: I64) -> list[tuple[list[str], list[str]]]:
 
 def split_forms(vocabulary: Vocabulary, first: int) -> Splits:
     written, folded = vocabulary.written[first:], vocabulary.folded[first:]
-    several = {row: written[row].split() for row, form in enumerate(folded) if " " in form}
-    is_open, is_possessive = np.zeros(len(written), np.uint8), np.zeros(len(written), np.uint8)
+    marked = [row for row, form in enumerate(folded) if "'" in form or " " in form]
+    several = {row: written[row].split() for row in marked}
+    is_open, silent = np.zeros(len(written), np.uint8), np.zeros(len(written), np.uint8)
     if has_trait(vocabulary.language, "contractions"):
-        for row in {*several, *(row for row, form in enumerate(folded) if "'" in form)}:
-            several[row] = [inner for word in written[row].split() for inner in words_of(word)]
+        for row in marked:
+            several[row] = [inner for word in several[row] for inner in words_of(word)]
             is_open[row] = " " not in folded[row] and depends_on_context(folded[row])
-            is_possessive[row] = len(several[row]) > 1 and several[row][-1] in POSSESSIVE
+            silent[row] = len(several[row]) > 1 and several[row][-1] in POSSESSIVE
+    elif (clitics := clitics_of(vocabulary.language)) and clitics.takes_pronouns:
+        for row, form in enumerate(folded):
+            if words := clitics.verb_and_pronouns(written[row], form):
+                verb = clitics.short_verbs.get(words[0].lower(), words[0])
+                several[row], silent[row] = [verb, *words[1:]], len(words) - 1
     several = {row: several[row] for row in sorted(several) if len(several[row]) > 1}
-    rows = np.array(list(several), np.int64)
-    sizes = np.ones(len(written), np.int64)
-    sizes[rows] = list(map(len, several.values()))
-    offsets = offsets_of(sizes)
-    ids = np.repeat(np.arange(first, first + len(written), dtype=np.int32), sizes)
-    if several:
-        inner = vocabulary.ids_of([word for words in several.values() for word in words])
-        ids[ranges(offsets[rows], sizes[rows])] = inner
-    return Splits(Texts(ids, offsets), is_open, is_possessive)  # type: ignore[arg-type]
+    sizes = np.zeros(len(written), np.int64)
+    sizes[list(several)] = list(map(len, several.values()))
+    ids = vocabulary.ids_of([word for words in several.values() for word in words])
+    words_of_forms = Texts(ids, offsets_of(sizes))  # type: ignore[arg-type]
+    return Splits(words_of_forms, is_open, (sizes > 0).view(np.uint8), silent)

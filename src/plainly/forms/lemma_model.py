@@ -23,12 +23,15 @@ KIND, VERSION = "lemmas", 1
 LONGEST_ENDING = 10  # bytes
 #: The rule that leaves a word as it is written.
 AS_WRITTEN = 0
-#: In place of a rule: take the lemma that the dictionary gave; write nothing.
-FROM_DICTIONARY, SILENT = -1, -2
+#: In place of a rule: take the lemma that was found for the word alone; the token's own form;
+#: nothing.
+FOUND, OWN_FORM, SILENT = -1, -2, -3
 LOWER_CASE, CAPITALIZED, ALL_CAPITALS, OPENING = range(4)
 #: The tag of a mark after which a sentence starts.
 STOP_TAG = 0
-_SOURCE_FEATURES = 7
+#: A source's bits from here up hold the candidate's word class; its lowest, whether it is the word.
+CLASS_SHIFT = 14
+_SOURCE_FEATURES, _RULE_FEATURES = 5, 23
 FEATURES = 28
 
 
@@ -87,7 +90,8 @@ class Facts(NamedTuple):
     answers: U8  # 0, or the kind of answer that the dictionary gave
     bases: Texts  # what the rules apply to
     written: Texts
-    found: Texts  # the dictionary's lemma
+    is_open: U8  # whether there is a choice
+    found: Texts  # the only lemma; where there is a choice, the dictionary's
 
 
 def unpack(stored: Stored) -> LemmaModel:
@@ -139,7 +143,7 @@ def find_entries(
 
 @inline_kernel
 def _describe(facts: Facts, ids: I32, first: int, stop: int, at: int, out: I64) -> None:
-    """The context of the word at `at`. The first items pair with a source, the rest with a rule."""
+    """The context of the word at `at`. Its items pair with a source, a rule, then a class."""
     before = ids[at - 1] if at > first else NO_WORD
     earlier = ids[at - 2] if at > first + 1 else NO_WORD
     after = ids[at + 1] if at + 1 < stop else NO_WORD
@@ -156,11 +160,11 @@ def _describe(facts: Facts, ids: I32, first: int, stop: int, at: int, out: I64) 
     shapes = shape << 8 | facts.shapes[before] << 4 | facts.shapes[after]
     # fmt: off
     values = (
-        0, shape, shape << 8 | tag, ending, tag << 8 | left_tag, tag << 8 | right_tag, shapes,
+        0, shape << 8 | tag, ending, tag << 8 | left_tag, shapes,
         0, shapes, ending, word >> 32, word, word + shape, word + left_tag, word + right_tag,
         word + 3 * left, word + 3 * right, left, right, facts.hashes[earlier], tags,
-        left_tag << 8 | facts.tags[earlier], left >> 32 & 0xFFFF, right >> 32 & 0xFFFF,
-        ending << 8 | left_tag, ending << 8 | right_tag, left + ending, left_tag,
+        left >> 32 & 0xFFFF, right >> 32 & 0xFFFF, ending << 8 | left_tag, left + ending,
+        left, right, left_tag, right_tag, left_tag << 8 | facts.tags[earlier],
     )
     # fmt: on
     for feature in range(FEATURES):
@@ -184,21 +188,22 @@ def choose_rules(
     mask, rows = len(model.weights) - 1, 0
     for text in range(len(firsts) - 1):
         for at in range(firsts[text], firsts[text + 1]):
+            chosen[at] = OWN_FORM if ids[at] == NO_WORD else FOUND
+            if not facts.is_open[ids[at]]:
+                continue
             entry, answer = facts.entries[ids[at]], facts.answers[ids[at]] + 0
             first, stop = model.firsts[entry], model.firsts[entry + 1]
-            chosen[at] = model.rules[first]
-            if stop - first == 1 and not answer:
-                continue
             _describe(facts, ids, firsts[text], firsts[text + 1], at, context)
             best = -1 << 30
             for candidate in range(first, stop + (answer > 0)):
-                rule, source, key = FROM_DICTIONARY, -answer, -answer
+                rule, source, key = FOUND, -answer, -answer
                 if candidate < stop:
                     rule, key = model.rules[candidate] + 0, model.keys[candidate] + 0
                     source = model.sources[candidate] | answer << 16
-                score = 0
+                score, word_class = 0, source & (3 << CLASS_SHIFT | 1) if source > 0 else source
                 for feature in range(FEATURES):
-                    slot = mix(context[feature], source if feature < _SOURCE_FEATURES else key)
+                    trait = key if feature < _RULE_FEATURES else word_class
+                    slot = mix(context[feature], source if feature < _SOURCE_FEATURES else trait)
                     score += model.weights[slot & mask]
                     if rows < len(record):
                         record[rows, feature] = slot & mask
@@ -233,11 +238,12 @@ def spell_lemmas(
                 if at < len(out.data):
                     out.data[at] = 0x20
                 at += 1
-            if row == NO_WORD:
+            if rule == OWN_FORM:
                 at = _append(forms, token, 0, 0, out.data, at)
-            elif rule <= AS_WRITTEN:
-                whole = facts.written if rule == AS_WRITTEN else facts.found
-                at = _append(whole, row, 0, 0, out.data, at)
+            elif rule == FOUND:
+                at = _append(facts.found, row, 0, 0, out.data, at)
+            elif rule == AS_WRITTEN:
+                at = _append(facts.written, row, 0, 0, out.data, at)
             else:
                 front, back = rules.front_cuts[rule] + 0, rules.back_cuts[rule] + 0
                 at = _append(rules.affixes, 2 * rule, 0, 0, out.data, at)

@@ -14,6 +14,7 @@ from plainly.forms.inner_words import inner_words
 from plainly.forms.lemma_model import Facts, LemmaModel
 from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary, padded
 from plainly.forms.words import ITSELF, pick
+from plainly.tokens.kinds import HASHTAG
 
 
 class _Lemmas(NamedTuple):
@@ -37,7 +38,8 @@ def lemmas_of(run: Run) -> Texts:
         chosen,
         lemma_model.NO_RECORD,
     )
-    chosen[inner.possessives] = lemma_model.SILENT
+    chosen[inner.firsts[:-1][run.words.kinds == HASHTAG]] = lemma_model.OWN_FORM
+    chosen[inner.silent] = lemma_model.SILENT
     return spell(model, facts, inner.ids, chosen, inner.firsts, run.words.forms)
 
 
@@ -81,16 +83,22 @@ def facts_of(vocabulary: Vocabulary, first: int, model: LemmaModel) -> Facts:
             answers[row], found[row] = _answer(vocabulary.language, written[row], folded[row])
     found_rows = np.zeros(count, np.int32)
     found_rows[list(found)] = np.arange(1, len(found) + 1)
-    return Facts(
+    starts = model.candidates.firsts[entries]
+    is_open = (model.candidates.firsts[entries + 1] - starts > 1) | (answers > 0)
+    rows = np.arange(count + 1)
+    facts = Facts(
         entries,
         hashes,
         model.lexicon.tags[entries],
         np.array(shapes, np.uint8),
         answers,
-        pick(lowered, np.where(is_rare, ITSELF, np.arange(count)), spellings),
+        pick(lowered, np.where(is_rare, ITSELF, rows[:-1]), spellings),
         spellings,
+        is_open.view(np.uint8),
         pick(from_strings(["", *found.values()]), found_rows, spellings),
     )
+    only = np.where(is_open, lemma_model.FOUND, model.candidates.rules[starts]).astype(np.int32)
+    return facts._replace(found=spell(model, facts, rows.astype(np.int32), only, rows, spellings))
 
 
 def _shipped_facts(vocabulary: Vocabulary, first: int) -> Facts:

@@ -39,6 +39,8 @@ class Vocabulary:
         self._notes: dict[Hashable, _Growing[Any]] = {}
 
     def ids(self, forms: Texts, kinds: U8) -> I32:
+        if forms.size == 0:
+            return np.empty(0, np.int32)
         known, table = len(self.written), self._table
         room = table.offsets.item(table.used.item()) + forms.offsets[-1] - forms.offsets[0]
         if known + forms.size >= len(table.offsets) or room + len(PADDING) > len(table.data):

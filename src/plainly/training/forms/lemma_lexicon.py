@@ -9,7 +9,14 @@ import numpy as np
 
 from plainly.engine.texts import from_strings
 from plainly.forms.dictionary import Dictionary
-from plainly.forms.lemma_model import AS_WRITTEN, LONGEST_ENDING, STOP_TAG, Rules, Stored
+from plainly.forms.lemma_model import (
+    AS_WRITTEN,
+    CLASS_SHIFT,
+    LONGEST_ENDING,
+    STOP_TAG,
+    Rules,
+    Stored,
+)
 
 _TAGS = "STOP ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 _TAG_OF = {tag: number for number, tag in enumerate(_TAGS.split())}
@@ -19,9 +26,11 @@ _SAME, _CAPITAL, _LISTED, _LISTED_CAPITAL, _DERIVED, _IS_LEMMA, _FIRST_GUESS, _G
     1 << bit for bit in range(9)
 )
 _EVIDENCE_SHIFT = 9
+_CLASSES = {"VERB": 1, "AUX": 1, "NOUN": 2, "PROPN": 2, "ADJ": 3}
 #: A word seen this often has no lemmas but those that the treebank gave it.
 _WELL_KNOWN = 12
 _LEAST_ENDING_WORDS = 4
+_LEAST_FREQUENCY = 2e-7
 
 
 class Example(NamedTuple):
@@ -46,9 +55,13 @@ class Evidence:
         self.frequencies = frequencies
         self.lemmas: dict[str, Counter[str]] = defaultdict(Counter)
         self.tags: dict[str, Counter[str]] = defaultdict(Counter)
+        self._classes: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
         for (_, folded, lemma, upos), count in Counter(examples).items():
             self.lemmas[folded][lemma] += count
             self.tags[folded][upos] += count
+            word_class, kept = _CLASSES.get(upos, 0), lemma.lower()
+            for pair in ((folded, kept), ("", kept), _change(folded, kept)):
+                self._classes[pair][word_class] += count if pair[0] == folded else 1
         self.known_lemmas = {lemma.lower() for lemmas in self.lemmas.values() for lemma in lemmas}
         changes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         self.ending_tags: dict[str, Counter[str]] = defaultdict(Counter)
@@ -71,6 +84,14 @@ class Evidence:
     def endings_of(self, word: str) -> list[str]:
         """The word's endings that have rules, longest first."""
         return [ending for ending in _endings(word) if ending in self.changes]
+
+    def word_class(self, word: str, lemma: str) -> int:
+        """As bits of a source: the class of the pair, else of the change, else of the lemma."""
+        lemma = lemma.lower()
+        for pair in ((word, lemma), _change(word, lemma), ("", lemma)):
+            if pair != ("", "") and (counts := self._classes.get(pair)):
+                return counts.most_common(1)[0][0] << CLASS_SHIFT
+        return _CLASSES["NOUN" if word == lemma else "VERB"] << CLASS_SHIFT
 
     def tag(self, word: str) -> int:
         if word in _STOPS:
@@ -130,24 +151,37 @@ def _word_entry(word: str, evidence: Evidence, dictionary: Dictionary) -> list[t
         lower = lemma.lower()
         source |= _SAME * (lower == word) | _CAPITAL * (lower != lemma) | _SEEN * (total > 0)
         is_lemma = lower in evidence.known_lemmas or dictionary.entries.get(lemma) == lemma
-        entry.append((_rule(word, lemma), source | _IS_LEMMA * is_lemma))
-    if total < _WELL_KNOWN and not any(source & _SAME for _, source in entry):
+        entry.append(
+            (_rule(word, lemma), source | _IS_LEMMA * is_lemma | evidence.word_class(word, lemma))
+        )
+    # `saw` is a lemma too, since it has a plural.
+    has_forms = len(word) > 2 and dictionary.entries.get(f"{word}s") == word
+    has_forms &= evidence.frequencies.get(f"{word}s", 0) > _LEAST_FREQUENCY
+    may_stay = has_forms or (total < _WELL_KNOWN and not _is_irregular(word, dictionary))
+    if may_stay and not any(source & _SAME for _, source in entry):
         is_ordinary = word in dictionary.entries and word.capitalize() not in dictionary.entries
         same = _rule(word, word) if is_ordinary else _UNCHANGED
-        entry.append((same, _SAME | _SEEN * (total > 0)))
+        source = _SAME | _SEEN * (total > 0) | _IS_LEMMA * has_forms
+        entry.append((same, source | evidence.word_class(word, word)))
     return entry or [(_UNCHANGED, _SAME)]
+
+
+def _is_irregular(word: str, dictionary: Dictionary) -> bool:
+    """Such a form is no adjective or name unless something says so."""
+    return _shared(word, dictionary.entries.get(word, word).lower()) < min(2, len(word) - 2)
 
 
 def _proposals(word: str, evidence: Evidence, dictionary: Dictionary) -> list[tuple[str, int]]:
     entries = dictionary.entries
     found = [(entries.get(word), _LISTED), (entries.get(word.capitalize()), _LISTED_CAPITAL)]
+    found.append((dictionary.second_lemmas.get(word), _LISTED))
     is_listed = any(lemma for lemma, _ in found)
     if not is_listed and (derived := dictionary.lemma(word)) != word:
         found.append((derived, _DERIVED))
     for rank, ending in enumerate(evidence.endings_of(word)[:3]):
         for place, ((cut, added), _) in enumerate(evidence.changes[ending]):
             lemma, is_first = word[: len(word) - len(cut)] + added, rank == place == 0
-            if lemma == word and not is_listed:
+            if lemma == word and (not is_listed or _is_irregular(word, dictionary)):
                 continue
             casings = [form for form in (lemma, lemma.capitalize()) if entries.get(form) == form]
             if not casings and (lemma in evidence.known_lemmas or (is_first and not is_listed)):
@@ -174,7 +208,9 @@ def _ending_entry(ending: str, evidence: Evidence) -> list[tuple[Rule, int]]:
     return [
         (
             Rule(0, len(cut.encode()), "", added, _key(cut, added)) if cut or added else _UNCHANGED,
-            (16 + int(5.99 * share)) << _EVIDENCE_SHIFT | _SAME * (not cut and not added),
+            (16 + int(5.99 * share)) << _EVIDENCE_SHIFT
+            | _SAME * (not cut and not added)
+            | evidence.word_class(cut, added),
         )
         for (cut, added), share in shares.items()
     ]

@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
+import regex
 import wordfreq
 
 from plainly.engine.model_file import save_model
@@ -23,15 +24,27 @@ _NOT_FINITE = re.compile(r".*(?:r|ndo)")
 
 def build_suffixes(data: Path, models: Path) -> None:
     facts = {}
-    for path in sorted((data / "langid/words").glob("*.tsv.xz")):
+    for path in sorted((data / "langid/train").glob("*.tsv.xz")):
         language = path.name.removesuffix(".tsv.xz")
         if language in data_file("languages")["stemmers"] or has_trait(language, "no_suffixes"):
             continue
-        with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
-            words = [line.partition("\t")[0] for line in islice(file, _MOST_WORDS)]
+        words = _frequent_words(data, language)
         if len(words) >= _LEAST_WORDS:
             facts[language] = " ".join(sorted(stems.learn_suffixes(words).suffixes))
     save_model(models / "suffixes.plainly", stems.KIND, stems.VERSION, NoTables(), facts)
+
+
+def _frequent_words(data: Path, language: str) -> list[str]:
+    if language in wordfreq.available_languages():
+        return list(wordfreq.top_n_list(language, _MOST_WORDS))
+    listed = data / "langid/words" / f"{language}.tsv.xz"
+    path = listed if listed.exists() else data / "langid/train" / listed.name
+    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
+        if path == listed:
+            return [line.partition("\t")[0] for line in islice(file, _MOST_WORDS)]
+        text = "".join(line.partition("\t")[2] for line in file).lower()
+    counts = Counter(regex.findall(r"[\p{L}\p{M}]+", text))
+    return [word for word, _ in counts.most_common(_MOST_WORDS)]
 
 
 def build_clitics(data: Path, models: Path) -> None:
@@ -41,49 +54,55 @@ def build_clitics(data: Path, models: Path) -> None:
 
 
 def _hosts(data: Path, language: str) -> dict[str, str]:
-    dictionary = dictionary_of(language)
-    assert dictionary is not None
-    entries, frequencies = dict(dictionary.entries), wordfreq.get_frequency_dict(language)
-    forms = Counter(entries.values())
-    verbs = {
-        verb for verb, n in forms.items() if n >= _LEAST_VERB_FORMS and _INFINITIVE.fullmatch(verb)
-    }
-    is_host = re.compile(data_file("clitics")[language]["hosts"]).fullmatch
-    verb_of = {
-        form: verb for form, verb in entries.items() if verb in verbs and form in frequencies
-    }
-    verb_of |= {re.sub("r?re$", "r", verb): verb for verb in verbs if verb in frequencies}
-    hosts = {form for form in verb_of if is_host(form) and form.isalpha()}
-    hosts |= set(data_file("clitics")[language].get("short_hosts", ()))
-
-    votes = Counter[str]()
+    rules, lexicon = data_file("clitics")[language], _Lexicon(language)
+    is_host = re.compile(rules["hosts"]).fullmatch
+    hosts = {form for form in lexicon.verb_of if is_host(form) and form.isalpha()}
+    if not rules.get("doubles_after_short_verbs"):
+        hosts |= set(rules["short_verbs"])
+    votes = Counter(rules.get("split", ()))
     for path in sorted((data / "treebanks").glob(f"{language}.*.train.conllu.xz")):
         for token in (token for sentence in read_treebank(path) for token in sentence.tokens):
             votes[token.form.lower()] += 1 if len(token.words) > 1 else -1
-    splitter, whole = clitics.Clitics(language, hosts, ()), []
-    for word in sorted({*frequencies, *(word.lower() for word in entries)}):
-        if not (parts := splitter.parts(word, word)) or votes[word] > 0:
-            continue
-        lemma = entries.get(word) or entries.get(word.capitalize())
-        is_other = lemma is not None and lemma not in verbs and lemma != word
-        if _NOT_FINITE.fullmatch(parts[0]):
-            is_other = lemma is not None and lemma[:3] != word[:3] and lemma not in verbs
-            is_whole = is_other or (lemma is not None and lemma not in verbs and forms[lemma] > 1)
-            is_whole |= (
-                lemma in verbs
-                and parts[0] in verb_of
-                and lemma != verb_of[parts[0]]
-                and len(parts[0]) < 5
-            )
-        elif not word.startswith(parts[0]):  # a stress mark shows that pronouns were added
-            is_whole = is_other or (lemma is not None and lemma not in verbs and forms[lemma] > 1)
-        else:
-            is_regular = parts[-1] in ("te", "ti", "se", "si", "os") and len(parts) == 2
-            is_whole = lemma is not None and (
-                lemma != verb_of.get(parts[0], lemma) or lemma not in verbs or is_regular
-            )
-            is_whole |= lemma is None and frequencies[word] > frequencies.get(parts[0], 0)
-            is_whole |= votes[word] < 0
-        if is_whole and word not in data_file("clitics")[language].get("split", ()):
-            whole.append(word)
+    splitter = clitics.Clitics(language, hosts, ())
+    whole = [
+        word
+        for word in sorted({*lexicon.frequencies, *map(str.lower, lexicon.entries)})
+        if votes[word] <= 0 and word not in rules.get("split", ())
+        if (parts := splitter.verb_and_pronouns(word, word))
+        if lexicon.is_whole(word, parts, seen_whole=votes[word] < 0)
+    ]
     return {"hosts": " ".join(sorted(hosts)), "whole": " ".join(whole)}
+
+
+class _Lexicon:
+    def __init__(self, language: str) -> None:
+        dictionary = dictionary_of(language)
+        assert dictionary is not None
+        self.entries = dict(dictionary.entries)
+        self.frequencies: dict[str, float] = wordfreq.get_frequency_dict(language)
+        self.forms = Counter(self.entries.values())
+        self.verbs = {
+            lemma
+            for lemma, forms in self.forms.items()
+            if forms >= _LEAST_VERB_FORMS and _INFINITIVE.fullmatch(lemma)
+        }
+        used = ((form, lemma) for form, lemma in self.entries.items() if form in self.frequencies)
+        self.verb_of = {form: lemma for form, lemma in used if lemma in self.verbs}
+        # An Italian infinitive loses its ending before a pronoun.
+        infinitives = sorted(self.verbs & self.frequencies.keys())
+        self.verb_of |= {re.sub("r?re$", "r", verb): verb for verb in infinitives}
+
+    def is_whole(self, word: str, parts: list[str], *, seen_whole: bool) -> bool:
+        """Whether a word that can be read as a verb with pronouns is more likely something else."""
+        host, lemma = parts[0], self.entries.get(word) or self.entries.get(word.capitalize())
+        is_marked = not word.startswith(host)  # by a stress mark, which pronouns bring
+        if lemma is None:
+            is_commoner = self.frequencies[word] > self.frequencies.get(host, 0)
+            return not (is_marked or _NOT_FINITE.fullmatch(host)) and (is_commoner or seen_whole)
+        if lemma not in self.verbs:
+            return not (is_marked or _NOT_FINITE.fullmatch(host)) or self.forms[lemma] > 1
+        is_other_verb = lemma != self.verb_of.get(host, lemma)
+        if _NOT_FINITE.fullmatch(host):
+            return is_other_verb and len(host) < 5
+        is_inflection = parts[1:] in (["te"], ["ti"], ["se"], ["si"], ["os"])
+        return not is_marked and (is_other_verb or is_inflection or seen_whole)

@@ -1,0 +1,93 @@
+import copy
+import dataclasses
+import pickle
+import subprocess
+import sys
+
+import pytest
+
+import plainly
+from plainly.forms import columns
+from plainly.forms.words import words_from
+
+
+def lemmas(text, lang="en"):
+    return columns.lemmas(words_from([text.split()], lang)).to_list()
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "word", "lemma"),
+    [
+        ("en", "She hated waiting and was hoping to leave", "hated", "hate"),
+        ("en", "She hated waiting and was hoping to leave", "hoping", "hope"),
+        ("en", "I cleaned both lenses", "lenses", "lens"),
+        ("en", "Two buses and three viruses", "viruses", "virus"),
+        ("en", "The corpus is small", "corpus", "corpus"),
+        ("en", "You need to feed the cat", "feed", "feed"),
+        ("en", "I saw a fox this morning", "saw", "see"),
+        ("en", "He bought a saw", "saw", "saw"),
+        ("en", "The sun rose over the hill", "rose", "rise"),
+        ("en", "a red rose", "rose", "rose"),
+        ("en", "The leaves fell", "leaves", "leaf"),
+        ("en", "He leaves today", "leaves", "leave"),
+        ("en", "They are meeting us", "meeting", "meet"),
+        ("en", "the meeting is over", "meeting", "meeting"),
+        ("en", "We went to London", "London", "London"),
+        ("en", "so many zorblets", "zorblets", "zorblet"),
+        ("en", "I think she's been there", "she's", "she have"),
+        ("en", "I don't know", "don't", "do not"),
+        ("es", "Ya hemos encontrado las llaves", "encontrado", "encontrar"),
+        ("es", "Ella ha perdido el tren", "perdido", "perder"),
+        ("es", "dámelo ahora", "dámelo", "dar"),
+        ("it", "dimmelo subito", "dimmelo", "dire"),
+        ("pt", "Ele disse-lhe tudo", "disse-lhe", "dizer"),
+        ("de", "Die Schulen bleiben heute zu", "Schulen", "Schule"),
+        ("de", "Die Reisen waren teuer", "Reisen", "Reise"),
+        ("de", "Wir reisen nach Rom", "reisen", "reisen"),
+        ("ru", "Мы читали книги", "книги", "книга"),
+        ("lv", "grāmatas ir šeit", "grāmatas", "grāmata"),  # by the dictionary alone
+        ("zu", "abantu bonke", "abantu", "abantu"),  # by nothing
+    ],
+)
+def test_lemma_in_context(lang, text, word, lemma):
+    assert lemmas(text, lang)[text.split().index(word)] == lemma
+
+
+@pytest.mark.parametrize(
+    ("forms", "lemma"),
+    [("am are is", "be"), ("car cars car's cars'", "car"), ("sing sang sung", "sing")],
+)
+def test_forms_of_one_word(forms, lemma):
+    assert {lemmas(form)[0] for form in forms.split()} == {lemma}
+    assert set(lemmas(forms.replace(" ", " , "))) == {lemma, ","}
+
+
+def test_a_standard_form_may_hold_spaces_or_be_empty():
+    words = words_from([["they", "", "were going", "home"]], "en")
+    assert columns.lemmas(words).to_list() == ["they", "", "be go", "home"]
+    assert columns.stems(words).to_list() == ["they", "", "were go", "home"]
+
+
+def test_tokens_that_are_not_words_keep_their_form():
+    doc = plainly.analyze("@Cats http://x.org/Dogs 😀 :D 12 #Cats", lang="en")
+    assert [(t.lemma, t.stem) for t in doc.tokens] == [(t.text, t.text) for t in doc.tokens]
+
+
+def test_a_token_is_copied_with_its_forms_and_without_its_batch():
+    token = plainly.analyze(["The dogs barked", "other text " * 500], lang="en")[0].tokens[1]
+    assert len(pickle.dumps(token)) < 500
+    assert pickle.loads(pickle.dumps(token)) == copy.deepcopy(token) == token
+    assert dataclasses.asdict(token)["lemma"] == "dog"
+    with pytest.raises(AttributeError):
+        _ = token.lemmas
+
+
+def test_no_dictionary_is_loaded_until_a_lemma_is_read():
+    script = """
+import sys, plainly
+token = plainly.analyze("grāmatas ir šeit", lang="lv").tokens[0]
+token.text, token.stem, token.is_stop, token.parts
+assert "simplemma" not in sys.modules
+assert token.lemma == "grāmata"
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
