@@ -26,7 +26,7 @@ def test_help_imports_nothing_heavy(command):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.stdout.startswith(" ".join(["Usage: plainly", *command]))
     assert "typer" in imported
-    assert not imported & {"numba", "numpy", "pyarrow", "rich"}
+    assert not imported & {"numba", "numpy", "pyarrow", "pydantic", "rich"}
 
 
 def test_version():
