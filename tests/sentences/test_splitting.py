@@ -14,6 +14,7 @@ ABBREVIATIONS = [
     "Bring something warm, e.g. a scarf.| It gets cold.",
     "Pick a large city, i.e. Lagos or Cairo.| Then book.",
     "She moved to the U.K.| Her brother stayed.",
+    "Try Ames and co.| They deliver.",
     "He joined the U.S. Navy in May.",
     "They lived in the U.S. for a decade.",
     "The shop opens at 9 a.m.| We should hurry.",
@@ -38,6 +39,7 @@ MARKS = [
     "We won!!!| Can you believe it??",
     "Really?!| I had no idea.",
     "Are you free tonight?|We could get pizza.",
+    "We sold 3,000.|That is a record.",
     "The bus was late.|We walked home.",
     "Sales dipped -- a normal thing in May.| Costs held steady.| Profit rose -- barely.",
     "I thought... well, never mind.",
@@ -51,6 +53,7 @@ QUOTES_AND_BRACKETS = [
     '"Is it far?" she asked.| "Not very."',
     "He said, 'That will do.'| Then he left.",
     "She paints (she trained in Rome. It shows.) in her spare time.",
+    'She wrote "Wait. Not yet." on the door.| We waited.',
     "It rained.| (It always does.)| We stayed in.",
 ]
 LISTS = [

@@ -10,10 +10,11 @@ import numpy as np
 
 from plainly.engine.arrays import I32, U8, U16, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.machine import mix
+from plainly.engine.machine import load_eight, mix, prefetch
 from plainly.engine.unicode import MARK, code_point, width
 from plainly.segmentation.model import (
     ALONE,
+    EMPTY_ROW,
     FIRST,
     LAST,
     LETTERS,
@@ -23,6 +24,7 @@ from plainly.segmentation.model import (
     PLACES,
     ROW,
     TYPES,
+    I8Matrix,
     Tables,
 )
 
@@ -31,6 +33,7 @@ WINDOW = 512
 #: The bit of a check which says that a longer entry starts with this one.
 GOES_ON = 1
 _LENGTH_BITS = LONGEST_WORD.bit_length()
+_EVEN_BYTES, _SIGN_BITS = 0x00FF00FF00FF00FF, ~0x7F7F7F7F7F7F7F7F
 _BLANK = ord(" ")
 
 
@@ -57,10 +60,15 @@ def empty_lattice() -> Lattice:
 
 
 @inline_kernel
+def _home(checks: U16, code: int) -> int:
+    return ((code >> 32 & 0x7FFFFFFF) * len(checks)) >> 31
+
+
+@inline_kernel
 def find_slot(checks: U16, code: int) -> tuple[int, int]:
     """The slot that holds the hash `code`, or the free one that would; and its check."""
     check = ((code & 0xFFFF) | GOES_ON) if code & 0xFFFE else 3
-    slot = (((code >> 32) & 0x7FFFFFFF) * len(checks)) >> 31
+    slot = _home(checks, code)
     while checks[slot] != 0 and checks[slot] | GOES_ON != check:
         slot = slot + 1 if slot + 1 < len(checks) else 0
     return slot, check - GOES_ON
@@ -85,8 +93,12 @@ def read_letters(tables: Tables, data: U8, start: int, end: int, lattice: Lattic
 
 
 @kernel
-def look_up(checks: U16, longest: int, count: int, lattice: Lattice) -> None:
+def look_up(tables: Tables, longest: int, count: int, lattice: Lattice) -> None:
     """Find the words and n-grams that start at each letter."""
+    checks = tables.checks
+    for start in range(count - 1):
+        code = mix(mix(0, lattice.letters[start] + 1), lattice.letters[start + 1] + 1)
+        prefetch(checks, _home(checks, code))
     for start in range(count):
         code = depth = 0
         while depth < min(longest, count - start):
@@ -95,6 +107,8 @@ def look_up(checks: U16, longest: int, count: int, lattice: Lattice) -> None:
             if checks[slot] == 0:
                 break
             lattice.slots[start, depth] = slot
+            prefetch(tables.rows, slot)
+            prefetch(tables.word_weights, slot)
             depth += 1
             if not checks[slot] & GOES_ON:
                 break
@@ -107,24 +121,45 @@ def types_row(types: I32, start: int) -> int:
 
 
 @inline_kernel
+def _add_row(
+    weights: I8Matrix, row: int, sums: tuple[int, int, int, int]
+) -> tuple[int, int, int, int]:
+    """Add a row's even and odd bytes to lanes of 16 bits: for two letters, then the next two.
+
+    Flipping the sign bits adds 128 to every place alike, which changes no choice.
+    """
+    near = load_eight(weights, ROW * row) ^ _SIGN_BITS
+    far = load_eight(weights, ROW * row + 8) ^ _SIGN_BITS
+    return (
+        sums[0] + (near & _EVEN_BYTES),
+        sums[1] + (near >> 8 & _EVEN_BYTES),
+        sums[2] + (far & _EVEN_BYTES),
+        sums[3] + (far >> 8 & _EVEN_BYTES),
+    )
+
+
+@inline_kernel
 def _score(tables: Tables, count: int, lattice: Lattice) -> None:
-    places, words = lattice.place_scores, lattice.word_scores
-    for at in range(PLACES * count + ROW):
-        places[at] = 0
+    places, words, slots = lattice.place_scores, lattice.word_scores, lattice.slots
+    sums = (0, 0, 0, 0)
     for start in range(count):
-        depth, own = lattice.depths[start], places[PLACES * start :]
-        for gram in range(min(depth, LONGEST_GRAM) + 1):
-            row = types_row(lattice.types, start)
-            if gram:
-                row = tables.rows[lattice.slots[start, gram - 1]]
-            weights = tables.weights[row]
-            for column in range(ROW):
-                own[column] += weights[column]
+        depth = lattice.depths[start]
+        sums = _add_row(tables.weights, types_row(lattice.types, start), sums)
+        for gram in range(LONGEST_GRAM):
+            row = tables.rows[slots[start, gram] * (gram < depth)]
+            sums = _add_row(tables.weights, row if gram < depth else EMPTY_ROW, sums)
+        # The letter before this one now has all its scores.
+        even, odd, later_even, later_odd = sums
+        at = PLACES * start
+        places[at + FIRST], places[at + LAST] = even & 0xFFFF, even >> 16 & 0xFFFF
+        places[at + MIDDLE], places[at + ALONE] = odd & 0xFFFF, odd >> 16 & 0xFFFF
+        even, odd = even >> 32 | later_even << 32, odd >> 32 | later_odd << 32
+        sums = (even, odd, later_even >> 32, later_odd >> 32)
         by_length = tables.length_weights[lattice.types[start]]
-        for length in range(min(len(by_length), count - start)):
-            words[start, length] = by_length[length]
-        for length in range(depth):
-            words[start, length] += tables.word_weights[lattice.slots[start, length]]
+        for more in range(len(by_length)):
+            words[start, more] = by_length[more]
+        for more in range(depth):
+            words[start, more] += tables.word_weights[slots[start, more]]
 
 
 @kernel
@@ -155,7 +190,7 @@ def mark_words(
     longest = tables.length_weights.shape[1]
     while start < end:
         count = read_letters(tables, data, start, end, lattice)
-        look_up(tables.checks, longest, count, lattice)
+        look_up(tables, longest, count, lattice)
         _score(tables, count, lattice)
         choose_words(longest, count, lattice)
         # Words near the edge of a window are left to the next one, which sees what follows.

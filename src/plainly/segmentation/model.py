@@ -24,6 +24,7 @@ PLACES = 4
 #: A row of weights scores the places of four letters, from the one before its n-gram.
 ROW = 4 * PLACES
 LONGEST_GRAM = 3
+EMPTY_ROW = TYPES**3
 #: How a segmenter serves a script. It takes a SHARED one only beside enough of its OWN.
 FOREIGN, SHARED, OWN = range(3)
 
@@ -36,7 +37,7 @@ class Tables(NamedTuple):
     checks: U16  # a hashed trie of words and n-grams; 0 is a free slot
     word_weights: I8  # per slot
     rows: I32  # per slot: its row of `weights`
-    weights: I8Matrix  # the first rows are those of each three types
+    weights: I8Matrix  # first the rows of each three types, then EMPTY_ROW
     length_weights: I8Matrix  # [type of the first letter, length - 1], for any word
 
 
@@ -56,7 +57,7 @@ def load_segmenter(path: str | PathLike[str]) -> Segmenter:
     file.require(
         len(tables.checks) == len(tables.word_weights) == len(tables.rows)
         and tables.weights.shape[1] == ROW
-        and len(tables.weights) > max(TYPES**3, tables.rows.max())
+        and len(tables.weights) > max(EMPTY_ROW, tables.rows.max())
         and tables.rows.min() >= 0
         and len(tables.length_weights) == TYPES
         and LONGEST_GRAM <= tables.length_weights.shape[1] <= LONGEST_WORD,

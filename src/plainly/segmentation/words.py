@@ -74,13 +74,15 @@ def _has_runs(classes: U8, tokens: Tokens, count: int) -> bool:
 
 @inline_kernel
 def _least_served(serves: U8, scripts: U8, sheet: Sheet, text: int) -> int:
-    """SHARED if the text has enough letters of the segmenter's own scripts, else OWN."""
-    balance = 0
-    for at in range(sheet.starts[text], sheet.starts[text + 1]):
-        if sheet.data[at] >= 0xC0 and sheet.classes[at] == UNSPACED:
+    """SHARED if a text has enough letters of a segmenter's own scripts; FOREIGN if none."""
+    own = shared = 0
+    at, end = sheet.starts[text] + 0, sheet.starts[text + 1] - 1
+    while at < end:
+        if sheet.classes[at] == UNSPACED:
             served = serves[scripts[code_point(sheet.data, at)]]
-            balance += (_OWN_ONE_IN - 1) * (served == OWN) - (served == SHARED)
-    return SHARED if balance >= 0 else OWN
+            own, shared = own + (served == OWN), shared + (served == SHARED)
+        at += width(sheet.data[at])
+    return FOREIGN if own == 0 else SHARED if own * _OWN_ONE_IN >= own + shared else OWN
 
 
 @kernel
@@ -106,6 +108,9 @@ def _mark_texts(
                 continue
             if least == FOREIGN:
                 least = _least_served(serves, scripts, sheet, text)
+                if least == FOREIGN:
+                    left_over = True
+                    break
             at, end = tokens.starts[token] + 0, tokens.ends[token]
             while at < end:
                 start = at

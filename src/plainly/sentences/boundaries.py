@@ -7,27 +7,30 @@ The model weighs the other gaps that could be an end.
 from plainly.engine.arrays import I32, U8, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.unicode import CASELESS, DIGIT, LOWER, SPACE, UNSPACED, UPPER, width
+from plainly.engine.words import ABSENT, WordTable, find_word
 from plainly.sentences import model, walk
 from plainly.sentences.gaps import FIRST_LETTER, Page, describe_word, label_at, sign_of, spacing
 from plainly.sentences.model import LAST, LEAD, MARK, NEXT, SPACING, TRAIL, WORDLIKE, Model
 from plainly.sentences.walk import SIGHT, STEPS, look_ahead, pass_gap, pass_sign, pass_word
 from plainly.sentences.weighing import weigh
 from plainly.tokens import kinds
-from plainly.tokens.ascii import BLANK, DOT
+from plainly.tokens.ascii import BLANK, COMMA, DOT
 from plainly.tokens.conventions import Conventions
 from plainly.tokens.scanner import AS_BEFORE
 
 # What the rules say of a gap. A BARE one has only a capital to speak for it.
 _GOES_ON, _ENDS, _NEXT_ITEM, _OPEN, _BARE = range(5)
 #: The step of CAPITAL_STARTS from which a bare gap is worth weighing.
-_LIKELY_START = 4
+_LIKELY_START = 5
 #: The step of ENDS of articles, prepositions and the like.
-_NEVER_ENDS = 1
+_SELDOM_ENDS = 2
+#: In letters. Hardly any abbreviation is as long, and those few are listed.
+_LONG_WORD = 5
 _THAI_LEAD, _FIRST_HANGUL_LEAD, _CAPITAL_I = 0xE0, 0xEA, ord("I")
 
 
 @kernel
-def _by_marks(data: U8, classes: U8, start: int, after_word: bool, state: I32) -> int:
+def _by_marks(data: U8, classes: U8, start: int, kind_before: int, state: I32) -> int:
     """What the signs around a gap allow. `start` is where it ends."""
     mark, following = state[MARK], classes[start]
     marked = mark >= model.ELLIPSIS or state[TRAIL] & walk.PICTURED != 0
@@ -36,8 +39,11 @@ def _by_marks(data: U8, classes: U8, start: int, after_word: bool, state: I32) -
     elif state[LEAD] >= model.QUOTE:
         could_end = False
     elif state[SPACING] != model.JOINED:
-        if not marked and following == UPPER and after_word and classes[start - 2] == LOWER:
+        after_word = kind_before == kinds.WORD
+        if not marked and following == UPPER and (after_word or mark == model.COMMA):
             return _BARE
+        if kind_before == kinds.MENTION and state[walk.SENTENCE_WORDS] <= 2:  # a post's addressee
+            return _GOES_ON
         # Thai and Korean often go without marks.
         script_lacks_marks = data[start] == _THAI_LEAD and following == UNSPACED
         script_lacks_marks |= data[start] >= _FIRST_HANGUL_LEAD and following == CASELESS
@@ -79,17 +85,26 @@ def _by_layout(data: U8, classes: U8, start: int, end: int, before: int, state: 
 
 
 @inline_kernel
-def _describe(tables: Model, page: Page, token: int, gap: I32) -> int:
-    """Fill in what lies before a gap, and give the last word's length in `page.folded`."""
-    words, before = gap[walk.CLAUSE_WORDS], page.ends[token - 1]
-    describe_word(tables.words, tables.traits, page, gap[walk.WORD_BEFORE], gap, LAST)
-    gap[model.EARLIER_WORD] = gap[LAST + model.WORD] * (words > 1)
-    gap[model.EARLIER_SHAPE] = (1 + gap[LAST + model.SHAPE]) * (words > 1)
-    gap[model.SINCE], gap[model.TOKEN] = STEPS[min(words, SIGHT)], token
+def _is_plain_end(listed: WordTable, page: Page, token: int, state: I32) -> bool:
+    """A mark before a capital, with no quotation, bracket, name or abbreviation about."""
+    start, end = page.starts[state[walk.LAST_WORD]], page.ends[state[walk.LAST_WORD]]
+    if state[TRAIL] or state[walk.OPEN_QUOTE] or state[walk.OPEN_BRACKETS]:
+        return False
+    if page.classes[page.starts[token]] != UPPER or state[SPACING] == model.JOINED:
+        return False
+    if state[MARK] != model.DOT or page.classes[start] != LOWER:
+        return bool(state[MARK] == model.EXCLAIMING)
+    is_long = end - start >= _LONG_WORD * width(page.data[start]) and page.data[end - 1] != DOT
+    return bool(is_long and find_word(listed, page.data, start, end) == ABSENT)
+
+
+@inline_kernel
+def _describe_place(page: Page, token: int, gap: I32) -> None:
+    before = page.ends[token - 1]
+    gap[model.SINCE], gap[model.TOKEN] = STEPS[min(gap[walk.CLAUSE_WORDS], SIGHT)], token
     gap[model.OPENING] = min(page.classes[page.starts[gap[walk.FIRST_WORD]]], UNSPACED + 1)
     gap[model.LINE] = min((before - gap[walk.LINE_START]) >> 4, 8) * (gap[SPACING] > model.SPACED)
     gap[model.LAST_BYTES] = page.data[before - 1] + (page.data[before - 2] << 8) * (gap[MARK] > 0)
-    return describe_word(tables.words, tables.traits, page, gap[walk.LAST_WORD], gap, LAST)
 
 
 @inline_kernel
@@ -101,13 +116,19 @@ def _by_words(tables: Model, page: Page, token: int, stop: int, verdict: int, ga
     describe_word(tables.words, tables.traits, page, following, gap, NEXT)
     if verdict == _BARE and gap[NEXT + model.CAPITAL_STARTS] < _LIKELY_START:
         return _GOES_ON
-    if look_ahead(tables.signs, page, token, stop, gap):
+    gap[model.EARLIER_WORD] = gap[model.EARLIER_SHAPE] = 0
+    if gap[MARK] == model.DOT and gap[walk.CLAUSE_WORDS] > 1:
+        describe_word(tables.words, tables.traits, page, gap[walk.WORD_BEFORE], gap, LAST)
+        gap[model.EARLIER_WORD] = gap[LAST + model.WORD]
+        gap[model.EARLIER_SHAPE] = gap[LAST + model.SHAPE] + 1
+    last = gap[walk.LAST_WORD]
+    gap[walk.FOLDED_LENGTH] = describe_word(tables.words, tables.traits, page, last, gap, LAST)
+    leads_on = gap[MARK] == WORDLIKE and 0 < gap[LAST + model.ENDS] <= _SELDOM_ENDS
+    if (leads_on and verdict != _OPEN) or look_ahead(tables.signs, page, token, stop, gap):
         return _GOES_ON
-    gap[walk.FOLDED_LENGTH] = _describe(tables, page, token, gap)
-    if verdict == _NEXT_ITEM:
-        is_ordinal = gap[LAST + model.ENDS] == _NEVER_ENDS and gap[MARK] == WORDLIKE
-        return _GOES_ON if is_ordinal else _ENDS
-    return _ENDS if gap[MARK] == model.FULL_STOP and not gap[TRAIL] & walk.CLOSED else _OPEN
+    _describe_place(page, token, gap)
+    is_sure = gap[MARK] == model.FULL_STOP and not gap[TRAIL] & walk.CLOSED
+    return _ENDS if is_sure or verdict == _NEXT_ITEM else _OPEN
 
 
 @kernel
@@ -139,10 +160,20 @@ def find_starts(
             before, start, end = end, page.starts[token] + 0, page.ends[token] + 0
             kind, is_start[token] = page.kinds[token], 0
             after_blank = start == before + 1 and data[before] == BLANK
-            after_word = after_blank and state[MARK] + state[TRAIL] == WORDLIKE
+            unmarked = (
+                after_blank and state[MARK] < model.COLON and state[TRAIL] & walk.PICTURED == 0
+            )
             could_be_label = end - start <= 2 and (data[end] != BLANK or data[end - 1] == DOT)
-            if after_word and classes[start] == LOWER and kind == kinds.WORD and not could_be_label:
+            if unmarked and classes[start] == LOWER and kind == kinds.WORD and not could_be_label:
                 pass_word(token, data[end - 1] == DOT, state)  # as most tokens are
+                continue
+            if (
+                start == before
+                and kind == kinds.PUNCT
+                and end == start + 1
+                and data[start] in (COMMA, DOT)
+            ):
+                pass_sign(tables.signs[data[start]], 0, state)  # nothing starts with these
                 continue
             space = model.NEW_PARAGRAPH if token == first else spacing(data, before, start)
             quoted = state[walk.OPEN_QUOTE] != 0 and space != model.NEW_PARAGRAPH
@@ -150,8 +181,9 @@ def find_starts(
             state[SPACING], state[LEAD] = space, sign
             verdict = _by_layout(data, classes, start, end, before, state)
             if verdict == _OPEN:
-                after_word = after_word and page.kinds[token - 1] == kinds.WORD
-                verdict = _by_marks(data, classes, start, after_word, state)
+                verdict = _by_marks(data, classes, start, page.kinds[token - 1], state)
+            if verdict == _OPEN and _is_plain_end(conventions.words, page, token, state):
+                verdict = _ENDS
             if verdict > _ENDS:
                 verdict = _by_words(tables, page, token, stop, verdict, state)
             if verdict == _OPEN:

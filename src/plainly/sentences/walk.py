@@ -4,6 +4,7 @@ import numpy as np
 
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.unicode import LOWER
 from plainly.sentences import model
 from plainly.sentences.gaps import Page, sign_of
 from plainly.sentences.model import AHEAD, ATTRIBUTES, ENCLOSURE, MARK, TRAIL
@@ -34,6 +35,7 @@ from plainly.tokens.ascii import BLANK
 CLOSED, PICTURED, MARK_APART = 1, 2, 4
 
 SIGHT = 40  # tokens
+_SHORT_QUOTE = 10
 #: A count of up to SIGHT, in a few steps.
 STEPS = np.digitize(np.arange(SIGHT + 1), (1, 2, 3, 5, 8, 14, 24)).astype(np.uint8)
 
@@ -84,7 +86,10 @@ def pass_sign(sign: int, byte_before: int, state: I32) -> None:
 
 @kernel
 def look_ahead(signs: U8, page: Page, token: int, stop: int, state: I32) -> bool:
-    """Fill AHEAD and ENCLOSURE, and say whether the gap is between brackets."""
+    """Fill AHEAD and ENCLOSURE, and say whether the gap is inside an aside that ends nothing.
+
+    That is one in brackets, or a short quotation after which its sentence goes on.
+    """
     words = to_quote = depth = 0
     quoted, marked = state[OPEN_QUOTE] != 0, False
     for later in range(token, min(token + SIGHT, stop)):
@@ -99,6 +104,9 @@ def look_ahead(signs: U8, page: Page, token: int, stop: int, state: I32) -> bool
             return True
         if sign == model.CLOSING_QUOTE and to_quote == 0:
             to_quote = later - token + 1
+            goes_on = later + 1 < stop and page.classes[page.starts[later + 1]] == LOWER
+            if quoted and goes_on and to_quote <= _SHORT_QUOTE:
+                return True
         marked |= sign >= model.DOT
         if marked and not quoted and state[OPEN_BRACKETS] == 0:
             break

@@ -24,7 +24,7 @@ from plainly.segmentation.lattice import GOES_ON, find_slot
 from plainly.segmentation.model import LETTERS, TYPES
 
 _SPACE_TYPE, _DIGIT_TYPE, _LETTER_TYPE, _SIGN_TYPE, _FIRST_LEARNED_TYPE = range(5)
-_TRIE_LOAD = 0.7
+_TRIE_LOAD = 0.5
 _COMMONEST_TAGS = 12
 
 

@@ -16,6 +16,7 @@ from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
 from plainly.segmentation.lattice import empty_lattice, look_up, read_letters, types_row
 from plainly.segmentation.model import (
+    EMPTY_ROW,
     KIND,
     LETTERS,
     LONGEST_GRAM,
@@ -170,7 +171,7 @@ def _examples(runs: Sequence[_Run], tables: Tables, layout: _Layout) -> tuple[Ex
         count = len(run.letters)
         lattice.letters[:count] = list(map(ord, run.letters))
         lattice.types[: count + 2] = [*tables.types[lattice.letters[:count]], 0, 0]
-        look_up(tables.checks, layout.longest, count, lattice)
+        look_up(tables, layout.longest, count, lattice)
         triples = [types_row(lattice.types, at) for at in range(count)]
         parts.append(
             (np.array(triples), lattice.depths[:count].copy(), lattice.slots[:count].copy())
@@ -228,7 +229,7 @@ def _export(tables: Tables, layout: _Layout, weights: F32, features: I32Matrix) 
     matters = np.abs(by_gram).max(axis=1) > _NEGLIGIBLE
     return tables._replace(
         word_weights=rounded(by_word),
-        rows=(TYPES**3 + matters * np.cumsum(matters)).astype(np.int32),
+        rows=(EMPTY_ROW + matters * np.cumsum(matters)).astype(np.int32),
         weights=np.vstack([rounded(by_types), np.zeros((1, ROW), np.int8), by_gram[matters]]),
         length_weights=rounded(by_length),
     )

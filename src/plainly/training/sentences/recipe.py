@@ -47,9 +47,10 @@ def build(data: Path, models: Path) -> None:
 
 def read_passages(path: Path) -> list[list[str]]:
     """A treebank's paragraphs, or runs of sentences; each sentence has its following space."""
-    groups = paragraphs(read_treebank(path))
-    if len(groups) == 1:
-        groups = [groups[0][at : at + _RUN] for at in range(0, len(groups[0]), _RUN)]
+    sentences = read_treebank(path)
+    groups = paragraphs(sentences)
+    if len(groups) in (1, len(sentences)):
+        groups = [sentences[at : at + _RUN] for at in range(0, len(sentences), _RUN)]
 
     def space(sentence: Sentence) -> str:
         return " " if sentence.space_after or path.name.startswith("th.") else ""

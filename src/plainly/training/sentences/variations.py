@@ -85,8 +85,10 @@ def with_hard_ends(sentences: Sequence[str], short: Sequence[str], random: Rando
         inner = [at for at in places if words[at].islower()]
         initial = f"{random.choice(ascii_uppercase)}."
         abbreviation = random.choice([initial, random.choice(_DOTTED), *random.choices(short, k=2)])
-        if roll < 0.25 and sentence.endswith("."):
-            sentence = f"{sentence[:-1]} {abbreviation}"
+        # Cutting a sentence short keeps its length from giving the answer away.
+        shortened = " ".join(words[: random.choice([*inner[1:], len(words)])]).rstrip(".!?")
+        if roll < 0.25:
+            sentence = f"{shortened} {abbreviation}"
         elif roll < 0.5 and names:
             words.insert(random.choice(names), abbreviation)
             sentence = " ".join(words)
@@ -110,9 +112,11 @@ def with_hard_ends(sentences: Sequence[str], short: Sequence[str], random: Rando
             sentence = opening + sentence + closing
         elif roll < 0.84 and sentence.endswith("."):
             sentence = sentence[:-1] + random.choice(["....", " . . . ."])
-        elif roll < 0.92 and sentence.endswith((".", "!", "?")):
-            space = ""
-        elif roll >= 0.96 and inner:  # a name in code, such as `Console.Write`
+        elif roll < 0.92:
+            sentence, space = shortened + random.choice("...!?"), ""
+        elif roll >= 0.96 and (
+            inner := [at for at in inner if len(words[at]) > 4]
+        ):  # a name in code, such as `Console.Write`
             at = random.choice(inner)
             words[at] = f"{random.choice(words).strip('.,').title()}.{words[at].title()}"
             sentence = " ".join(words)
