@@ -15,6 +15,7 @@ SECTIONS = [
     "normalization",
     "tagging",
     "transliteration",
+    "classic",
     "forms",
 ]
 

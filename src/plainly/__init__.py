@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from plainly.errors import PlainlyError as PlainlyError
     from plainly.normalization.distance import align as align
     from plainly.normalization.distance import edit_distance as edit_distance
+    from plainly.normalization.edit_classes import count_edit_classes as count_edit_classes
     from plainly.vocabulary import Vocabulary as Vocabulary
     from plainly.warm import warmup as warmup
 
@@ -40,6 +41,7 @@ _EXPORTS = {
     "analysis.pipeline": "Pipeline",
     "errors": "InputError ModelError PlainlyError",
     "normalization.distance": "align edit_distance",
+    "normalization.edit_classes": "count_edit_classes",
     "vocabulary": "Vocabulary",
     "warm": "warmup",
 }

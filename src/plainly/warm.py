@@ -14,4 +14,7 @@ def warmup() -> None:
     plainly.expand(sample)
     plainly.analyze(["#gamenight"], lang="en").to_arrow()
     plainly.analyze(sample).to_arrow()
+    plainly.add_noise(sample)
+    plainly.edit_distance("teh", "the")
+    plainly.Pipeline(normalizer="han-baldwin").normalize("it shuld be", lang="en")
     warm_subwords(sample)

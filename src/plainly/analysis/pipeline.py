@@ -31,6 +31,7 @@ from plainly.analysis.word_lists import Replacements, Words, read_replacements, 
 from plainly.errors import InputError
 from plainly.forms.expansions import Expander
 from plainly.language.identifier import load_identifier, shipped_identifier
+from plainly.normalization.han_baldwin.normalizer import HAN_BALDWIN, shipped_han_baldwin
 from plainly.normalization.normalizer import LearnedNormalizer, Settings, load_normalizer
 from plainly.normalization.own_words import OwnWords
 from plainly.segmentation.model import load_segmenter
@@ -68,6 +69,7 @@ class Pipeline:
     ) -> None:
         """`language`, `normalizer` and `tagger` are trained models.
 
+        `normalizer="han-baldwin"` selects that method for English.
         `replacements` are your own, as a mapping or a TSV file; the words in `keep` never
         change. An edit needs a confidence of at least `threshold`. With `strict`, only words
         outside the dictionary change, each to one word. `expansions` add to those of `expand`.
@@ -78,15 +80,17 @@ class Pipeline:
         if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
             raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
         self.language = None if language is None else Path(language).absolute()
-        self.normalizer = None if normalizer is None else Path(normalizer).absolute()
         self.tagger = None if tagger is None else Path(tagger).absolute()
+        classic = str(normalizer) == HAN_BALDWIN
+        path = None if normalizer is None or classic else Path(normalizer).absolute()
+        self.normalizer = HAN_BALDWIN if classic else path
         self.replacements = {} if replacements is None else read_replacements(replacements)
         self.keep = [] if keep is None else read_words(keep)
         self.threshold, self.strict = float(threshold), bool(strict)
         self._identifier = self.language and load_identifier(self.language)
         self._tagger = load_tagger(self.tagger) if self.tagger else None
         self._normalizing = Normalizing(
-            load_normalizer(self.normalizer) if self.normalizer else None,
+            shipped_han_baldwin() if classic else load_normalizer(path) if path else None,
             OwnWords(self.replacements, self.keep) if self.replacements or self.keep else None,
             Settings(self.threshold, self.strict),
         )

@@ -12,6 +12,7 @@ from plainly.cli.normalizer import evaluate_normalizer, train_normalizer
 from plainly.cli.pipelines import preset
 from plainly.cli.tagger import evaluate_tagger, train_tagger
 from plainly.cli.text_commands import TEXT_COMMANDS
+from plainly.cli.train_dictionary import train_dictionary
 from plainly.cli.train_subwords import train_subwords
 from plainly.cli.warmup import warmup
 
@@ -26,6 +27,7 @@ COMMANDS: Commands = {
 #: `plainly train NAME`
 TRAIN: Commands = {
     "normalizer": train_normalizer,
+    "dictionary": train_dictionary,
     "subwords": train_subwords,
     "tagger": train_tagger,
 }

@@ -70,6 +70,8 @@ _TABLE = [
     ),
 ]
 
+_EDIT = ("normalize",)  # the commands that take --explain
+
 _HELP = """{summary}
 
 The texts are the arguments, the lines of standard input, or a column of files. A table comes out
@@ -130,7 +132,7 @@ def _command(spec: TextCommand) -> Callable[..., None]:
             _option("--language-model", metavar="FILE", help="Your own language identifier."),
         ] = None,
         normalizer: Annotated[
-            Path | None, _option(metavar="FILE", help="Your own normalizer.")
+            Path | None, _option(metavar="FILE", help="Your own normalizer, or han-baldwin.")
         ] = None,
         replacements: Annotated[
             Path | None, _option(metavar="FILE", help="Your own: lines of written<TAB>standard.")
@@ -148,6 +150,12 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         tagger: Annotated[
             Path | None, _option(metavar="FILE", help="Your own word tagger.")
         ] = None,
+        explain: Annotated[
+            bool,
+            _option(
+                "--explain", help="Show each edit with its reason.", hidden=spec.method not in _EDIT
+            ),
+        ] = False,
         threads: Annotated[
             int | None, _option(metavar="N", help="How many cores to use; all by default.")
         ] = None,
@@ -207,6 +215,16 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         )
         method = getattr(pipeline, "normalize" if spec.method == "run" else spec.method)
         note, target = notes(quiet), _output_path(output)
+        if explain and spec.method not in _EDIT:
+            raise InputError(f"{spec.method} takes no --explain; normalize does")
+
+        def work(batch: Any) -> Mapping[str, Any]:
+            if explain:
+                from plainly.cli.explain import explanations
+
+                return {"explained": explanations(pipeline, batch, choices, to_stdout=not target)}
+            return _columns(spec, getattr(pipeline, spec.method)(batch, **choices))
+
         paths = _input_paths(inputs, texts)
         is_file = [path is not None and path.is_file() for path in paths]
         size = sum(path.stat().st_size for path in paths if path) if all(is_file) else None
@@ -214,7 +232,7 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         shown = not quiet and bool(paths) and os.isatty(2) and not (target is None and os.isatty(1))
         with progress_bar(size, shown and not (None in paths and os.isatty(0))) as progress:
             job = Job(
-                lambda batch: _columns(spec, method(batch, **choices)),
+                work,
                 ReadOptions(
                     column, read_as, encoding, delimiter, quotes, header, sheet, skip_bad_rows
                 ),

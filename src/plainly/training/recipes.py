@@ -18,6 +18,7 @@ RECIPES = {
     "tagger": "plainly.training.tagging.shipped",
     "transliteration": "plainly.training.transliteration.shipped",
     "normalizers": "plainly.training.normalization.recipe",
+    "han-baldwin": "plainly.training.han_baldwin",
     "forms": "plainly.training.forms.shipped",
 }
 
