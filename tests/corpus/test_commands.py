@@ -41,7 +41,15 @@ def test_stats_as_a_table(run):
     assert lines[-1] == ["1", "2", "20.00%", "see"]
 
 
-@pytest.mark.parametrize("command", ["stats"])
+def test_the_report_is_the_librarys(run, tmp_path):
+    pipeline = plainly.Pipeline(["normalize", "stem"], threshold=0.7)
+    expected = plainly.report(POSTS, title="Report on posts.csv", lang="en", pipeline=pipeline)
+    options = "--lang en --steps normalize,stem --threshold 0.7"
+    assert run(f"report -i posts.csv -o report.html {options}")[0] == 0
+    assert (tmp_path / "report.html").read_text("utf-8") == expected.to_html()
+
+
+@pytest.mark.parametrize("command", ["stats", "report"])
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

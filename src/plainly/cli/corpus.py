@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from plainly.cli.pipelines import chosen_pipeline
 from plainly.cli.reporting import notes, progress_bar
+from plainly.errors import InputError
 from plainly.files.formats import Format
 from plainly.files.options import ReadOptions
 
@@ -99,6 +101,71 @@ def stats(
         return _table(counted, top or None)
 
     job.run(written)
+
+
+def report(
+    files: Files = None,
+    inputs: Inputs = None,
+    output: Annotated[
+        Path | None, _option("-o", "--output", metavar="FILE", help="The HTML page to write.")
+    ] = None,
+    title: Annotated[str | None, _option(metavar="TEXT", help="The page's heading.")] = None,
+    pipeline_file: Annotated[
+        Path | None, _option("--pipeline", metavar="FILE", help="A pipeline file, in TOML.")
+    ] = None,
+    preset: Annotated[
+        str | None, _option(metavar="NAME", help="Ready steps to show; search by default.")
+    ] = None,
+    steps: Annotated[
+        str | None, _option(metavar="NAMES", help="Steps to show, as in normalize,stem.")
+    ] = None,
+    allow_imports: Annotated[
+        bool, _option("--allow-imports", help="Import the functions that the pipeline names.")
+    ] = False,
+    replacements: Annotated[
+        Path | None, _option(metavar="FILE", help="Your own: lines of written<TAB>standard.")
+    ] = None,
+    keep: Annotated[
+        Path | None, _option(metavar="FILE", help="Words never to change, one on each line.")
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        _option(metavar="P", help="The confidence that an edit needs; 0.5 by default."),
+    ] = None,
+    column: Column = None,
+    lang: Lang = None,
+    languages: Languages = None,
+    threads: Threads = None,
+    read_as: ReadAs = None,
+    encoding: Encoding = None,
+    delimiter: Delimiter = None,
+    quotes: Quotes = None,
+    header: Header = None,
+    sheet: Sheet = None,
+    skip_bad_rows: SkipBadRows = False,
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
+) -> None:
+    """Write one HTML page that shows a corpus, and what normalizing would do to it.
+
+    \b
+    Examples:
+      plainly report -i posts.csv -o report.html
+      plainly report -i posts.csv --steps normalize,fold_case,lemmatize -o report.html
+    """
+    from plainly.corpus.reporting import report_on
+
+    if output is None and os.isatty(1):
+        raise InputError("a terminal cannot show the page; give a file, as in -o report.html")
+    read = ReadOptions(column, read_as, encoding, delimiter, quotes, header, sheet, skip_bad_rows)
+    job = _Job([*(inputs or ()), *(files or ())], output, read, overwrite, quiet)
+    options = {"replacements": replacements, "keep": keep, "threshold": threshold}
+    # The steps are those that `analyze` would run.
+    pipeline = chosen_pipeline("analyze", pipeline_file, preset, steps, allow_imports, **options)
+    names = [path.name for path in job.paths if str(path) != "-"]
+    heading = title or (f"Report on {names[0]}" if len(names) == 1 else "Corpus report")
+    codes = _codes(languages)
+    job.run(lambda batches: report_on(batches, heading, lang, codes, pipeline, threads).to_html())
 
 
 @dataclass(frozen=True)

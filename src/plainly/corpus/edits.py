@@ -1,0 +1,99 @@
+"""Counts a corpus's edits, and keeps a place in the texts for each distinct one."""
+
+import heapq
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from plainly.analysis.answers import Records
+from plainly.corpus.statistics import ranked
+from plainly.normalization.edit_classes import CLASSES, edit_class
+
+_CONTEXT = 48  # characters on each side
+_THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+
+
+class Example(NamedTuple):
+    before: str
+    original: str
+    replacement: str
+    after: str
+    reason: str
+    confidence: float
+
+
+@dataclass(slots=True)
+class Change:
+    """All the edits that write one word for another, whatever their case."""
+
+    count: int
+    first: Example
+    least_confident: Example
+
+
+class Edits:
+    def __init__(self, analyzed: Records | None = None) -> None:
+        self.changes: dict[tuple[str, str], Change] = {}
+        #: By the language of the text.
+        self.edited_texts: Counter[str] = Counter()
+        #: The edits that reach each threshold.
+        self.confident: Counter[float] = Counter()
+        if analyzed is not None:
+            self._count(analyzed)
+
+    def add(self, later: "Edits") -> None:
+        self.edited_texts += later.edited_texts
+        self.confident += later.confident
+        for pair, change in later.changes.items():
+            self._note(pair, change)
+
+    @property
+    def total(self) -> int:
+        return sum(change.count for change in self.changes.values())
+
+    def by_reason(self) -> dict[str, int]:
+        """An edit counts once for each of its reasons."""
+        counts: Counter[str] = Counter()
+        for change in self.changes.values():
+            for reason in set(change.first.reason.split(" + ")):
+                counts[reason] += change.count
+        return ranked(counts)
+
+    def by_class(self) -> dict[str, int]:
+        counts = dict.fromkeys(CLASSES, 0)
+        for pair, change in self.changes.items():
+            counts[edit_class(*pair)] += change.count
+        return counts
+
+    def commonest(self, limit: int) -> list[Change]:
+        return heapq.nlargest(limit, self.changes.values(), key=lambda change: change.count)
+
+    def least_confident(self, limit: int) -> list[Example]:
+        examples = (change.least_confident for change in self.changes.values())
+        return heapq.nsmallest(limit, examples, key=lambda example: example.confidence)
+
+    def _count(self, analyzed: Records) -> None:
+        columns: Any = analyzed.columns
+        lists = (columns[name].to_list() for name in ("text", "lang", "edits"))
+        for text, language, edits in zip(*lists, strict=True):
+            self.edited_texts[language] += bool(edits)
+            for edit in edits:
+                start, end = max(edit.start - _CONTEXT, 0), edit.end + _CONTEXT
+                before = "…" * (start > 0) + text[start : edit.start]
+                after = text[edit.end : end] + "…" * (end < len(text))
+                example = Example(
+                    before, edit.original, edit.replacement, after, edit.reason, edit.confidence
+                )
+                pair = edit.original.lower(), edit.replacement.lower()
+                self._note(pair, Change(1, example, example))
+        confidences = columns["edits"].items.columns["confidence"].values
+        for threshold in _THRESHOLDS:
+            self.confident[threshold] = int(np.count_nonzero(confidences >= threshold))
+
+    def _note(self, pair: tuple[str, str], later: Change) -> None:
+        if (known := self.changes.setdefault(pair, later)) is not later:
+            known.count += later.count
+            if later.least_confident.confidence < known.least_confident.confidence:
+                known.least_confident = later.least_confident

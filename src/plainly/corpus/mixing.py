@@ -1,0 +1,58 @@
+"""Counts the languages of a corpus's words, and the texts that mix them."""
+
+from collections import Counter
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from plainly.analysis.answers import Records
+from plainly.analysis.doc import Doc
+from plainly.analysis.drawing import draw
+from plainly.corpus.statistics import count_names
+from plainly.tagging.model import NOT_LANGUAGES
+from plainly.tokens.kinds import WORD
+
+_LONGEST_EXAMPLE_BYTES = 200
+
+
+class Mixing:
+    def __init__(self, analyzed: Records | None = None) -> None:
+        #: Words by their label, which may be `name`.
+        self.words: Counter[str] = Counter()
+        #: Texts by their two main languages, in alphabetical order.
+        self.pairs: Counter[tuple[str, ...]] = Counter()
+        #: For each pair, the short text with the most words in its second language, drawn.
+        self.examples: dict[tuple[str, ...], tuple[int, str]] = {}
+        if analyzed is not None:
+            self._count(analyzed)
+
+    def add(self, later: "Mixing") -> None:
+        self.words += later.words
+        self.pairs += later.pairs
+        for pair, example in later.examples.items():
+            if example[0] > self.examples.get(pair, (0, ""))[0]:
+                self.examples[pair] = example
+
+    def _count(self, analyzed: Records) -> None:
+        columns: Any = analyzed.columns
+        tokens, sizes = columns["tokens"].items.columns, np.diff(columns["text"].offsets)
+        names, labels = tokens["lang"]
+        is_word = tokens["kind"].chosen == WORD
+        self.words = count_names(names, labels[is_word])
+        has_language = is_word & np.array([name not in NOT_LANGUAGES for name in names])[labels]
+        text_of = np.repeat(np.arange(len(sizes)), np.diff(columns["tokens"].firsts))
+        keys, counts = np.unique((text_of * len(names) + labels)[has_language], return_counts=True)
+        texts, labels = np.divmod(keys, len(names))
+        is_mixed = np.bincount(texts)[texts] > 1
+        rows = sorted(np.column_stack((texts, -counts, labels))[is_mixed].tolist())
+        best: dict[tuple[str, ...], tuple[int, int]] = {}
+        for text, own in groupby(rows, key=lambda row: row[0]):
+            (_, _, main), (_, minus_words, second), *_ = own
+            pair = tuple(sorted((names[main], names[second])))
+            self.pairs[pair] += 1
+            if sizes[text] <= _LONGEST_EXAMPLE_BYTES and -minus_words > best.get(pair, (0, 0))[0]:
+                best[pair] = -minus_words, text
+        for pair, (words, text) in best.items():
+            doc: Doc = analyzed.rows(text, text + 1).to_list()[0]
+            self.examples[pair] = words, draw(doc)
