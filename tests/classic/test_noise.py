@@ -91,6 +91,7 @@ def test_never_offensive():
             noisy = noise.word(word, random)
             assert not (noisy.operators and is_offensive(noisy.written))
     assert sorted(noise.forms("shirt", "deletion")) == ["shir", "shrt", "sirt"]
+    assert "t-shit" not in noise.forms("t-shirt", "deletion")
     assert is_offensive("SHIIIIT")
 
 

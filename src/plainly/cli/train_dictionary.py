@@ -141,5 +141,5 @@ def _as_options(settings: "Settings") -> str:
         f"--window {settings.window} --ngram {settings.ngram} --measure {settings.measure}"
         + " --bag" * (not settings.positional)
         + " --dictionary-only" * settings.dictionary_only
-        + f" --min-score {settings.min_score:.3f}"
+        + f" --min-score {int(settings.min_score * 1000) / 1000}"
     )

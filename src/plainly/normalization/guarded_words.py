@@ -10,14 +10,15 @@ _TABLE = "training/normalization/guarded.toml"
 
 
 def is_offensive(text: str, language: str | None = None) -> bool:
-    """Whether `text` holds a slur or an obscenity, even a stretched one.
+    """Whether `text` holds a slur or an obscenity, even stretched or in a compound.
 
     English ones count in every language. Without a language, those of all languages count.
     """
     matches = _matcher(("slurs", "obscenities"), language and f"{language}-en")
     text = text.lower()
     forms = {text, re.sub(r"(.)\1\1+", r"\1", text), re.sub(r"(.)\1\1+", r"\1\1", text)}
-    return any(matches(word) for form in forms for word in {*form.split(), *form.split("'")})
+    words = {word for form in forms for word in (*form.split(), *re.findall(r"\w+", form))}
+    return any(map(matches, words))
 
 
 def is_negation(word: str, language: str) -> bool:
