@@ -22,7 +22,7 @@ class Spans(NamedTuple):
     is_masked: Mask
 
     def only(self, chosen: NDArray[Any]) -> "Spans":
-        return Spans(*(column[chosen] for column in self))  # type: ignore[arg-type]
+        return Spans(*(column[chosen] for column in self))
 
     def moved(self, changes: Changes) -> "Spans":
         """Tokens between the changes, once those are made."""
@@ -132,5 +132,6 @@ def _with_masks(tokens: Spans, masks: Spans) -> Spans:
     token, mask = overlapped(starts, ends, *tokens[:2]), overlapped(starts, ends, *masks[:2])
     free = (token >= 0) & (mask < 0)
     rest = tokens.only(token[free])._replace(starts=starts[free], ends=ends[free])
-    joined = Spans(*map(np.concatenate, zip(rest, masks, strict=True)))
+    columns: Any = zip(rest, masks, strict=True)
+    joined = Spans(*map(np.concatenate, columns))
     return joined.only(np.argsort(joined.starts, kind="stable"))

@@ -55,9 +55,9 @@ class Step:
     def _set(self, option: str, value: object) -> None:
         object.__setattr__(self, option, value)
 
-    def _names(self, option: str, value: object) -> tuple[str, ...]:
+    def _names(self, option: str, value: Any) -> tuple[str, ...]:
         is_many = isinstance(value, Iterable) and not isinstance(value, str | dict)
-        names = tuple(value) if is_many else (value,)  # type: ignore[arg-type]
+        names = tuple(value) if is_many else (value,)
         for name in names:
             if not isinstance(name, str):
                 raise self.error(f"{option} must be a list of texts, and {name!r:.40} is none")

@@ -103,7 +103,7 @@ class MergeExpressions(Step):
             raise self.error("an expression cannot be empty")
 
     def apply(self, draft: Draft) -> None:
-        joins = columns.joins_previous(draft.words(), _expressions(self.expressions))
+        joins = columns.joins_previous(draft.words(), _expressions(tuple(self.expressions)))
         join_tokens(draft, self.name, joins, self.joiner)
 
 
