@@ -8,7 +8,7 @@ import numpy as np
 from plainly.engine.texts import from_strings
 from plainly.forms.words import ITSELF, pick, take
 from plainly.steps.draft import Draft
-from plainly.steps.pictures import emoji_words, emoticon_words, symbol_words
+from plainly.steps.pictures import emoji_languages, emoji_words, emoticon_words, symbol_words
 from plainly.steps.standard_forms import (
     host_of,
     is_region,
@@ -46,6 +46,10 @@ class Describe(Step):
                 raise self.error("it is split_parts that gives the words of a hashtag")
             if kind not in (known := _IN_WORDS + _IN_STANDARD_FORM):
                 raise self.error(f"a {kind} token has no description: use {', '.join(known)}")
+        if self.language is not None and self.language not in (named := emoji_languages()):
+            raise self.error(
+                f"there are no emoji names in {self.language!r:.40}: use {', '.join(named)}"
+            )
         if self.region is not None and not is_region(self.region.upper()):
             raise self.error(f"region must be a country code such as US, not {self.region!r:.40}")
 

@@ -9,10 +9,8 @@ import regex
 
 from plainly.steps.draft import Draft
 from plainly.steps.step import Names, Step, of_kinds
-from plainly.steps.text_edits import Found, changes_in, differences, sparing_links
+from plainly.steps.text_edits import Found, aligned, changes_in, differences, sparing_links
 from plainly.steps.token_edits import mapped, replace_tokens
-
-_SPACE = regex.compile(r"\s")
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,11 @@ class Substitute(Step):
         compiled, page = self._compiled(), draft.page
         rows = np.arange(page.texts.size)
         changes = changes_in(page, rows, lambda text: self._matches(compiled, text))
-        draft.change_text(self.name, changes if self.in_links else sparing_links(page, changes))
+        changes = changes if self.in_links else sparing_links(page, changes)
+        # The words that a group carries over keep their own offsets.
+        draft.change_text(
+            self.name, aligned(page, changes) if "\\" in self.replacement else changes
+        )
 
     def _compiled(self) -> Any:
         flags = regex.POSIX * self.posix | regex.IGNORECASE * self.ignore_case
@@ -70,14 +72,9 @@ class Substitute(Step):
             ) from error
         at = 0
         for match in sorted(matches, key=lambda match: match.span()):  # (?r) goes backwards
-            if match.start() < at:
-                continue
-            at, new = match.end(), match.expand(self.replacement)
-            if "\\" in self.replacement and _SPACE.search(match[0]):
-                # The words that a group carries over keep their own offsets.
-                yield from differences(match[0], new, match.start())
-            else:
-                yield match.start(), at, new
+            if match.start() >= at:
+                at = match.end()
+                yield match.start(), at, match.expand(self.replacement)
 
 
 @dataclass(frozen=True)

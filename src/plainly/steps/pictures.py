@@ -49,6 +49,12 @@ def emoji_words(picture: str, language: str) -> str:
     return " ".join(parts) or picture
 
 
+def emoji_languages() -> list[str]:
+    import emoji
+
+    return sorted(emoji.LANGUAGES)
+
+
 def emoticon_words(face: str) -> str:
     return next((words for pattern, words in _EMOTICONS if pattern.fullmatch(face)), face)
 

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import tomli_w
 
 from plainly.errors import InputError, PlainlyError
+from plainly.normalization.han_baldwin.normalizer import HAN_BALDWIN
 from plainly.steps.listing import unknown
 from plainly.steps.presets import preset_steps
 from plainly.steps.step import Step
@@ -113,10 +114,12 @@ def _option(name: str, value: Any, annotation: str, folder: Path) -> Any:
     allowed = [entry for word, entry in _FILE_TYPES.items() if word in annotation]
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     fits = any(type(value) in types for types, _ in allowed)
+    fits = fits and not (isinstance(value, str) and "\0" in value)
     if allowed and not (fits and all(isinstance(item, str) for item in items)):
         wanted = " or ".join(description for _, description in allowed)
         raise InputError(f"{name} must be {wanted}, not {value!r:.40}")
-    return folder / os.path.expanduser(value) if allowed and isinstance(value, str) else value
+    is_file = allowed and isinstance(value, str) and (name, value) != ("normalizer", HAN_BALDWIN)
+    return folder / os.path.expanduser(value) if is_file else value
 
 
 def _imported(name: object, allow_imports: bool) -> Any:

@@ -4,10 +4,15 @@ import html
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from html.entities import html5
 from itertools import accumulate, pairwise
 
+import pyarrow.compute as pc
+
+from plainly.engine.arrays import I64
 from plainly.engine.texts import SURROGATES
+from plainly.forms.words import take
 from plainly.steps.draft import Draft
 from plainly.steps.step import Step
 from plainly.steps.text_edits import (
@@ -17,6 +22,7 @@ from plainly.steps.text_edits import (
     repairs_outside_links,
     rows_matching,
 )
+from plainly.steps.token_edits import as_mask
 
 # Text that was escaped twice has `&amp;lt;`. Without its semicolon, `&copy` is too often meant.
 _ENTITY = re.compile(
@@ -27,17 +33,21 @@ _ESCAPE = re.compile(
     r"|\\{1,2}(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}))"
 )
 _PATH = re.compile(r"(?<![^\s\"'(])(?:[A-Za-z]:|\\)\\(?!u[0-9a-fA-F]{4}\b)\S*")
-# ftfy gets a line at a time, and a long line in stretches, so its time stays linear.
+#: ftfy gets a line at a time, and a long line in stretches, so that its time stays linear.
+LONGEST_STRETCH = 1000
+# A stretch ends, if it can, before a word; else before a character that leads a UTF-8 sequence.
 _STRETCH = re.compile(
-    r"[^\n]{1,1000}(?![^\n])|[^\n]{0,999}[!-~](?= )|[^\n]{0,999}[!-~]|[^\n]{1,996}"
+    "|".join(
+        f"[^\n]{{1,{LONGEST_STRETCH}}}{end}"
+        for end in ("(?![^\n])", "(?<= )(?=[!-~])", "(?=[!-~Â-ô])", "")
+    )
 )
 
 
 @dataclass(frozen=True)
 class Repair(Step):
-    def _repair(self, draft: Draft, hint: str, find: Callable[[str], Iterable[Found]]) -> None:
-        """Only texts whose bytes match `hint` reach Python."""
-        changes = changes_in(draft.page, rows_matching(draft.page, hint), find)
+    def _repair(self, draft: Draft, rows: I64, find: Callable[[str], Iterable[Found]]) -> None:
+        changes = changes_in(draft.page, rows, find)
         draft.change_text(self.name, repairs_outside_links(draft.page, changes))
 
 
@@ -48,8 +58,12 @@ class FixMojibake(Repair):
     name = "fix_mojibake"
 
     def apply(self, draft: Draft) -> None:
-        # The first bytes of the characters that ftfy's single-byte encodings have.
-        self._repair(draft, r"[\xc2-\xd2]|\xe2[\x80-\x97][\x80-\xbf][\xc2-\xd2\xe2]", _mojibake)
+        # Every sign holds a character below U+0500, or two symbols. Searching for those is quicker.
+        rows = rows_matching(draft.page, r"[\xc2-\xd3]|[\xe2\xef][\x80-\xbf]{2}[\xe2\xef]")
+        if len(rows):
+            suspects = take(draft.page.texts, rows).to_arrow()
+            rows = rows[as_mask(pc.match_substring_regex(suspects, _signs_of_mojibake()))]
+        self._repair(draft, rows, _mojibake)
 
 
 @dataclass(frozen=True)
@@ -59,7 +73,7 @@ class UnescapeHtml(Repair):
     name = "unescape_html"
 
     def apply(self, draft: Draft) -> None:
-        self._repair(draft, "&#?[0-9A-Za-z]+;", _entities)
+        self._repair(draft, rows_matching(draft.page, "&#?[0-9A-Za-z]+;"), _entities)
 
 
 @dataclass(frozen=True)
@@ -69,7 +83,19 @@ class UnescapeUnicode(Repair):
     name = "unescape_unicode"
 
     def apply(self, draft: Draft) -> None:
-        self._repair(draft, r"\\[uU][0-9a-fA-F]{4}", _escapes)
+        self._repair(draft, rows_matching(draft.page, r"\\[uU][0-9a-fA-F]{4}"), _escapes)
+
+
+@cache
+def _signs_of_mojibake() -> str:
+    """ftfy's own test, for Arrow. What the two read differently is widened to match anything."""
+    from ftfy.badness import BADNESS_RE
+
+    def translated(part: re.Match[str]) -> str:
+        return part["set"] or ("(?s:.)" if part["escape"] else "")
+
+    parts = r"(?P<set>\[[^\]]*\])|(?P<escape>\\[sw])|#.*|[ \n^]"
+    return re.sub(parts, translated, BADNESS_RE.pattern)
 
 
 def _mojibake(text: str) -> Iterator[Found]:

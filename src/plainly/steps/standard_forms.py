@@ -21,28 +21,23 @@ _MONTHS = {
 _ANY_DAY = datetime(2000, 1, 1)
 
 
-class _Calendar(parser.parserinfo):  # type: ignore[misc]
-    def convertyear(self, year: int, century_specified: bool = False) -> int:
-        """As POSIX does it. dateutil's own answer depends on today's date."""
-        return year if year >= 100 or century_specified else year + (1900 if year >= 69 else 2000)
-
-
-_PARSER = parser.parser(_Calendar())
-
-
 def standard_date(written: str, day_first: bool | None) -> str:
-    numeric = _NUMERIC_DATE.fullmatch(written)
-    if numeric and day_first is None:
-        first, second = int(numeric[1]), int(numeric[3])
-        if numeric[2] != "." and first != second and max(first, second) <= 12:
+    spelled = _MONTH_OR_ENDING.sub(_in_english, written)
+    if numeric := _NUMERIC_DATE.fullmatch(written):
+        first, second, year = int(numeric[1]), int(numeric[3]), int(numeric[4])
+        if day_first is None and numeric[2] != "." and first != second and max(first, second) <= 12:
             return written
-        day_first = True  # dateutil swaps the two if the month would be above 12
-    date = _parsed(_MONTH_OR_ENDING.sub(_in_english, written), bool(numeric and day_first))
+        is_day_first = first > 12 or (second <= 12 and day_first is not False)
+        month, day = (second, first) if is_day_first else (first, second)
+        # As POSIX does it. dateutil's own century depends on today's date.
+        century = 0 if len(numeric[4]) > 2 else 1900 if year >= 69 else 2000
+        spelled = f"{century + year:04}-{month:02}-{day:02}"
+    date = _parsed(spelled)
     return date.date().isoformat() if date else written
 
 
 def standard_time(written: str) -> str:
-    time = _parsed(re.sub(r"(?<=\d)\.(?=\d)", ":", written), day_first=False)
+    time = _parsed(re.sub(r"(?<=\d)\.(?=\d)", ":", written))
     if time is None or time.date() != _ANY_DAY.date():
         return written
     return time.time().isoformat("seconds" if written.count(":") > 1 else "minutes")
@@ -80,9 +75,9 @@ def _in_english(match: re.Match[str]) -> str:
     return "" if match[1] else _MONTHS.get(word[:4]) or _MONTHS.get(word[:3], word)
 
 
-def _parsed(written: str, day_first: bool) -> datetime | None:
+def _parsed(written: str) -> datetime | None:
     try:
-        parsed: datetime = _PARSER.parse(written, _ANY_DAY, ignoretz=True, dayfirst=day_first)
+        parsed: datetime = parser.parse(written, default=_ANY_DAY, ignoretz=True)
     except (ValueError, OverflowError):
         return None
     return parsed

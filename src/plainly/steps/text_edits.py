@@ -20,7 +20,7 @@ from plainly.tokens.tokenizer import tokenizer_for
 #: A start and an end in characters, and the replacement.
 Found: TypeAlias = tuple[int, int, str]
 
-_ALIGNED_AT_ONCE = 4096  # characters; aligning is quadratic
+_ALIGNED_AT_ONCE = 1 << 15  # characters; aligning is quadratic
 _ANCHOR = 24
 
 
@@ -30,12 +30,25 @@ def rows_matching(page: Page, pattern: str) -> I64:
 
 
 def changes_in(page: Page, rows: I64, find: Callable[[str], Iterable[Found]]) -> Changes:
+    texts = take(page.texts, rows).to_list()
+    return _as_changes(page.starts[rows], texts, map(find, texts))
+
+
+def aligned(page: Page, changes: Changes) -> Changes:
+    """Each change to several words as the small changes that it consists of."""
+    old, new = page.cut(changes.starts, changes.ends).to_list(), changes.replacements.to_list()
+    found = (
+        differences(text, replacement) if len(text.split()) > 1 else [(0, len(text), replacement)]
+        for text, replacement in zip(old, new, strict=True)
+    )
+    return _as_changes(changes.starts, old, found)
+
+
+def _as_changes(places: I64, texts: list[str], found: Iterable[Iterable[Found]]) -> Changes:
     starts, ends, replacements = [], [], []
-    for place, text in zip(
-        page.starts[rows].tolist(), take(page.texts, rows).to_list(), strict=True
-    ):
+    for place, text, own in zip(places.tolist(), texts, found, strict=True):
         at = 0
-        for start, end, replacement in find(text):
+        for start, end, replacement in own:
             if text[start:end] != replacement:
                 place += len(text[at:start].encode("utf-8", SURROGATES))
                 starts.append(place)
