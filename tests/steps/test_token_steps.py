@@ -48,6 +48,7 @@ from plainly.steps import (
         ([MapTokens(lambda word: "" if word == "x" else word * 2)], "a x, 1 b", "aa, 1 bb"),
         (["describe"], "good😂👍🏽 :-( <3", "good face with tears of joy thumbs up sad heart"),
         ([Describe("emoji", joiner="_")], "👍 ❤️ 🇩🇪", "thumbs_up red_heart Germany"),
+        (["describe"], "a \ufe0f b \U0001f3fd c", "a b c"),
         ([Describe("emoji", language="de")], "👍", "daumen hoch"),
         (
             [Describe(["url", "mention", "symbol"])],

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import regex
 
+from plainly.steps.columns import mapped
 from plainly.steps.draft import Draft
 from plainly.steps.step import Names, Step, of_kinds
 from plainly.steps.text_edits import Found, aligned, changes_in, differences, sparing_links
-from plainly.steps.token_edits import mapped, replace_tokens
+from plainly.steps.token_edits import replace_tokens
 
 
 @dataclass(frozen=True)

@@ -41,12 +41,12 @@ _EMOTICONS = [
 
 def emoji_words(picture: str, language: str) -> str:
     """Its name in Unicode's CLDR; in English if there is none in `language`."""
-    bare = picture.translate(_VARIATIONS) or picture
+    bare = picture.translate(_VARIATIONS)  # empty for a modifier that has lost its picture
     names = _names(language.partition("-")[0])
     if bare in names:
         return names[bare]
     parts = [names.get(part) or symbol_words(part) for part in bare.split("\u200d") if part]
-    return " ".join(parts) or picture
+    return " ".join(parts)
 
 
 def emoji_languages() -> list[str]:
@@ -74,9 +74,8 @@ def _names(language: str) -> dict[str, str]:
         if language in emoji.LANGUAGES:
             emoji.config.load_language(language)
         return {
-            picture.translate(_VARIATIONS) or picture: _NOT_IN_WORDS.sub(" ", name).strip()
+            picture.translate(_VARIATIONS): _NOT_IN_WORDS.sub(" ", name).strip()
             for picture, facts in emoji.EMOJI_DATA.items()
-            if len(picture) == 1
-            or not any("\U0001f3fb" <= part <= "\U0001f3ff" for part in picture)
+            if not any("\U0001f3fb" <= part <= "\U0001f3ff" for part in picture)
             for name in [facts.get(language) or facts["en"]]
         }

@@ -8,11 +8,10 @@ from functools import cache
 from html.entities import html5
 from itertools import accumulate, pairwise
 
-import pyarrow.compute as pc
-
 from plainly.engine.arrays import I64
 from plainly.engine.texts import SURROGATES
 from plainly.forms.words import take
+from plainly.steps.columns import rows_matching
 from plainly.steps.draft import Draft
 from plainly.steps.step import Step
 from plainly.steps.text_edits import (
@@ -20,9 +19,7 @@ from plainly.steps.text_edits import (
     changes_in,
     differences,
     repairs_outside_links,
-    rows_matching,
 )
-from plainly.steps.token_edits import as_mask
 
 # Text that was escaped twice has `&amp;lt;`. Without its semicolon, `&copy` is too often meant.
 _ENTITY = re.compile(
@@ -47,8 +44,9 @@ _STRETCH = re.compile(
 @dataclass(frozen=True)
 class Repair(Step):
     def _repair(self, draft: Draft, rows: I64, find: Callable[[str], Iterable[Found]]) -> None:
-        changes = changes_in(draft.page, rows, find)
-        draft.change_text(self.name, repairs_outside_links(draft.page, changes))
+        if len(rows):
+            changes = changes_in(draft.page, rows, find)
+            draft.change_text(self.name, repairs_outside_links(draft.page, changes))
 
 
 @dataclass(frozen=True)
@@ -59,10 +57,10 @@ class FixMojibake(Repair):
 
     def apply(self, draft: Draft) -> None:
         # Every sign holds a character below U+0500, or two symbols. Searching for those is quicker.
-        rows = rows_matching(draft.page, r"[\xc2-\xd3]|[\xe2\xef][\x80-\xbf]{2}[\xe2\xef]")
+        rows = rows_matching(draft.page.texts, r"[\xc2-\xd3]|[\xe2\xef][\x80-\xbf]{2}[\xe2\xef]")
         if len(rows):
-            suspects = take(draft.page.texts, rows).to_arrow()
-            rows = rows[as_mask(pc.match_substring_regex(suspects, _signs_of_mojibake()))]
+            suspects = take(draft.page.texts, rows)
+            rows = rows[rows_matching(suspects, _signs_of_mojibake(), by_characters=True)]
         self._repair(draft, rows, _mojibake)
 
 
@@ -73,7 +71,7 @@ class UnescapeHtml(Repair):
     name = "unescape_html"
 
     def apply(self, draft: Draft) -> None:
-        self._repair(draft, rows_matching(draft.page, "&#?[0-9A-Za-z]+;"), _entities)
+        self._repair(draft, rows_matching(draft.page.texts, "&#?[0-9A-Za-z]+;"), _entities)
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ class UnescapeUnicode(Repair):
     name = "unescape_unicode"
 
     def apply(self, draft: Draft) -> None:
-        self._repair(draft, rows_matching(draft.page, r"\\[uU][0-9a-fA-F]{4}"), _escapes)
+        self._repair(draft, rows_matching(draft.page.texts, r"\\[uU][0-9a-fA-F]{4}"), _escapes)
 
 
 @cache

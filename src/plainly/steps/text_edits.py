@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 import numpy as np
-import pyarrow.compute as pc
 from rapidfuzz.distance import Levenshtein
 
 from plainly.engine.arrays import I64
@@ -12,7 +11,6 @@ from plainly.engine.texts import SURROGATES, from_strings
 from plainly.engine.workspace import borrow_workspace
 from plainly.forms.words import take
 from plainly.steps.splices import Changes, Page, overlapped
-from plainly.steps.token_edits import as_binary, as_mask
 from plainly.tokens.conventions import COMMON
 from plainly.tokens.kinds import URL
 from plainly.tokens.tokenizer import tokenizer_for
@@ -22,11 +20,6 @@ Found: TypeAlias = tuple[int, int, str]
 
 _ALIGNED_AT_ONCE = 1 << 15  # characters; aligning is quadratic
 _ANCHOR = 24
-
-
-def rows_matching(page: Page, pattern: str) -> I64:
-    """The texts whose bytes match, found without a Python call for each."""
-    return np.flatnonzero(as_mask(pc.match_substring_regex(as_binary(page.texts), pattern)))
 
 
 def changes_in(page: Page, rows: I64, find: Callable[[str], Iterable[Found]]) -> Changes:

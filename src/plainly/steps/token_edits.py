@@ -1,16 +1,11 @@
 """Replaces, drops and joins the tokens of a draft, and keeps the spaces between them right."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from plainly.engine.arrays import I64, U8
 from plainly.engine.texts import Texts, from_strings
-from plainly.forms.words import ITSELF, offsets_of, pick, take
+from plainly.forms.words import offsets_of, take
+from plainly.steps.columns import as_binary, computed
 from plainly.steps.draft import Draft, Spans
 from plainly.steps.splices import Changes, Mask
 from plainly.tokens.ascii import BLANK, byte_set
@@ -21,35 +16,8 @@ _GAPS = from_strings(["", " ", "\n"])
 _NO_GAP, _SPACE, _LINE_BREAK = range(3)
 
 
-def distinct(forms: Texts) -> tuple[list[str], NDArray[np.int32]]:
-    """The distinct forms, and which of them each form is."""
-    encoded = pc.dictionary_encode(as_binary(forms))
-    first = np.zeros(len(encoded.dictionary), np.int64)
-    ids = np.frombuffer(encoded.indices.buffers()[1] or b"", np.int32, forms.size)
-    first[ids] = np.arange(forms.size)
-    return take(forms, first).to_list(), ids
-
-
-def mapped(forms: Texts, chosen: Mask, function: Callable[[str], str]) -> Texts:
-    """The forms, with `function` of the chosen ones. It sees each distinct form once."""
-    written, ids = distinct(take(forms, np.flatnonzero(chosen)))
-    rows = np.full(forms.size, ITSELF, np.int32)
-    rows[chosen] = ids
-    return pick(from_strings(list(map(function, written))), rows, forms)
-
-
-def as_binary(texts: Texts) -> Any:
-    buffers = [None, pa.py_buffer(texts.offsets), pa.py_buffer(texts.data)]
-    return pa.Array.from_buffers(pa.large_binary(), texts.size, buffers)
-
-
-def as_mask(flags: Any) -> Mask:
-    """Like `to_numpy`, which would import pandas where that is installed."""
-    return np.frombuffer(flags.cast(pa.uint8()).buffers()[1] or b"", bool, len(flags))
-
-
 def differ(old: Texts, new: Texts) -> Mask:
-    return as_mask(pc.not_equal(as_binary(old), as_binary(new)))
+    return computed("not_equal", as_binary(old), as_binary(new))
 
 
 def replace_tokens(

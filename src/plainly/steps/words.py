@@ -9,9 +9,10 @@ from plainly.forms import columns
 from plainly.forms.expressions import Expressions
 from plainly.forms.stems import STEMMERS, Suffixes
 from plainly.forms.words import ITSELF, pick
+from plainly.steps.columns import distinct, mapped
 from plainly.steps.draft import Draft
 from plainly.steps.step import Names, Step, of_kinds
-from plainly.steps.token_edits import distinct, drop_tokens, join_tokens, mapped, replace_tokens
+from plainly.steps.token_edits import drop_tokens, join_tokens, replace_tokens
 from plainly.tokens.kinds import HASHTAG, WORD
 
 # Equal lists share one object, and so share what is remembered about each word.
