@@ -27,8 +27,8 @@ def test_words_of_one_language_share_a_colour():
 def test_an_edit_shows_both_forms_and_its_reason():
     body, _ = drawn("see you tmrw", lang="en")
     (edit,) = plainly.analyze("see you tmrw", lang="en").edits
-    assert text_of(body) == f"see you tmrw tomorrow{edit.reason}"
-    assert text_of(body.find(".//del")) == "tmrw"
+    assert text_of(body) == f"see you tmrw → tomorrow{edit.reason}"
+    assert text_of(body.find(".//bdi")) == "tmrw"
 
 
 def test_any_text_is_drawn_whole_and_as_text():
@@ -50,7 +50,7 @@ def test_any_text_is_drawn_whole_and_as_text():
     for _ in range(100):
         text = "".join(chance.choices(parts, k=chance.randrange(12)))
         body, _ = drawn(text, lang="en")
-        written = (text_of(it.find(".//del") if len(it) else it) + (it.tail or "") for it in body)
+        written = (text_of(it.find(".//bdi") if len(it) else it) + (it.tail or "") for it in body)
         assert (body.text or "") + "".join(written) == text
 
 

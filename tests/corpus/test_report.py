@@ -56,7 +56,8 @@ def test_edits_are_those_of_the_docs(report, docs):
 
 
 def test_mixed_texts_are_those_of_the_docs(report, docs):
-    mixed = sum(len(doc.shares) > 1 for doc in docs)
+    sure = ({token.lang for token in doc.tokens if token.confidence >= 0.9} for doc in docs)
+    mixed = sum({"en", "hi"} <= languages for languages in sure)
     assert report.mixing.pairs == {("en", "hi"): mixed}
     words = (token for doc in docs for token in doc.tokens if token.kind == "word")
     assert report.mixing.words == Counter(word.lang for word in words)

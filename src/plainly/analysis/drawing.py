@@ -92,8 +92,8 @@ def _coloured(content: str, colour: str, title: str = "") -> str:
 def _edit(original: str, edit: "Edit") -> str:
     return (
         '<span style="display:inline-block;vertical-align:top;text-align:center;margin:0 .15em">'
-        '<span style="display:block">'
-        f"<del>{original}</del> <b>{escape(edit.replacement)}</b></span>"
+        '<span dir="ltr" style="display:block">'
+        f"<bdi>{original}</bdi> → <b>{escape(edit.replacement)}</b></span>"
         f'<span title="{edit.confidence:.0%} sure" style="display:block;line-height:1.5;{_SMALL};'
         f'border-top:1px solid {_GREY}">{escape(edit.reason)}</span></span>'
     )

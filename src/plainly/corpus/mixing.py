@@ -13,7 +13,9 @@ from plainly.corpus.statistics import count_names
 from plainly.tagging.model import NOT_LANGUAGES
 from plainly.tokens.kinds import WORD
 
-_LONGEST_EXAMPLE_BYTES = 200
+#: In a large corpus, the doubtful labels of odd words would outnumber real mixing.
+_SURE = 0.9
+_LONGEST_EXAMPLE_BYTES, _EXAMPLE_WORDS = 200, 4
 
 
 class Mixing:
@@ -22,7 +24,7 @@ class Mixing:
         self.words: Counter[str] = Counter()
         #: Texts by their two main languages, in alphabetical order.
         self.pairs: Counter[tuple[str, ...]] = Counter()
-        #: For each pair, the short text with the most words in its second language, drawn.
+        #: For each pair, a short text, drawn, after its words in its second language (up to four).
         self.examples: dict[tuple[str, ...], tuple[int, str]] = {}
         if analyzed is not None:
             self._count(analyzed)
@@ -41,6 +43,7 @@ class Mixing:
         is_word = tokens["kind"].chosen == WORD
         self.words = count_names(names, labels[is_word])
         has_language = is_word & np.array([name not in NOT_LANGUAGES for name in names])[labels]
+        has_language &= tokens["confidence"].values >= _SURE
         text_of = np.repeat(np.arange(len(sizes)), np.diff(columns["tokens"].firsts))
         keys, counts = np.unique((text_of * len(names) + labels)[has_language], return_counts=True)
         texts, labels = np.divmod(keys, len(names))
@@ -51,8 +54,9 @@ class Mixing:
             (_, _, main), (_, minus_words, second), *_ = own
             pair = tuple(sorted((names[main], names[second])))
             self.pairs[pair] += 1
-            if sizes[text] <= _LONGEST_EXAMPLE_BYTES and -minus_words > best.get(pair, (0, 0))[0]:
-                best[pair] = -minus_words, text
+            words = min(-minus_words, _EXAMPLE_WORDS)
+            if sizes[text] <= _LONGEST_EXAMPLE_BYTES and words > best.get(pair, (0, 0))[0]:
+                best[pair] = words, text
         for pair, (words, text) in best.items():
             doc: Doc = analyzed.rows(text, text + 1).to_list()[0]
             self.examples[pair] = words, draw(doc)

@@ -1,7 +1,7 @@
 """The plots of the two laws, as SVG for a page whose style sheet colours them."""
 
 from collections.abc import Callable
-from math import ceil
+from math import ceil, log10
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
@@ -33,17 +33,16 @@ def heaps_plot(stats: Stats) -> str:
 
 
 def _log_log(x: Values, y: Values, fit: Callable[[Values], Any], across: str, up: str) -> str:
-    """Leather has linear scales only, so it is given logarithms."""
     line_x = np.geomspace(1, x[-1], _DOTS)
-    line = np.log10([line_x, np.maximum(fit(line_x), np.finfo(float).tiny)]).T
-    dots, line = np.log10([x, y]).T, line[line[:, 1] >= 0]
-    right, top = (np.vstack((dots, line)).max(axis=0) + 0.15).tolist()
+    dots, line = np.column_stack((x, y)), np.column_stack((line_x, fit(line_x)))
+    line = line[line[:, 1] >= 1]
+    right, top = np.vstack((dots, line)).max(axis=0).tolist()
     chart = leather.Chart()
-    chart.add_x_scale(0.0, right)
-    chart.add_y_scale(0.0, top)
-    chart.add_x_axis(list(range(int(right) + 1)), _power_of_ten, across)
-    chart.add_y_axis(list(range(int(top) + 1)), _power_of_ten, up)
-    chart.add_dots(dots.tolist(), name="your texts", fill_color="var(--accent)", radius=3)
+    chart.set_x_scale(_Logarithmic(right))
+    chart.set_y_scale(_Logarithmic(top))
+    chart.add_x_axis(name=across)
+    chart.add_y_axis(name=up)
+    chart.add_dots(dots.tolist(), name="your texts", fill_color="var(--accent)")
     chart.add_line(line.tolist(), name="fit", stroke_color="var(--fit)")
     picture = Element("svg", viewBox=f"0 0 {_WIDTH} {_HEIGHT}", role="img")
     picture.set("aria-label", f"{up} against {across}, on logarithmic axes")
@@ -51,5 +50,20 @@ def _log_log(x: Values, y: Values, fit: Callable[[Values], Any], across: str, up
     return tostring(picture, encoding="unicode")
 
 
-def _power_of_ten(power: int, *_: int) -> str:
-    return f"{10 ** (power % 3)}{_SUFFIXES[power // 3]}"
+class _Logarithmic:
+    """A scale for Leather, from 1 to a little over `largest`."""
+
+    def __init__(self, largest: float) -> None:
+        self._decades = log10(largest) + 0.15
+
+    def contains(self, value: float) -> bool:
+        return 0 <= log10(value) <= self._decades
+
+    def project(self, value: float, start: float, end: float) -> float:
+        return round(start + (end - start) * log10(value) / self._decades, 1)
+
+    def ticks(self) -> list[int]:
+        return [10**power for power in range(int(self._decades) + 1)]
+
+    def format_tick(self, _value: int, power: int, _count: int) -> str:
+        return f"{10 ** (power % 3)}{_SUFFIXES[power // 3]}"
