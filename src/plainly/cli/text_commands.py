@@ -223,7 +223,7 @@ def _command(spec: TextCommand) -> Callable[..., None]:
                 from plainly.cli.explain import explanations
 
                 return {"explained": explanations(pipeline, batch, choices, to_stdout=not target)}
-            return _columns(spec, getattr(pipeline, spec.method)(batch, **choices))
+            return _columns(spec, method(batch, **choices))
 
         paths = _input_paths(inputs, texts)
         is_file = [path is not None and path.is_file() for path in paths]

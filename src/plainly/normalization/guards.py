@@ -89,7 +89,8 @@ def is_allowed(place: U8, candidate: U8, strict: bool, spelling_only: bool) -> b
         return False  # one real word for another is for `correct` to find
     if _is_in_a_name(place) and candidate[f.DIACRITICS_GAIN] <= signed_byte(0):
         return False
-    if casing == LOWER_CASE or source == f.LISTED or candidate[f.LIKENESS] == f.SAME_BASE:
+    is_vouched = source == f.LISTED and (evidence[traits.LABEL_SHARE] or not evidence[traits.MINED])
+    if casing == LOWER_CASE or is_vouched or candidate[f.LIKENESS] == f.SAME_BASE:
         return True
     if casing == UPPER_CASE:
         return bool(place[f.LENGTH] > _LONGEST_ACRONYM or place[f.POST_SHOUTING] > 50)

@@ -35,7 +35,7 @@ NOT_STANDARD, RARE_FORM, NAME, UNCOMMON, COMMON = range(5)
 SLUR, OBSCENE, NEGATION, DELIBERATE, STARTS_MERGE = (1 << bit for bit in range(5))
 
 # The columns of `Lexicon.evidence`, about a word and one listed replacement for it.
-PAIR_SEEN, PAIR_SHARE, LABEL_SHARE, MISSPELLING, KINDRED_SHARE, EVIDENCE = range(6)
+PAIR_SEEN, PAIR_SHARE, LABEL_SHARE, MISSPELLING, KINDRED_SHARE, MINED, EVIDENCE = range(7)
 
 
 class Lexicon(NamedTuple):

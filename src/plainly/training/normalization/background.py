@@ -18,6 +18,8 @@ from plainly.normalization.contexts import MERGE, Contexts
 from plainly.normalization.hashed import member_set, value_table
 from plainly.normalization.lexicon import CLASS_NAMES, FIRST_WORD, ID_BITS, TRAITS
 from plainly.normalization.model import Knowledge
+from plainly.training.dictionary.mining import mine_dictionary
+from plainly.training.dictionary.settings import Settings
 from plainly.training.normalization.alphabets import make_alphabet, read_table, spell_all
 from plainly.training.normalization.corpus import (
     MASKED,
@@ -38,6 +40,8 @@ LEAST_COUNT = 3
 SURE = 90  # percent
 _KNOWN_WELL = 30  # uses, after which a word that is left alone counts as standard
 _SLANG_COUNT = as_logarithm(100)  # a listed misspelling that is commoner than this is a style
+_ENOUGH_TO_MINE = 10_000  # posts
+_MINING = Settings(min_count=5, min_length=3, min_score=0.6)
 _COMMON_ELSEWHERE = 5e-5
 _HELD_OUT_POSTS, _HELD_OUT_PROSE = 150_000, 8_000
 
@@ -75,6 +79,8 @@ def build_background(sources: Sources, size: Size) -> Background:
     vocabulary = _make_vocabulary(sources, alphabet, *counts, size)
     _note_labels(vocabulary, sources, alphabet)
     _note_capitals(vocabulary, corpus)
+    if len(posts) >= _ENOUGH_TO_MINE:
+        _note_mined(vocabulary, posts, alphabet, sources.language)
     flag_guarded_words(vocabulary, alphabet, sources.language)
 
     ids = _context_ids(vocabulary, corpus, alphabet)
@@ -232,6 +238,21 @@ def _note_labels(vocabulary: Vocabulary, sources: Sources, alphabet: Alphabet) -
             parts = [vocabulary.ids.get(part, traits.UNKNOWN) for part in phrase.split(" ")]
             rarest = vocabulary.traits[parts, traits.FREQUENCY].min()
             vocabulary.traits[index, traits.FREQUENCY] = max(int(rarest) - 24, 0)
+
+
+def _note_mined(
+    vocabulary: Vocabulary, posts: list[str], alphabet: Alphabet, language: str
+) -> None:
+    """The dictionary that the type-based method finds in the posts, where no label overrules it."""
+    targets = list(vocabulary.ids)[FIRST_WORD : vocabulary.targets]
+    standard = [unspell(alphabet, word) for word in targets]
+    entries = mine_dictionary(posts, standard, lang=language.split("-")[0], settings=_MINING)
+    for entry in entries:
+        word, form = spell_all(alphabet, entry[:2])
+        if word != form and word in vocabulary.ids and form in vocabulary.ids:
+            row = vocabulary.traits[vocabulary.ids[word]]
+            if row[traits.STANDING] < traits.NAME and not row[traits.LABEL_KEPT]:
+                vocabulary.note(word, form, traits.MINED, round(100 * entry.score))
 
 
 def _note_capitals(vocabulary: Vocabulary, corpus: Corpus) -> None:

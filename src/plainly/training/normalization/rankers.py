@@ -109,8 +109,12 @@ def train_forest(rows: Rows, runs: int, rate: float = 0.1, start: Forest = NO_TR
         for row, tree in enumerate(trees):
             _place(tree["tree_structure"], 1, features[row], thresholds[row], leaves[row])
     grown = Forest(features, thresholds, leaves, np.zeros(runs, np.float32))
-    forest = Forest(*(np.append(old, new) for old, new in zip(start, grown, strict=True)))
+    forest = Forest(*map(_appended, start, grown))
     return forest._replace(floors=_floors(forest, rows.features))
+
+
+def _appended(old: Any, new: Any) -> Any:
+    return np.append(old, new)
 
 
 def _place(node: dict[str, Any], at: int, features: U8, thresholds: U8, leaves: F32) -> None:

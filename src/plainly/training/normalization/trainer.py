@@ -22,6 +22,7 @@ from plainly.training.normalization.examples import (
     veiled,
     with_doubtful_words,
 )
+from plainly.training.normalization.noising import noised
 from plainly.training.normalization.pairs import Post
 from plainly.training.normalization.rankers import (
     CORRECTING,
@@ -41,6 +42,7 @@ FOLDS = 5
 _PROSE_WEIGHT = 0.3
 _LABELLED_WEIGHT = 0.12
 _SENTENCES_WEIGHT = 1.5
+_NOISED_WEIGHT = 0.1001
 _MOST_SUGGESTIONS = 12_000
 
 
@@ -81,7 +83,16 @@ def prepare(background: Background, sources: Sources, pairs: Sequence[Post]) -> 
     prose = unchanged(background.prose) + with_doubtful_words(background.prose, knowledge)
     normalizing.append(rows_of(knowledge, NORMALIZING, prose, _PROSE_WEIGHT))
     correcting.append(rows_of(knowledge, CORRECTING, prose, _PROSE_WEIGHT))
-    if background.posts:
+    if not background.posts:
+        normalizing.append(
+            rows_of(
+                knowledge,
+                NORMALIZING,
+                noised(background.prose[:3000], knowledge, seen),
+                _NOISED_WEIGHT,
+            )
+        )
+    else:
         hidden = veiled(knowledge)
         posts = Labeller(knowledge, spelling_only=False).label(background.posts)
         normalizing.append(rows_of(hidden, NORMALIZING, posts, _LABELLED_WEIGHT))

@@ -1,0 +1,48 @@
+import pickle
+
+import pytest
+
+import plainly
+from plainly import InputError, Pipeline
+
+
+def test_strict_changes_only_unknown_words_one_for_one():
+    strict = Pipeline(strict=True)
+    text = "i left ACL cus im sickk ! Yuu better be their tmrw"
+    assert strict.normalize(text) == "i left ACL because I'm sick ! You better be their tomorrow"
+    assert strict.normalize("thanks alot, wait 4 me") == "thanks alot, wait 4 me"
+
+
+def test_a_higher_threshold_keeps_only_the_surer_edits():
+    text = "y did u go, c u tmrw, did my hw"
+    usual, careful = (Pipeline(threshold=p).analyze(text).edits for p in (0.5, 0.98))
+    assert 0 < len(careful) < len(usual)
+    assert careful == [edit for edit in usual if edit.confidence >= 0.98]
+
+
+def test_own_replacements_and_kept_words(tmp_path):
+    file = tmp_path / "own.tsv"
+    file.write_bytes(
+        "\ufeffwritten\tstandard\tscore\r\nkgp\tKharagpur\t0.9\r\n\r\ntb\ttext back\r\n".encode()
+    )
+    pipeline = pickle.loads(pickle.dumps(Pipeline(replacements=file, keep=["TMRW"])))
+    assert (
+        pipeline.normalize("Tb when u reach kgp tmrw") == "Text back when you reach Kharagpur tmrw"
+    )
+    assert pipeline.normalize("je suis à KGP demain") == "je suis à KHARAGPUR demain"
+    assert pipeline.analyze("going to kgp").edits[0].confidence == 1
+    assert plainly.normalize("see you at kgp tmrw") == "see you at kgp tomorrow"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"threshold": 2}, "from 0 to 1"),
+        ({"replacements": {"two words": "x"}}, "must be one word"),
+        ({"replacements": {"x": ""}}, "must be text"),
+        ({"keep": "no-such-file.txt"}, "cannot read no-such-file.txt"),
+    ],
+)
+def test_bad_settings_name_the_cause(options, message):
+    with pytest.raises(InputError, match=message):
+        Pipeline(**options)
