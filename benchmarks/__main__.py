@@ -17,6 +17,7 @@ SECTIONS = [
     "transliteration",
     "classic",
     "forms",
+    "stats",
 ]
 
 

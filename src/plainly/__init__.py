@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from plainly.analysis.docs import Docs as Docs
     from plainly.analysis.noising import add_noise as add_noise
     from plainly.analysis.pipeline import Pipeline as Pipeline
+    from plainly.corpus.reporting import Report as Report
+    from plainly.corpus.reporting import report as report
+    from plainly.corpus.statistics import Stats as Stats
+    from plainly.corpus.statistics import stats as stats
     from plainly.errors import InputError as InputError
     from plainly.errors import ModelError as ModelError
     from plainly.errors import PlainlyError as PlainlyError
@@ -39,6 +43,8 @@ _EXPORTS = {
     "analysis.docs": "Docs",
     "analysis.noising": "add_noise",
     "analysis.pipeline": "Pipeline",
+    "corpus.reporting": "Report report",
+    "corpus.statistics": "Stats stats",
     "errors": "InputError ModelError PlainlyError",
     "normalization.distance": "align edit_distance",
     "normalization.edit_classes": "count_edit_classes",

@@ -17,4 +17,5 @@ def warmup() -> None:
     plainly.add_noise(sample)
     plainly.edit_distance("teh", "the")
     plainly.Pipeline(normalizer="han-baldwin").normalize("it shuld be", lang="en")
+    plainly.report(["blorp blorp"], lang="en")
     warm_subwords(sample)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from plainly.analysis.drawing import draw
 from plainly.analysis.lazy_forms import LazyForms
 from plainly.analysis.runs import Run, runs_of, shares_of
 
@@ -71,3 +72,6 @@ class Doc:
     def shares(self) -> dict[str, float]:
         """Each language's share of the words that have one, the largest first."""
         return shares_of(self.tokens)
+
+    def _repr_html_(self) -> str:
+        return draw(self)

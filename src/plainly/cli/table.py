@@ -8,6 +8,7 @@ by raising a `PlainlyError`.
 
 from collections.abc import Callable
 
+from plainly.cli.corpus import report, stats
 from plainly.cli.normalizer import evaluate_normalizer, train_normalizer
 from plainly.cli.pipelines import preset
 from plainly.cli.tagger import evaluate_tagger, train_tagger
@@ -20,6 +21,8 @@ Commands = dict[str, Callable[..., None]]
 
 COMMANDS: Commands = {
     **TEXT_COMMANDS,
+    "stats": stats,
+    "report": report,
     "preset": preset,
     "warmup": warmup,
 }
