@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from plainly.normalization.distance import edit_distance as edit_distance
     from plainly.normalization.edit_classes import count_edit_classes as count_edit_classes
     from plainly.vocabulary import Vocabulary as Vocabulary
+    from plainly.training.normalization.own import train_normalizer as train_normalizer
     from plainly.warm import warmup as warmup
 
 # Names are imported on first use, so that `plainly --help` does not wait for Numba.
@@ -49,6 +50,7 @@ _EXPORTS = {
     "normalization.distance": "align edit_distance",
     "normalization.edit_classes": "count_edit_classes",
     "vocabulary": "Vocabulary",
+    "training.normalization.own": "train_normalizer",
     "warm": "warmup",
 }
 _SUBMODULES = ("steps", "subwords", "sklearn", "spark", "spacy")

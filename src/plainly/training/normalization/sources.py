@@ -90,7 +90,7 @@ def shipped_sources(data: Path, language: str) -> Sources:
     if language == "en":
         _scowl()  # the word list is optional for users' models, but not for this one
         sources.labels_are_complete = True
-        hindi = [line for path in sorted(data.glob("raw/hi-Latn.*")) for line in read_lines(path)]
+        hindi = [line for path in _hindi_posts(data) for line in read_lines(path)]
         counts = Counter(re.findall(r"[a-z]+", " ".join(hindi).lower()))
         total = counts.total()
         _keep_highest(sources.elsewhere, {w: n / total for w, n in counts.items() if n > 5})
@@ -105,6 +105,11 @@ def shipped_sources(data: Path, language: str) -> Sources:
             if count > 2 and pair[0] != pair[1] and all(map(str.isalpha, pair))
         ]
     return sources
+
+
+def _hindi_posts(data: Path) -> list[Path]:
+    """All but the source whose repository is under the GPL."""
+    return [path for path in sorted(data.glob("raw/hi-Latn.*")) if ".sarcasm." not in path.name]
 
 
 def read_columns(path: Path) -> list[tuple[str, str]]:
