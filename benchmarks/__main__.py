@@ -18,6 +18,7 @@ SECTIONS = [
     "classic",
     "forms",
     "stats",
+    "steps",
 ]
 
 

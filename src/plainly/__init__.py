@@ -32,8 +32,8 @@ if TYPE_CHECKING:
     from plainly.normalization.distance import align as align
     from plainly.normalization.distance import edit_distance as edit_distance
     from plainly.normalization.edit_classes import count_edit_classes as count_edit_classes
-    from plainly.vocabulary import Vocabulary as Vocabulary
     from plainly.training.normalization.own import train_normalizer as train_normalizer
+    from plainly.vocabulary import Vocabulary as Vocabulary
     from plainly.warm import warmup as warmup
 
 # Names are imported on first use, so that `plainly --help` does not wait for Numba.

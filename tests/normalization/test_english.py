@@ -4,8 +4,8 @@ import string
 import pytest
 
 import plainly
+from plainly.normalization.guarded_words import guarded
 from plainly.normalization.reasons import reason_for
-from plainly.training.normalization.alphabets import read_table
 
 TOMORROW = "2moro tomoz tomoro tomrw tomra tomora tomm tomo tomorow 2mro tomor tmorro"
 
@@ -80,12 +80,11 @@ def test_good_text_stays(text):
 @pytest.mark.parametrize("word", ["cant", "dont", "wont", "isnt", "didnt", "nooo", "nevr", "not"])
 def test_negations_survive(word):
     norm = plainly.analyze(f"i {word} go there", lang="en").tokens[1].norm
-    assert norm in read_table("guarded.toml")["en"]["negations"].split()
+    assert norm in guarded(("negations",), "en")
 
 
 def test_no_slur_or_obscenity_is_written_for_a_word_near_one():
-    guarded = read_table("guarded.toml")["en"]
-    slurs = {entry.strip("*") for entry in guarded["slurs"].split()}
+    slurs = {entry.strip("*") for entry in guarded(("slurs",), "en")}
     chance = random.Random(0)
     near = [
         word[:at] + chance.choice([*string.ascii_lowercase, ""]) + word[at + 1 :]
@@ -100,7 +99,7 @@ def test_no_slur_or_obscenity_is_written_for_a_word_near_one():
             {*text.split(), *" ".join(offered).split()} - {word, *word.split("-")}
         )
     harmless = ["duck", "ship", "count", "pitch", "shirt", "dock", "rap", "puck", "shot", "beach"]
-    obscene = {entry.strip("*") for entry in guarded["obscenities"].split()}
+    obscene = {entry.strip("*") for entry in guarded(("obscenities",), "en")}
     assert all(obscene.isdisjoint(offered) for offered in plainly.suggest(harmless))
 
 

@@ -10,8 +10,7 @@ from plainly.engine.texts import Texts, from_strings
 from plainly.engine.workspace import borrow_workspace
 from plainly.forms.expansions import Expander
 from plainly.forms.words import Words
-from plainly.normalization.norms import MERGED, Norms, no_norms, render
-from plainly.normalization.reasons import ABBREVIATION
+from plainly.normalization.norms import MERGED, REPLACED, Norms, no_norms, render
 
 #: A text is taken for English unless another language is this probable: `idk lol` shows none.
 _SURELY_FOREIGN = 0.9
@@ -42,6 +41,6 @@ def expansion_norms(plan: Plan, expander: Expander, stages: Stages) -> Norms:
 def _as_norms(expansions: dict[int, str], tokens: int) -> Norms:
     full, rows = from_strings(list(expansions.values())), list(expansions)
     norms = no_norms(tokens)._replace(data=full.data, used=full.offsets[-1:])
-    norms.reasons[rows] = np.where(np.diff(full.offsets), ABBREVIATION, MERGED)
+    norms.reasons[rows] = np.where(np.diff(full.offsets), REPLACED, MERGED)
     norms.starts[rows], norms.ends[rows] = full.offsets[:-1], full.offsets[1:]
     return norms

@@ -30,6 +30,7 @@ class Alphabet(NamedTuple):
     small_of_capital_i: int  # dotless in Turkish
     repeat_mark: int  # the byte that doubles the word before it, as 2 does in Indonesian
     capital_pronoun: int  # the letter that is a capital when it is a word, as I in English
+    capital_nouns: bool  # whether a capital says little about being a name
 
 
 @kernel

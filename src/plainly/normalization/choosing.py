@@ -223,7 +223,11 @@ def _best_candidate(
         row = links[study.FIRST_CANDIDATE] + offset if offset < own[f.CANDIDATES] else MERGE_ROW
         candidate, ids = notes.candidates[row], notes.candidate_links[row]
         if task.effort == WIDE or is_allowed(
-            features, candidate, task.strict, task.effort == THOROUGH
+            features,
+            candidate,
+            task.strict,
+            task.effort == THOROUGH,
+            knowledge.alphabet.capital_nouns,
         ):
             span, fit = 1 + (row == MERGE_ROW), desk.fits[count]
             lift = describe_fit(

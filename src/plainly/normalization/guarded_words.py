@@ -6,15 +6,13 @@ from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
-_TABLE = "training/normalization/guarded.toml"
-
 
 def is_offensive(text: str, language: str | None = None) -> bool:
     """Whether `text` holds a slur or an obscenity, even stretched or in a compound.
 
     English ones count in every language. Without a language, those of all languages count.
     """
-    matches = _matcher(("slurs", "obscenities"), language and f"{language}-en")
+    matches = matcher(("slurs", "obscenities"), language and f"{language}-en")
     text = text.lower()
     forms = {text, re.sub(r"(.)\1\1+", r"\1", text), re.sub(r"(.)\1\1+", r"\1\1", text)}
     words = {word for form in forms for word in (*form.split(), *re.findall(r"\w+", form))}
@@ -22,14 +20,19 @@ def is_offensive(text: str, language: str | None = None) -> bool:
 
 
 def is_negation(word: str, language: str) -> bool:
-    return bool(_matcher(("negations",), language)(word.lower()))
+    return bool(matcher(("negations",), language)(word.lower()))
+
+
+def guarded(kinds: tuple[str, ...], languages: str | None) -> set[str]:
+    """The entries of `guarded.toml` for languages joined by hyphens, or for all."""
+    table = tomllib.loads(files(__package__).joinpath("guarded.toml").read_text("utf-8"))
+    lists = [table.get(name, {}) for name in (languages.split("-") if languages else table)]
+    return {entry for own in lists for kind in kinds for entry in own.get(kind, "").split()}
 
 
 @cache
-def _matcher(kinds: tuple[str, ...], languages: str | None) -> Callable[[str], object]:
-    table = tomllib.loads(files("plainly").joinpath(_TABLE).read_text("utf-8"))
-    lists = [table.get(name, {}) for name in (languages.split("-") if languages else table)]
-    entries = {entry for own in lists for kind in kinds for entry in own.get(kind, "").split()}
+def matcher(kinds: tuple[str, ...], languages: str | None) -> Callable[[str], object]:
+    entries = guarded(kinds, languages)
     whole = {entry for entry in entries if "*" not in entry}
     patterns = (re.escape(entry).replace(r"\*", ".*") for entry in sorted(entries - whole))
     matches = re.compile("|".join(patterns) or "(?!)").fullmatch

@@ -69,7 +69,9 @@ def _is_in_a_name(place: U8) -> bool:
 
 
 @kernel
-def is_allowed(place: U8, candidate: U8, strict: bool, spelling_only: bool) -> bool:
+def is_allowed(
+    place: U8, candidate: U8, strict: bool, spelling_only: bool, capital_nouns: bool
+) -> bool:
     """Whether a candidate may replace the token with the features `place`."""
     casing, source = place[f.CASING], candidate[f.SOURCE]
     if strict:
@@ -87,7 +89,11 @@ def is_allowed(place: U8, candidate: U8, strict: bool, spelling_only: bool) -> b
     )
     if is_slip and not spelling_only and place[traits.STANDING] >= traits.UNCOMMON:
         return False  # one real word for another is for `correct` to find
-    if _is_in_a_name(place) and candidate[f.DIACRITICS_GAIN] <= signed_byte(0):
+    if (
+        not capital_nouns
+        and _is_in_a_name(place)
+        and candidate[f.DIACRITICS_GAIN] <= signed_byte(0)
+    ):
         return False
     is_vouched = source == f.LISTED and (evidence[traits.LABEL_SHARE] or not evidence[traits.MINED])
     if casing == LOWER_CASE or is_vouched or candidate[f.LIKENESS] == f.SAME_BASE:

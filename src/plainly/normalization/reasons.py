@@ -6,33 +6,6 @@ from functools import lru_cache, reduce
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-OPERATORS = (
-    "",
-    "real word",
-    "informal",
-    "abbreviation",
-    "joined",
-    "split",
-    "apostrophe",
-    "diacritics",
-    "tail cut",
-    "syllable",
-    "sound",
-    "vowels dropped",
-    "double letter dropped",
-    "letter doubled",
-    "substitution",
-    "swap",
-    "deletion",
-    "insertion",
-    "repetition",
-)
-REAL_WORD, INFORMAL, ABBREVIATION, JOINED, SPLIT, APOSTROPHE, DIACRITICS, TAIL_CUT = (
-    1 << bit for bit in range(1, 9)
-)
-SYLLABLE, SOUND, VOWELS_DROPPED, DOUBLE_DROPPED, DOUBLED = (1 << bit for bit in range(9, 14))
-SUBSTITUTION, SWAP, DELETION, INSERTION, REPETITION = (1 << bit for bit in range(14, 19))
-
 _DELIBERATE = {
     "informal",
     "abbreviation",
@@ -112,7 +85,8 @@ def _operators(written: str, standard: str) -> list[str]:
         return ["apostrophe", *_operators(written.replace("'", ""), standard.replace("'", ""))]
     if written != written.translate(_DIGITS):
         read = written.translate(_DIGITS)
-        same = _sound(read).strip("a") == _sound(standard).strip("a") and len(standard) < 7
+        consonants = {_sound(word).replace("a", "") for word in (read, standard)}
+        same = len(consonants) == 1 and len(standard) < 7
         return [*([] if same else _operators(read, standard)), "syllable"]
     return ["syllable"] if len(written) == 1 else _letter_operators(written, standard)
 

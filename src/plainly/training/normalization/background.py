@@ -1,6 +1,5 @@
 """Builds the part of a normalizer that needs no pairs: lexicon, context model, model of letters."""
 
-import fnmatch
 import random
 import re
 from collections import Counter
@@ -10,34 +9,31 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from plainly.engine.arrays import I32, I64, U8
+from plainly.engine.arrays import I32, I64
 from plainly.engine.words import hash_bytes
 from plainly.normalization import lexicon as traits
 from plainly.normalization.alphabet import FOREIGN, Alphabet, unspell
-from plainly.normalization.contexts import MERGE, Contexts
-from plainly.normalization.hashed import member_set, value_table
-from plainly.normalization.lexicon import CLASS_NAMES, FIRST_WORD, ID_BITS, TRAITS
+from plainly.normalization.hashed import member_set
+from plainly.normalization.lexicon import CLASS_NAMES, FIRST_WORD, TRAITS
 from plainly.normalization.model import Knowledge
 from plainly.training.dictionary.mining import mine_dictionary
 from plainly.training.dictionary.settings import Settings
-from plainly.training.normalization.alphabets import make_alphabet, read_table, spell_all
+from plainly.training.normalization.alphabets import make_alphabet, spell_all
+from plainly.training.normalization.contexts import context_ids, count_contexts
 from plainly.training.normalization.corpus import (
     MASKED,
     Corpus,
     as_logarithm,
-    count_ngrams,
     read_corpus,
     with_edges,
 )
 from plainly.training.normalization.edits import plain_costs
+from plainly.training.normalization.guarding import flag_guarded_words
 from plainly.training.normalization.letters import letter_costs, no_rules
 from plainly.training.normalization.seen import count_pairs
 from plainly.training.normalization.sources import Sources
-from plainly.training.normalization.vocabulary import Vocabulary
+from plainly.training.normalization.vocabulary import LEAST_COUNT, SURE, Vocabulary
 
-#: Words rarer than this in the posts stay out of a model: they may be someone's private data.
-LEAST_COUNT = 3
-SURE = 90  # percent
 _KNOWN_WELL = 30  # uses, after which a word that is left alone counts as standard
 _SLANG_COUNT = as_logarithm(100)  # a listed misspelling that is commoner than this is a style
 _ENOUGH_TO_MINE = 10_000  # posts
@@ -81,11 +77,11 @@ def build_background(sources: Sources, size: Size) -> Background:
     _note_capitals(vocabulary, corpus)
     if len(posts) >= _ENOUGH_TO_MINE:
         _note_mined(vocabulary, posts, alphabet, sources.language)
-    flag_guarded_words(vocabulary, alphabet, sources.language)
+    flag_guarded_words(vocabulary, alphabet, sources.language, sources.standings)
 
-    ids = _context_ids(vocabulary, corpus, alphabet)
+    ids = context_ids(vocabulary, corpus, alphabet)
     ids[: corpus.firsts[spare_posts]] = ids[posts_end:prose_start] = MASKED
-    contexts = _count_contexts(vocabulary, with_edges(ids, corpus.firsts), size.ngrams)
+    contexts = count_contexts(vocabulary, with_edges(ids, corpus.firsts), size.ngrams)
     targets = list(vocabulary.ids)[FIRST_WORD : vocabulary.targets]
     rewriter = no_rules(letter_costs(targets))
     knowledge = Knowledge(alphabet, vocabulary.lexicon(), plain_costs(alphabet), rewriter, contexts)
@@ -264,77 +260,3 @@ def _note_capitals(vocabulary: Vocabulary, corpus: Corpus) -> None:
     capitals = np.bincount(ids[inside], has_capital[inside], minlength=len(vocabulary.ids))
     shares = np.where(uses > 1, 1 + 100 * capitals // np.maximum(uses, 1), 0)
     vocabulary.traits[FIRST_WORD:, traits.CAPITALIZED] = shares[FIRST_WORD:]
-
-
-def flag_guarded_words(vocabulary: Vocabulary, alphabet: Alphabet, language: str) -> None:
-    """Flag slurs, obscenities and negations. English slurs are guarded in every language."""
-    table = read_table("guarded.toml")
-    kinds = ("slurs", traits.SLUR), ("obscenities", traits.OBSCENE), ("negations", traits.NEGATION)
-    for kind, flag in kinds:
-        parts = [*language.split("-"), *(["en"] if flag == traits.SLUR else [])]
-        entries = [entry for part in parts for entry in table.get(part, {}).get(kind, "").split()]
-        patterns = spell_all(alphabet, entries)
-        vocabulary.add(pattern.strip("*") for pattern in patterns)
-        matches = re.compile("|".join(map(fnmatch.translate, patterns)) or "$^").match
-        for word, index in vocabulary.ids.items():
-            if any(map(matches, word.split(" "))):
-                vocabulary.traits[index, traits.FLAGS] |= flag
-
-
-def _context_ids(vocabulary: Vocabulary, corpus: Corpus, alphabet: Alphabet) -> I32:
-    """The corpus as it would read if it were normalized, as far as that is sure."""
-    table, size = vocabulary.traits, len(vocabulary.ids)
-    bases = dict(enumerate(alphabet.bases[:128].tolist()))
-    words = list(vocabulary.ids)
-    plain = [re.sub(r"(.)\1+", r"\1", word.translate(bases).replace("\0", "")) for word in words]
-    commonest = {plain[index]: index for index in range(vocabulary.targets - 1, FIRST_WORD - 1, -1)}
-    reading, doubtful = np.arange(size, dtype=np.int32), np.zeros(size, bool)
-    for index in range(FIRST_WORD, size):
-        kept = int(table[index, traits.LABEL_KEPT]) - 1
-        shares = {s: e[traits.LABEL_SHARE] for s, e in vocabulary.listed.get(index, {}).items()}
-        if kept > 100 - SURE:
-            doubtful[index] = kept < SURE
-        elif kept >= 0:
-            best = max(shares, key=shares.__getitem__, default=index)
-            is_sure = shares.get(best, 0) >= SURE and " " not in words[best]
-            reading[index] = best if is_sure else MASKED
-        elif table[index, traits.STANDING] == traits.NOT_STANDARD:
-            reading[index] = commonest.get(plain[index], index)
-    own = np.array([vocabulary.ids.get(word, 0) for word in corpus.spelled], np.int32)
-    per_type = np.where(
-        (own > 0) & (corpus.classes == traits.UNKNOWN), reading[own], corpus.classes
-    )
-    ids, own = per_type[corpus.tokens], own[corpus.tokens]
-    # A doubtful word, such as "ill" or "4", counts as itself only in a post that is clean.
-    noisy = np.concatenate(([0], np.cumsum(reading[own] != own)))
-    in_noisy_post = np.repeat(np.diff(noisy[corpus.firsts]) > 0, np.diff(corpus.firsts))
-    ids[doubtful[own] & (in_noisy_post | (ids == traits.A_NUMBER))] = MASKED
-    return np.asarray(ids, np.int32)
-
-
-def _count_contexts(vocabulary: Vocabulary, ids: I64, most: int) -> Contexts:
-    uses = np.bincount(ids[ids != MASKED], minlength=len(vocabulary.ids))
-    uses[uses < LEAST_COUNT] = 0
-    uses[:FIRST_WORD] += 1
-    ids = np.where((ids != MASKED) & (uses[ids] == 0), traits.UNKNOWN, ids)
-    vocabulary.traits[:, traits.IN_CONTEXTS] = as_logarithm(uses)
-    keys, counts = count_ngrams(ids, most)
-    merges = _merges(vocabulary, uses, dict(zip(keys.tolist(), counts.tolist(), strict=True)))
-    values: U8 = np.concatenate((as_logarithm(counts), np.ones(len(merges), np.uint8)))
-    table = value_table(np.concatenate((keys, MERGE | merges)), values)
-    return Contexts(table, int(as_logarithm(uses.sum())))
-
-
-def _merges(vocabulary: Vocabulary, uses: I64, counts: dict[int, int]) -> I64:
-    """Pairs of words that have been seen side by side, but far more often as one word."""
-    merges = []
-    for word, index in list(vocabulary.ids.items())[FIRST_WORD : vocabulary.targets]:
-        if vocabulary.traits[index, traits.STANDING] < traits.UNCOMMON or uses[index] < 10:
-            continue
-        for cut in range(2, len(word) - 1):
-            first, second = (vocabulary.ids.get(part, 0) for part in (word[:cut], word[cut:]))
-            key = first << ID_BITS | second
-            if first and second and 0 < counts.get(key, 0) * 3 < uses[index]:
-                vocabulary.traits[first, traits.FLAGS] |= traits.STARTS_MERGE
-                merges.append(key)
-    return np.array(merges, np.int64)

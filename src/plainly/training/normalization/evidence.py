@@ -6,9 +6,9 @@ import numpy as np
 
 from plainly.normalization import lexicon as traits
 from plainly.normalization.model import Knowledge
-from plainly.training.normalization.background import flag_guarded_words
 from plainly.training.normalization.corpus import as_logarithm
 from plainly.training.normalization.edits import Pair, align, learn_costs
+from plainly.training.normalization.guarding import flag_guarded_words
 from plainly.training.normalization.letters import learn_rules
 from plainly.training.normalization.seen import Seen
 from plainly.training.normalization.vocabulary import Vocabulary

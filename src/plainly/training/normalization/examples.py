@@ -14,10 +14,9 @@ from plainly.normalization.contexts import may_merge
 from plainly.normalization.hashed import STEPS
 from plainly.normalization.model import Knowledge
 from plainly.training.normalization.alphabets import spell_all
-from plainly.training.normalization.background import SURE
 from plainly.training.normalization.pairs import Post, is_counted
 from plainly.training.normalization.rankers import Example
-from plainly.training.normalization.vocabulary import Vocabulary
+from plainly.training.normalization.vocabulary import SURE, Vocabulary
 
 _RARE = 3.5 * STEPS  # a count of about 30
 _WORD_IN_MARKS = re.compile(r"([^\w@#]*)(\w[\w'’-]*?)([^\w]*)")

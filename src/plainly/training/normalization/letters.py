@@ -46,7 +46,7 @@ def learn_rules(
     costs: I32, aligned: Sequence[tuple[list[Step], float]], kept: Iterable[str]
 ) -> Rewriter:
     """The rewrites that recur, and that often apply where they can: in changed and `kept` words."""
-    uses = Counter(rule for steps, _ in aligned for rule in rules_in(steps))
+    uses = Counter(rule for steps, _ in aligned for rule in _rules_in(steps))
     words = [b"".join(written for _, written in steps) for steps, _ in aligned]
     text = _END.join([*words, *(word.encode() for word in kept), b""])
     chances = {
@@ -70,7 +70,7 @@ def learn_rules(
     return Rewriter(costs, table, firsts.astype(np.int32))
 
 
-def rules_in(steps: list[Step]) -> Iterator[tuple[bytes, bytes]]:
+def _rules_in(steps: list[Step]) -> Iterator[tuple[bytes, bytes]]:
     """Each run of edits as (written, standard), bare and with a letter on either side."""
     runs = [
         (is_kept, *(b"".join(side) for side in zip(*run, strict=True)))

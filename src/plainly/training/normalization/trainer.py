@@ -22,7 +22,6 @@ from plainly.training.normalization.examples import (
     veiled,
     with_doubtful_words,
 )
-from plainly.training.normalization.noising import noised
 from plainly.training.normalization.pairs import Post
 from plainly.training.normalization.rankers import (
     CORRECTING,
@@ -42,7 +41,6 @@ FOLDS = 5
 _PROSE_WEIGHT = 0.3
 _LABELLED_WEIGHT = 0.12
 _SENTENCES_WEIGHT = 1.5
-_NOISED_WEIGHT = 0.1001
 _MOST_SUGGESTIONS = 12_000
 
 
@@ -80,19 +78,12 @@ def prepare(background: Background, sources: Sources, pairs: Sequence[Post]) -> 
         changes = {pair for post in own for pair in post if pair[0].lower() != pair[1].lower()}
         suggesting.append(rows_of(blind, SUGGESTING, [[pair] for pair in sorted(changes)]))
 
-    prose = unchanged(background.prose) + with_doubtful_words(background.prose, knowledge)
+    prose = unchanged(background.prose)
+    if sources.labels_are_complete:
+        prose += with_doubtful_words(background.prose, knowledge)
     normalizing.append(rows_of(knowledge, NORMALIZING, prose, _PROSE_WEIGHT))
     correcting.append(rows_of(knowledge, CORRECTING, prose, _PROSE_WEIGHT))
-    if not background.posts:
-        normalizing.append(
-            rows_of(
-                knowledge,
-                NORMALIZING,
-                noised(background.prose[:3000], knowledge, seen),
-                _NOISED_WEIGHT,
-            )
-        )
-    else:
+    if background.posts:
         hidden = veiled(knowledge)
         posts = Labeller(knowledge, spelling_only=False).label(background.posts)
         normalizing.append(rows_of(hidden, NORMALIZING, posts, _LABELLED_WEIGHT))

@@ -12,6 +12,9 @@ from plainly.errors import InputError
 from plainly.normalization import lexicon as traits
 from plainly.normalization.lexicon import EVIDENCE, ID_BITS, TRAITS, Lexicon, look_up
 
+#: Words rarer than this in the posts stay out of a model: they may be someone's private data.
+LEAST_COUNT = 3
+SURE = 90  # percent
 #: How many listed replacements a word keeps.
 _MOST_LISTED = 4
 
