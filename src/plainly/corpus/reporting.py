@@ -40,7 +40,6 @@ class Report:
     preset: str | None = field(repr=False)
     #: The languages of the texts that a normalizer serves.
     served: frozenset[str] = field(repr=False)
-    language_names: dict[str, str] = field(repr=False)
 
     def to_html(self) -> str:
         """One page that needs no other file, no network and no script."""
@@ -97,5 +96,4 @@ def report_on(
         shrinking.effects(),
         preset,
         frozenset(filter(plan.normalizing.for_language, stats.languages)),
-        dict(getattr(plan.identifier, "names", {})),
     )
