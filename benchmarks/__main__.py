@@ -9,6 +9,7 @@ SECTIONS = [
     "tokens",
     "sentences",
     "segmentation",
+    "language",
     "command",
     "integrations",
     "subwords",

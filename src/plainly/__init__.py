@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from plainly.analysis.defaults import detect as detect
     from plainly.analysis.defaults import expand as expand
     from plainly.analysis.defaults import normalize as normalize
+    from plainly.analysis.defaults import rank_languages as rank_languages
     from plainly.analysis.defaults import split_sentences as split_sentences
     from plainly.analysis.defaults import suggest as suggest
     from plainly.analysis.defaults import tag as tag
     from plainly.analysis.defaults import tokenize as tokenize
     from plainly.analysis.defaults import transliterate as transliterate
+    from plainly.analysis.detection import Guess as Guess
     from plainly.analysis.doc import Doc as Doc
     from plainly.analysis.doc import Edit as Edit
     from plainly.analysis.doc import Sentence as Sentence
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from plainly.normalization.distance import align as align
     from plainly.normalization.distance import edit_distance as edit_distance
     from plainly.normalization.edit_classes import count_edit_classes as count_edit_classes
+    from plainly.training.language.classifier import LanguageClassifier as LanguageClassifier
     from plainly.training.normalization.own import train_normalizer as train_normalizer
     from plainly.vocabulary import Vocabulary as Vocabulary
     from plainly.warm import warmup as warmup
@@ -39,8 +42,9 @@ if TYPE_CHECKING:
 # Names are imported on first use, so that `plainly --help` does not wait for Numba.
 _EXPORTS = {
     "analysis.defaults": "analyze analyze_tokens correct detect expand normalize suggest tokenize"
-    " split_sentences tag transliterate",
+    " rank_languages split_sentences tag transliterate",
     "analysis.doc": "Doc Edit Sentence Token",
+    "analysis.detection": "Guess",
     "analysis.docs": "Docs",
     "analysis.noising": "add_noise",
     "analysis.pipeline": "Pipeline",
@@ -49,6 +53,7 @@ _EXPORTS = {
     "errors": "InputError ModelError PlainlyError",
     "normalization.distance": "align edit_distance",
     "normalization.edit_classes": "count_edit_classes",
+    "training.language.classifier": "LanguageClassifier",
     "vocabulary": "Vocabulary",
     "training.normalization.own": "train_normalizer",
     "warm": "warmup",

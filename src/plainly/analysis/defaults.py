@@ -5,6 +5,7 @@ from plainly.analysis.pipeline import Pipeline
 _SHIPPED = Pipeline()
 
 detect = _SHIPPED.detect
+rank_languages = _SHIPPED.rank_languages
 tokenize = _SHIPPED.tokenize
 split_sentences = _SHIPPED.split_sentences
 normalize = _SHIPPED.normalize

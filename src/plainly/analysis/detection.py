@@ -1,14 +1,45 @@
-"""The language of each text of a piece."""
+"""The language of each text of a piece, or its likeliest few."""
 
-from plainly.analysis.answers import Names
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.analysis.answers import Lists, Names, Numbers, Records
 from plainly.analysis.plan import Plan
-from plainly.analysis.stages import Stages
 from plainly.engine.texts import Texts
-from plainly.engine.workspace import borrow_workspace
+from plainly.errors import InputError
+from plainly.language.standalone import judge_piece
 
 
-def detect_piece(plan: Plan, texts: Texts) -> Names:
-    with borrow_workspace() as workspace:
-        stages = Stages(plan, texts, workspace)
-        stages.identify()
-        return Names(plan.identifier.labels, stages.labels)
+class Guess(NamedTuple):
+    """A language that a text may be in, and the probability that it is."""
+
+    lang: str
+    confidence: float
+
+
+def detect_piece(plan: Plan, min_confidence: float, texts: Texts) -> Names:
+    if not (isinstance(min_confidence, int | float | np.floating) and 0 <= min_confidence <= 1):
+        raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence!r:.40}")
+    labels, confidences, _ = judge_piece(
+        plan.identifier, texts, plan.choice, plan.conventions, scores=False
+    )
+    if min_confidence:
+        labels[confidences < min_confidence] = 0
+    return Names(plan.identifier.labels, labels)
+
+
+def rank_piece(plan: Plan, top: int | None, texts: Texts) -> Lists:
+    """The `top` allowed languages of each text, best first; none for a text without a language."""
+    if top is not None and not (isinstance(top, int | np.integer) and top >= 1):
+        raise InputError(f"top must be a whole number of 1 or more, or None, not {top!r:.40}")
+    labels, confidences, scores = judge_piece(
+        plan.identifier, texts, plan.choice, plan.conventions, scores=True
+    )
+    ranked = np.argsort(-scores, axis=1, kind="stable")[:, :top]
+    scores = np.take_along_axis(scores, ranked, axis=1)
+    rows, places = np.nonzero(scores > -np.inf)
+    probabilities = confidences[rows] * np.exp(scores[rows, places] - scores[rows, 0])
+    names = Names(plan.identifier.labels, ranked[rows, places].astype(np.int32))
+    guesses = Records(Guess, {"lang": names, "confidence": Numbers(probabilities)})
+    return Lists(guesses, np.searchsorted(rows, np.arange(len(labels) + 1)).astype(np.int32))

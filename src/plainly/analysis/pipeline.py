@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, overload
 
 from plainly.analysis.cuts import characters_piece, sentences_piece
-from plainly.analysis.detection import detect_piece
+from plainly.analysis.detection import detect_piece, rank_piece
 from plainly.analysis.doc import Doc
 from plainly.analysis.docs import Docs
 from plainly.analysis.expansion import expand_piece, expansion_norms
@@ -145,9 +145,28 @@ class Pipeline:
         """For each text its tokens as `input`, and after each step under that step's name."""
         return apply(self._runner(lang, languages).trace, texts, threads)
 
-    def detect(self, texts: Any, *, languages: Languages = None, threads: int | None = None) -> Any:
-        """The language of each text, as a BCP 47 code; `und` if it has none."""
-        return apply(partial(detect_piece, self._plan(None, languages)), texts, threads)
+    def detect(
+        self,
+        texts: Any,
+        *,
+        languages: Languages = None,
+        min_confidence: float = 0.0,
+        threads: int | None = None,
+    ) -> Any:
+        """Each text's BCP 47 language code; `und` if it has none, or none that is likely enough."""
+        work = partial(detect_piece, self._plan(None, languages), min_confidence)
+        return apply(work, texts, threads)
+
+    def rank_languages(
+        self,
+        texts: Any,
+        *,
+        top: int | None = 5,
+        languages: Languages = None,
+        threads: int | None = None,
+    ) -> Any:
+        """For each text, its `top` languages (None for all) with their confidences, best first."""
+        return apply(partial(rank_piece, self._plan(None, languages), top), texts, threads)
 
     def tokenize(
         self,

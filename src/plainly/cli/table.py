@@ -9,6 +9,8 @@ by raising a `PlainlyError`.
 from collections.abc import Callable
 
 from plainly.cli.corpus import report, stats
+from plainly.cli.language_models import evaluate_language, train_language
+from plainly.cli.languages import languages
 from plainly.cli.normalizer import evaluate_normalizer, train_normalizer
 from plainly.cli.pipelines import preset
 from plainly.cli.tagger import evaluate_tagger, train_tagger
@@ -24,6 +26,7 @@ COMMANDS: Commands = {
     "stats": stats,
     "report": report,
     "preset": preset,
+    "languages": languages,
     "warmup": warmup,
 }
 
@@ -31,6 +34,7 @@ COMMANDS: Commands = {
 TRAIN: Commands = {
     "normalizer": train_normalizer,
     "dictionary": train_dictionary,
+    "language": train_language,
     "subwords": train_subwords,
     "tagger": train_tagger,
 }
@@ -39,4 +43,5 @@ TRAIN: Commands = {
 EVALUATE: Commands = {
     "normalizer": evaluate_normalizer,
     "tagger": evaluate_tagger,
+    "language": evaluate_language,
 }

@@ -10,6 +10,7 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32
 from plainly.engine.kernel import inline_kernel
+from plainly.language.lanes import LANES, count_at_most
 
 LEVELS = 256
 MAX_LABELS = 384
@@ -21,17 +22,17 @@ MAX_ROWS = PAYLOAD + 1 - FIRST_ROW
 
 
 class FeatureTable(NamedTuple):
-    """Bucket `i` is `entries[buckets[i]:buckets[i + 1]]`, in rising order."""
+    """Bucket `i` is `entries[buckets[i]:buckets[i + 1]]`, by fingerprint and then best first."""
 
     buckets: I32
-    entries: I32
+    entries: I32  # padded to `LANES`, if there are fewer
     weights: F32
 
 
 def is_sound(table: FeatureTable, labels: int, *, rows: bool) -> bool:
     """Whether kernels can search a stored table, and use its labels, inside their arrays."""
     buckets = table.buckets
-    if len(buckets) < 2 or buckets[0] != 0 or buckets[-1] != len(table.entries):
+    if len(buckets) < 2 or buckets[0] != 0 or max(buckets[-1], LANES) != len(table.entries):
         return False
     for start in range(0, len(table.entries), 1 << 16):  # in blocks that stay in the cache
         payloads = table.entries[start : start + (1 << 16)] & PAYLOAD
@@ -59,12 +60,17 @@ def fingerprint_of(code: int) -> int:
 def find_feature(table: FeatureTable, code: int) -> tuple[int, int]:
     """The range of entries of the feature whose hash is `code`; empty if it has none."""
     bucket = bucket_of(code, len(table.buckets) - 1)
-    fingerprint = fingerprint_of(code)
-    first = stop = table.buckets[bucket] + 0
-    for entry in table.entries[first : table.buckets[bucket + 1]]:
-        first += entry >> PAYLOAD_BITS < fingerprint
-        stop += entry >> PAYLOAD_BITS <= fingerprint
-    return first, stop
+    lowest, entries = fingerprint_of(code) << PAYLOAD_BITS, table.entries
+    first = stop = at = table.buckets[bucket] + 0
+    end = table.buckets[bucket + 1]
+    while True:
+        block = min(at, len(entries) - LANES)
+        lanes = ((1 << min(end - at, LANES)) - 1) << (at - block)
+        first += count_at_most(entries, block, lanes * (lowest > -(1 << 31)), lowest - 1)
+        stop += count_at_most(entries, block, lanes, lowest | PAYLOAD)
+        at += LANES
+        if at >= end or stop < at:
+            return first, stop
 
 
 @inline_kernel

@@ -1,7 +1,7 @@
 """A language model, ready to judge the texts of a piece."""
 
-from collections.abc import Mapping
-from functools import cache, lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cache
 from os import PathLike
 from typing import NamedTuple
 
@@ -10,12 +10,13 @@ import numpy as np
 from plainly.engine.arrays import F32, I32, U8, F32Matrix
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.sheet import Sheet
+from plainly.engine.texts import from_strings
 from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
 from plainly.language.codes import admitted
 from plainly.language.model import KIND, VERSION, Model, checked_model
-from plainly.language.quick_pass import empty_notes
 from plainly.language.text_scores import Verdicts, judge_texts, text_scratch
+from plainly.language.word_scores import score_words, word_scratch
 from plainly.tokens.scanner import Tokens
 
 _NO_SCORES = np.zeros((0, 0), np.float32)
@@ -29,18 +30,24 @@ class Choice(NamedTuple):
 
 class Identifier:
     def __init__(
-        self, model: Model, labels: list[str], scripts: Mapping[str, str] | None = None
+        self,
+        model: Model,
+        labels: list[str],
+        scripts: Mapping[str, str] | None = None,
+        names: Mapping[str, str] | None = None,
     ) -> None:
         self.model = model
         self.labels = labels
-        #: The ISO 15924 script of each label, where the model says.
-        self.scripts = scripts or {}
-        self.choice = lru_cache(maxsize=64)(self._choice)
+        #: Each label's ISO 15924 script and English name, where the model says.
+        self.scripts, self.names = scripts or {}, names or {}
+
+    def with_model(self, model: Model) -> "Identifier":
+        return Identifier(model, self.labels, self.scripts, self.names)
 
     def label_index(self, code: str) -> int:
         return admitted(code, self.labels, self.scripts)[0]
 
-    def _choice(self, languages: tuple[str, ...] | None) -> Choice:
+    def choice(self, languages: tuple[str, ...] | None) -> Choice:
         """Every label with its prior, or only those that `languages` admit, as equals."""
         if languages is None:
             prior = self.model.prior.copy()
@@ -54,6 +61,15 @@ class Identifier:
             raise InputError("languages must name at least one language")
         return Choice(prior)
 
+    def word_scores(self, words: Sequence[str]) -> F32Matrix:
+        """A row for each word: what it adds to each label's log score, before any prior.
+
+        Inside a kernel, `word_scores.add_word_scores` gives the same.
+        """
+        scores = np.zeros((len(words), len(self.labels)), np.float32)
+        score_words(self.model, from_strings(words), word_scratch(), scores)
+        return scores
+
     def identify(
         self,
         workspace: Workspace,
@@ -66,7 +82,7 @@ class Identifier:
         confidences: F32,
         scores: F32Matrix = _NO_SCORES,
     ) -> None:
-        """Fill `labels` and `confidences` for the wanted texts, whose words must have their ids.
+        """Fill `labels` and `confidences` for the wanted texts. Words need no ids.
 
         `scores`, if given, gets a row of log scores for each: their softmax is the probabilities.
         """
@@ -77,7 +93,6 @@ class Identifier:
             tokens,
             count,
             wanted,
-            workspace.notes(self, empty_notes),
             workspace.buffers(text_scratch),
             Verdicts(labels, confidences, scores),
         )
@@ -86,7 +101,7 @@ class Identifier:
 def load_identifier(path: str | PathLike[str]) -> Identifier:
     file = open_model(path, KIND, VERSION)
     model, labels = checked_model(file)
-    return Identifier(model, labels, file.facts.get("scripts"))
+    return Identifier(model, labels, file.facts.get("scripts"), file.facts.get("names"))
 
 
 @cache

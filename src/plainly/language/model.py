@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, U8, F32Matrix, I32Matrix
+from plainly.engine.arrays import F32, I32, U8, F32Matrix, I32Matrix, U8Matrix
 from plainly.engine.model_file import ModelFile
 from plainly.language.feature_table import MAX_LABELS, FeatureTable, is_sound
 from plainly.language.spelling import ALPHABET_POINTS, MAX_ORDER, SCRIPT_SHIFT, Alphabet
@@ -17,8 +17,9 @@ FIRST_LABEL, STOP_LABEL, LONGEST_GRAM, ROWS_START = range(4)
 # Columns of `Model.votes`: how far one word may set a label ahead of the others of its script,
 # and, as a share of that, how far it sets them all ahead of the other scripts.
 VOTE_BASE, VOTE_PER_LETTER, VOTE_MOST, SCRIPT_SHARE = range(4)
-#: A byte in `Model.rows` is a cost in these units.
-ROW_STEP = 0.125
+#: A ready word's slot holds a fingerprint above these bits, and its row in them.
+READY_ROW_BITS = 14
+READY_STEP = 0.125  # what one unit of a byte in such a row is worth
 
 
 class Settings(NamedTuple):
@@ -31,16 +32,31 @@ class Settings(NamedTuple):
     mixture: bool = False
     shortest_gram: int = 1
     unknown_feature: float = 0.0  # added to every label
+    row_step: float = 0.0  # what one unit of a byte in `Model.rows` costs
     lender: int = 0  # the label whose words turn up in every language
     loan_cost: float = 0.0
+    guest_cost: float = 0.0  # what the lender pays at most for a word, such as a foreign name
     slope: float = 0.0  # how much of a score below the floor still counts
     letter_blend: float = 0.0  # how much the letters count even in a listed word
     unlisted: float = 0.0  # the log probability that the quick pass gives an unlisted word
-    sure_margin: float = 0.0  # the lead that lets the quick pass decide
-    doubt: float = 0.0  # what each word unknown to the quick pass adds to that
+    quick_words: int = 0  # shorter texts skip the quick pass
+    sure_margin: float = 0.0  # the lead that lets it decide
+    listed_doubt: float = 0.0  # what a word that it scores roughly adds to that
+    unlisted_doubt: float = 0.0
     scale: float = 1.0  # scores are multiplied by scale * words ** -damping
-    quick_scale: float = 1.0
     damping: float = 0.0
+
+
+class Heirs(NamedTuple):
+    """A label with little data takes a word that it lacks from a close relative's list.
+
+    The items from `firsts[i]` up to `firsts[i + 1]` are the heirs of label `i`.
+    """
+
+    firsts: I32
+    labels: I32
+    costs: F32
+    ceilings: F32  # had the word been more frequent than this, the heir would list it
 
 
 class Model(NamedTuple):
@@ -51,9 +67,14 @@ class Model(NamedTuple):
     scripts: I32Matrix
     votes: F32Matrix
     per_word: F32  # by label
-    per_gram: F32  # in a mixture, per letter
+    per_letter: F32
+    per_gram: F32  # in a mixture, for each letter that no row covers
     prior: F32
+    heirs: Heirs
     settings: Settings
+    lift: F32  # by label, for every word of a text
+    ready_slots: I32 = np.zeros(1, np.int32)
+    ready_rows: U8Matrix = np.zeros((1, MAX_LABELS), np.uint8)  # over a script's labels, then 0
 
 
 def checked_model(file: ModelFile) -> tuple[Model, list[str]]:
@@ -68,9 +89,10 @@ def checked_model(file: ModelFile) -> tuple[Model, list[str]]:
     )
     names: list[str] = file.facts["labels"]
     count, scripts, settings = len(names), model.scripts, model.settings
+    by_label = [model.per_word, model.per_letter, model.per_gram, model.prior, model.lift]
     file.require(
-        len(model.per_word) == len(model.per_gram) == len(model.prior) == count
-        and np.isfinite([model.per_word, model.per_gram, model.prior]).all()
+        all(len(weights) == count for weights in by_label)
+        and np.isfinite(by_label).all()
         and 0 <= settings.lender < count
         and settings.shortest_gram >= 1,
         "its weights do not match its labels",
@@ -83,6 +105,21 @@ def checked_model(file: ModelFile) -> tuple[Model, list[str]]:
         and (scripts[:, STOP_LABEL] <= count).all()
         and (scripts[:, LONGEST_GRAM] <= MAX_ORDER).all(),
         "its table of scripts is out of range",
+    )
+    rows, width = model.ready_rows.shape
+    file.require(
+        len(model.ready_slots) > 0
+        and (model.ready_slots & ((1 << READY_ROW_BITS) - 1) < rows).all()
+        and (scripts[:, STOP_LABEL] - scripts[:, FIRST_LABEL] <= width).all(),
+        "its table of frequent words is out of range",
+    )
+    heirs = model.heirs
+    file.require(
+        len(heirs.firsts) == count + 1
+        and len(set(map(len, heirs[1:]))) == 1
+        and (np.diff(heirs.firsts, prepend=0, append=len(heirs.labels)) >= 0).all()
+        and ((heirs.labels >= 0) & (heirs.labels < count)).all(),
+        "its table of related labels is out of range",
     )
     letters = model.alphabet.letters
     file.require(

@@ -24,6 +24,9 @@ COMBINES = 1 << 22
 SCRIPT_SHIFT = 24
 
 _IDEOGRAPH = 0x4E00  # every letter past the alphabet is an ideograph
+# A word's hash is a polynomial modulo 2 ** 64, so that a letter can be taken off again.
+_SHIFT = 0x2545F4914F6CDD1D
+_UNSHIFT = pow(_SHIFT, -1, 1 << 64)
 
 
 class Alphabet(NamedTuple):
@@ -48,14 +51,16 @@ def _composed(compositions: I64, letter: int, mark: int) -> int:
 
 
 @inline_kernel
-def spell(alphabet: Alphabet, data: U8, at: int, end: int, letters: I32) -> tuple[int, int, int]:
-    """Write the word at `at`. Return its length with the marks, its script, and where it ended.
+def spell(
+    alphabet: Alphabet, data: U8, at: int, end: int, letters: I32
+) -> tuple[int, int, int, int]:
+    """Write the word at `at`. Return its length with the marks, script, hash, and where it ended.
 
-    Case, compatibility forms and composition are folded, and a stretched letter is kept twice.
+    Case, compatibility forms and composition are folded, and a letter written three times or more
+    counts once.
     """
-    letters[0] = BOUNDARY
-    length, script, lead = 1, 0, 0
-    last, before_last = BOUNDARY, 0
+    letters[0] = last = BOUNDARY
+    length, script, lead, run, code = 1, 0, 0, 0, 0
     while at < end and length < MAX_LETTERS - 2:
         point = code_point(data, at)
         at += width(data[at])
@@ -64,28 +69,22 @@ def spell(alphabet: Alphabet, data: U8, at: int, end: int, letters: I32) -> tupl
         else:
             item = alphabet.letters[_IDEOGRAPH] & ~POINT | point
         point = item & POINT
-        whole = _composed(alphabet.compositions, last, point) if item & COMBINES else 0
-        if whole:
-            letters[length - 1] = last = whole
-            continue
-        for _ in range(2 if item & DOUBLED else 1):
-            if point != 0 and (point != last or point != before_last):
-                letters[length] = point
-                length += 1
-                last, before_last = point, last
         if item >> SCRIPT_SHIFT:  # a running majority vote, for words that mix scripts
             script = script if lead else item >> SCRIPT_SHIFT
             lead += 1 if item >> SCRIPT_SHIFT == script else -1
+        whole = _composed(alphabet.compositions, last, point) if item & COMBINES else 0
+        if whole and run < 3:
+            length, code = length - 1, (code - last) * _UNSHIFT
+        point = whole or point
+        for _ in range(2 if item & DOUBLED else point != 0):
+            run = run + 1 if point == last and not whole else 1
+            if run < 3:
+                letters[length] = last = point
+                length, code = length + 1, code * _SHIFT + point
+            elif run == 3:
+                length, code = length - 1, (code - last) * _UNSHIFT
     letters[length] = BOUNDARY
-    return length + 1, script, at
-
-
-@inline_kernel
-def hash_word(letters: I32, length: int) -> int:
-    code = 0
-    for letter in letters[:length]:
-        code = mix(code, letter)
-    return code
+    return length + 1, script, mix(code, length), at
 
 
 @inline_kernel

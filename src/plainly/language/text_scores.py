@@ -4,29 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I32, U8, F32Matrix, I32Matrix
+from plainly.engine.arrays import F32, I32, U8, F32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.language.feature_table import MAX_LABELS
+from plainly.language.lanes import best_of
 from plainly.language.model import Model
-from plainly.language.quick_pass import (
-    NewWords,
-    add_listed_words,
-    empty_new_words,
-    note_new_words,
-)
-from plainly.language.word_scores import WordScratch, add_word_scores, largest, word_scratch
-from plainly.tokens.kinds import WORD
+from plainly.language.quick_pass import Pending, add_ready_words, add_rough_words, empty_pending
+from plainly.language.word_scores import WordScratch, add_word_scores, word_scratch
 from plainly.tokens.scanner import Tokens
 
-#: Shorter texts always get the full pass: it costs them little, and one word can mislead.
-_QUICK_WORDS = 3
-_NEGLIGIBLE = 17.0  # a label this far behind adds nothing to a 32-bit sum
+_ODDS_UNITS = 1 << 22  # MAX_LABELS of them fit in 32 bits
 
 
 class Scratch(NamedTuple):
     word: WordScratch
-    new: NewWords
+    pending: Pending
     totals: F32
+    rough: F32
+    scores: F32
 
 
 class Verdicts(NamedTuple):
@@ -38,37 +33,60 @@ class Verdicts(NamedTuple):
 
 
 def text_scratch(room: int) -> Scratch:
-    return Scratch(word_scratch(), empty_new_words(room), np.zeros(MAX_LABELS, np.float32))
-
-
-@kernel
-def _weigh(totals: F32, scale: float, prior: F32) -> tuple[int, float]:
-    """Turn totals into log scores. Return the best label and the odds against it."""
-    for label in range(len(totals)):
-        totals[label] = totals[label] * np.float32(scale) + prior[label]
-    top = np.float32(largest(totals))
-    if top == -np.inf:
-        return 0, np.inf
-    near, best, odds = top - np.float32(_NEGLIGIBLE), 0, 0.0
-    for label in range(len(totals)):
-        if totals[label] >= near:
-            if totals[label] == top and best == 0:
-                best = label
-            else:
-                odds += np.exp(totals[label] - top)
-    return best, odds
+    totals = np.zeros(MAX_LABELS, np.float32)
+    return Scratch(word_scratch(), empty_pending(room), totals, totals.copy(), totals.copy())
 
 
 @inline_kernel
-def _add_all_words(
-    model: Model, data: U8, tokens: Tokens, text: int, scratch: WordScratch, totals: F32
-) -> int:
-    words = 0
-    for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
-        if tokens.kinds[token] == WORD:
-            start, end = tokens.starts[token], tokens.ends[token]
-            words += add_word_scores(model, data, start, end, scratch, totals)
-    return words
+def _odds(behind: F32, top: float) -> int:
+    """The sum of exp(score - top), in `_ODDS_UNITS`: a series and whole numbers vectorize."""
+    one, total = np.float32(1), np.int32(0)
+    for label in range(len(behind)):
+        x = max(behind[label] - np.float32(top), np.float32(-24)) * np.float32(1 / 64)
+        x = one + x * (one + x * (np.float32(1 / 2) + x * np.float32(1 / 6)))
+        for _ in range(6):
+            x *= x
+        total = np.int32(total + np.int32(x * np.float32(_ODDS_UNITS)))
+    return int(total)
+
+
+@kernel
+def _weigh(
+    totals: F32, words: int, lift: F32, scale: float, prior: F32, scores: F32
+) -> tuple[int, float]:
+    """Turn totals into log scores. Return the best label and the odds against it."""
+    for label in range(len(scores)):
+        lifted = totals[label] + np.float32(words) * lift[label]
+        scores[label] = lifted * np.float32(scale) + prior[label]
+    best = best_of(scores)
+    if not scores[best] > -np.inf:
+        return 0, np.inf
+    return best, _odds(scores, scores[best]) / _ODDS_UNITS - 1
+
+
+@inline_kernel
+def _judge(
+    model: Model, prior: F32, data: U8, tokens: Tokens, text: int, scratch: Scratch
+) -> tuple[int, float]:
+    """The text's label and the odds against it. `scratch.scores` gets every label's score."""
+    totals, scores = scratch.totals[: len(prior)], scratch.scores[: len(prior)]
+    settings, pending = model.settings, scratch.pending
+    totals[:] = 0
+    words, left = add_ready_words(model, data, tokens, text, scratch.word.letters, pending, totals)
+    if words == 0:
+        return 0, np.inf
+    scale = settings.scale * float(np.float32(words) ** np.float32(-settings.damping))
+    if left and settings.mixture and words >= settings.quick_words:
+        rough = scratch.rough[: len(prior)]
+        for label in range(len(rough)):
+            rough[label] = totals[label]
+        doubt = add_rough_words(model, pending, left, rough) * scale
+        label, odds = _weigh(rough, words, model.lift, scale, prior, scores)
+        if odds < np.exp(np.float32(-settings.sure_margin - doubt)):
+            return label, odds
+    for token in pending.tokens[:left]:
+        add_word_scores(model, data, tokens.starts[token], tokens.ends[token], scratch.word, totals)
+    return _weigh(totals, words, model.lift, scale, prior, scores)
 
 
 @kernel
@@ -79,32 +97,12 @@ def judge_texts(
     tokens: Tokens,
     count: int,
     wanted: U8,
-    notes: I32Matrix,
     scratch: Scratch,
     out: Verdicts,
 ) -> None:
-    settings, totals = model.settings, scratch.totals[: len(prior)]
-    if settings.mixture:
-        letters = scratch.word.letters
-        note_new_words(model, data, tokens, tokens.firsts[count], notes, scratch.new, letters)
     for text in range(count):
-        if not wanted[text]:
-            continue
-        label, odds = 0, np.inf
-        if settings.mixture:
-            totals[:] = 0
-            words, unlisted = add_listed_words(model, tokens, text, notes, totals)
-            if words >= _QUICK_WORDS:
-                scale = settings.quick_scale * words**-settings.damping
-                label, odds = _weigh(totals, scale, prior)
-                if odds > np.exp(-settings.sure_margin - settings.doubt * unlisted * scale):
-                    label = 0
-        if label == 0:
-            totals[:] = 0
-            words = _add_all_words(model, data, tokens, text, scratch.word, totals)
-            if words:
-                label, odds = _weigh(totals, settings.scale * words**-settings.damping, prior)
-        out.labels[text], out.confidences[text] = label, 1 / (1 + odds) if label else 0.0
-        if len(out.scores):
-            for other in range(len(totals)):
-                out.scores[text, other] = totals[other] if label else -np.inf
+        if wanted[text]:
+            label, odds = _judge(model, prior, data, tokens, text, scratch)
+            out.labels[text], out.confidences[text] = label, 1 / (1 + odds)
+            for other in range(len(prior) if len(out.scores) else 0):
+                out.scores[text, other] = scratch.scores[other] if label else -np.inf

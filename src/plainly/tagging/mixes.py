@@ -9,7 +9,7 @@ from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.words import ABSENT
 from plainly.language.feature_table import find_feature, label_of, weight_of
 from plainly.language.model import Model
-from plainly.language.spelling import MAX_LETTERS, hash_word, spell
+from plainly.language.spelling import MAX_LETTERS, spell
 from plainly.tokens.kinds import WORD
 from plainly.tokens.scanner import Tokens
 
@@ -73,8 +73,7 @@ def find_mixes(
                 continue
             if notes[word, _HOME] == 0:
                 start, end = tokens.starts[token], tokens.ends[token]
-                length, _, _ = spell(model.alphabet, data, start, end, scratch.letters)
-                code = hash_word(scratch.letters, length)
+                _, _, code, _ = spell(model.alphabet, data, start, end, scratch.letters)
                 notes[word, _FIRST], notes[word, _STOP] = find_feature(model.words, code)
             standing = _weigh_word(model, chiefs, home, notes[word], prior, scratch.gains)
             notes[word, _HOME] = home if standing == -np.inf else _NOWHERE

@@ -3,7 +3,8 @@
 import numpy as np
 
 from plainly.engine.arrays import F32, F64, I64
-from plainly.language.feature_table import LEVELS, PAYLOAD_BITS, FeatureTable
+from plainly.language.feature_table import LEVELS, PAYLOAD, PAYLOAD_BITS, FeatureTable
+from plainly.language.lanes import LANES
 
 
 def quantized(weights: F64, levels: int = LEVELS) -> tuple[F32, I64]:
@@ -23,9 +24,16 @@ def pack(codes: I64, payloads: I64, weights: F32, entries_per_bucket: float) -> 
     count = int(len(codes) / entries_per_bucket) + 1
     buckets = ((codes & 0xFFFFFFFF) * count) >> 32
     entries = codes >> (32 + PAYLOAD_BITS) << PAYLOAD_BITS | payloads
-    ordered = np.sort((buckets << 32) + entries + (1 << 31))
-    starts = np.searchsorted(ordered >> 32, np.arange(count + 1)).astype(np.int32)
-    return FeatureTable(starts, ((ordered & 0xFFFFFFFF) - (1 << 31)).astype(np.int32), weights)
+    order = np.argsort((buckets << 32) + (entries & ~PAYLOAD) - payloads % LEVELS, kind="stable")
+    starts = np.searchsorted(buckets[order], np.arange(count + 1)).astype(np.int32)
+    entries = np.pad(entries[order], (0, max(LANES - len(entries), 0)))
+    return FeatureTable(starts, entries.astype(np.int32), weights)
+
+
+def empty_table() -> FeatureTable:
+    return FeatureTable(
+        np.zeros(2, np.int32), np.zeros(LANES, np.int32), np.zeros(LEVELS, np.float32)
+    )
 
 
 def weights_table(

@@ -1,8 +1,9 @@
 """Reads the texts and word lists that the shipped model learns from."""
 
+import gzip
 import lzma
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -16,8 +17,7 @@ _SOCIAL = {"afrisenti", "banglatlit", "brighter", "cmtet", "dravidiancodemix", "
 #: Corpora of posts in `raw/`, by label. Those under a GNU licence are left out.
 _POSTS = {
     "de": "de.flausch de.mozetic de.brighter",
-    "en": "en.sentiment140 en.crowdflower en.semeval en.tweeteval en.pan19 en.nussms "
-    "en.emocontext en.goemotions",
+    "en": "en.sentiment140 en.crowdflower en.semeval en.tweeteval en.pan19 en.goemotions",
     "es": "es.pan19",
     "hi-Latn": "hi-Latn.sentimix",
     "hr": "hr.mozetic hr.smg",
@@ -29,6 +29,8 @@ _POSTS = {
     "bs": "sr.smg-ba-me",
     "tr": "tr.boun tr.kulcu",
 }
+#: Text messages are counted apart, or the far larger corpora of tweets would drown their words.
+_MESSAGES = {"en": "en.nussms en.emocontext"}
 _MOST_POSTS = 60_000  # from one corpus
 _WORDFREQ_CODES = {"tl": "fil"}
 _WORDFREQ_WORDS = 300_000
@@ -53,6 +55,11 @@ def is_held_out(text: str) -> bool:
     return zlib.crc32(text.encode()) % _HELD_OUT_ONE_IN == 0
 
 
+def is_unread_post(row: int, size: int) -> bool:
+    """Of a large corpus of posts only every few lines are read; the rest can measure the model."""
+    return row % (size // _MOST_POSTS + 1) != 0
+
+
 def read_lines(path: Path) -> list[str]:
     return lzma.decompress(path.read_bytes()).decode().split("\n")[:-1] if path.exists() else []
 
@@ -64,12 +71,32 @@ def running_text(data: Path, label: str) -> Iterator[Source]:
         by_source[name].append(text)
     for name, texts in by_source.items():
         yield Source(name, texts, social=name in _SOCIAL)
-    posts = []
-    for corpus in _POSTS.get(label, "").split():
-        lines = read_lines(data / "raw" / f"{corpus}.txt.xz")
-        posts += lines[:: len(lines) // _MOST_POSTS + 1]
-    if posts:
-        yield Source("posts", posts, social=True, private=True)
+    for name, corpora in (("posts", _POSTS), ("messages", _MESSAGES)):
+        posts = []
+        for corpus in corpora.get(label, "").split():
+            lines = read_lines(data / "raw" / f"{corpus}.txt.xz")
+            posts += [line for row, line in enumerate(lines) if not is_unread_post(row, len(lines))]
+        if posts:
+            yield Source(name, posts, social=True, private=True)
+    if label == "zh":  # its other sources are mostly in simplified characters
+        yield Source("ud-gsd", _traditional_chinese(data))
+
+
+def _traditional_chinese(data: Path) -> list[str]:
+    lines = read_lines(data / "treebanks" / "zh.gsd.train.conllu.xz")
+    return [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
+
+
+def _in_traditional(words: list[str], sample: str) -> list[str]:
+    """Each character in the traditional form that is commonest in `sample`."""
+    import msgpack
+    from wordfreq.util import data_path
+
+    packed = gzip.decompress(Path(data_path("_chinese_mapping.msgpack.gz")).read_bytes())
+    simplified = msgpack.unpackb(packed, strict_map_key=False)
+    rarest_first = reversed(Counter(sample).most_common())
+    table = {ord(simplified.get(ord(form), form)): form for form, _ in rarest_first}
+    return [word.translate(table) for word in words]
 
 
 def word_lists(data: Path, label: str) -> Iterator[Source]:
@@ -84,3 +111,6 @@ def word_lists(data: Path, label: str) -> Iterator[Source]:
         listed = [word for band in bands for word in band][:_WORDFREQ_WORDS]
         per_billion = np.repeat(10 ** (9 - np.arange(len(bands)) / 100), list(map(len, bands)))
         yield Source("wordfreq", listed, per_billion[: len(listed)])
+        if label == "zh":
+            traditional = _in_traditional(listed, "".join(_traditional_chinese(data)))
+            yield Source("wordfreq-traditional", traditional, per_billion[: len(listed)])

@@ -7,12 +7,13 @@ import numpy as np
 
 from plainly.engine.arrays import I32, U8
 from plainly.language.feature_table import FIRST_ROW, LEVELS, MAX_ROWS, FeatureTable
-from plainly.language.model import FIRST_LABEL, ROW_STEP, ROWS_START, STOP_LABEL
+from plainly.language.model import FIRST_LABEL, ROWS_START, STOP_LABEL
 from plainly.training.language.letter_model import LetterModel
 from plainly.training.language.packing import pack, quantized
 
 ENTRIES_PER_BUCKET = 8
-_GRAM_LEVELS = 64  # finer weights gain nothing, and compress worse
+ROW_STEP = 0.125
+_GRAM_LEVELS = 128  # finer weights gain nothing, and compress worse
 
 
 class GramTables(NamedTuple):
@@ -51,7 +52,7 @@ def gram_tables(models: Sequence[LetterModel | None], scripts: I32) -> GramTable
         sparse.append((codes[rare], low + columns[rare], weights[rare]))
     codes, labels, weights = map(np.concatenate, zip(*sparse, strict=True))
     row_codes, row_payloads = map(np.concatenate, zip(*dense, strict=True))
-    table, levels = quantized(np.clip(weights, -6, 12), _GRAM_LEVELS * 2)
+    table, levels = quantized(np.clip(weights, -6, 12), _GRAM_LEVELS)
     payloads = np.concatenate([labels * LEVELS + levels, row_payloads])
     packed = pack(np.concatenate([codes, row_codes]), payloads, table, ENTRIES_PER_BUCKET)
     return GramTables(packed, np.concatenate(rows), scripts)

@@ -2,21 +2,25 @@
 
 #: The log prior, in steps of how much a language is written online. Unlisted ones get `_RARE`.
 _TIERS = {
-    0.0: "en",
+    1.0: "en",
     -2.0: "es pt ar ja zh ru fr de id",
     -3.0: "it tr ko hi hi-Latn th vi fa pl nl tl uk",
     -4.0: "sv ro cs el he hu fi da nb ca bn ur ta ms sw bg sr-Latn hr sk ur-Latn ar-Latn",
     -5.0: "te mr ml kn gu pa ne si my km am ha sr sl lt lv et sq az uz kk ka hy mk be bs af eu gl "
     "is mn bn-Latn ta-Latn te-Latn ml-Latn kn-Latn yo ig so pcm jv su rw om ti zu",
     -6.0: "cy ga mt ps ku ckb ky tg tt ug lo or as sd ht ceb mg xh sn ak lg ny st tn ts ln wo eo "
-    "la lb nn yue bo dv yi mi tk mr-Latn gu-Latn pa-Latn si-Latn arz ary",
+    "la lb nn bo dv yi mi tk mr-Latn gu-Latn pa-Latn si-Latn arz ary",
 }
 _RARE = -7.5
-_BESIDE_ENGLISH = "ak ha ig yo sw rw lg sn zu xh st tn tl ceb"
+_BESIDE_ENGLISH = (
+    "ak ha ig yo sw rw lg sn zu xh st tn tl ceb bn-Latn gu-Latn hi-Latn kn-Latn ml-Latn mr-Latn "
+    "pa-Latn sd-Latn si-Latn ta-Latn te-Latn ur-Latn"
+)
 
 #: Languages whose writers switch freely into another: that language, and its share of words.
 CONTACTS = {
-    "pcm": {"en": 0.2},
+    "pcm": {"en": 0.25},
+    "sco": {"en": 0.2},
     "jv": {"id": 0.15},
     "su": {"id": 0.15},
     "ts": {"pt": 0.1, "en": 0.05},
@@ -31,3 +35,8 @@ CONTACTS = {
 
 def log_prior(label: str) -> float:
     return next((prior for prior, labels in _TIERS.items() if label in labels.split()), _RARE)
+
+
+def borrower_lift(label: str) -> float:
+    """Gives back, on every word, some of what a label loses on the words left to its lenders."""
+    return 2 * sum(CONTACTS.get(label, {}).values())

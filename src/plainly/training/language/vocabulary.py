@@ -10,7 +10,7 @@ from plainly.engine.arrays import F64, I32, I64, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.texts import from_strings
 from plainly.engine.workspace import PIECE_BYTES, borrow_workspace
-from plainly.language.spelling import MAX_LETTERS, Alphabet, hash_grams, hash_word, spell
+from plainly.language.spelling import MAX_LETTERS, Alphabet, hash_grams, spell
 from plainly.tokens.conventions import COMMON
 from plainly.tokens.kinds import WORD
 from plainly.tokens.scanner import Tokens
@@ -55,9 +55,9 @@ def _spell_tokens(
             start, end = tokens.starts[token] + 0, tokens.ends[token]
             while tokens.kinds[token] == WORD and start < end:
                 letters = out.letters[out.offsets[word] :]
-                length, script, start = spell(alphabet, data, start, end, letters)
+                length, script, code, start = spell(alphabet, data, start, end, letters)
                 if script:
-                    out.codes[word], out.scripts[word] = hash_word(letters, length), script
+                    out.codes[word], out.scripts[word] = code, script
                     out.offsets[word + 1], texts[word] = out.offsets[word] + length, text
                     word += 1
     return word

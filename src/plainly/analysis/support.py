@@ -1,0 +1,34 @@
+"""What plainly can do for a language, beyond detecting it, cutting it up and tagging its words."""
+
+from collections.abc import Callable
+
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from plainly.forms.lemmas import shipped_lemma_model
+from plainly.forms.stop_words import stop_languages
+from plainly.forms.traits import data_file
+from plainly.normalization.normalizer import shipped_normalizer
+from plainly.segmentation.model import SHIPPED_LANGUAGES
+from plainly.tokens.conventions import COMMON, column_of
+from plainly.transliteration.transliterator import LANGUAGES
+
+
+def _has_dictionary(label: str) -> bool:
+    """Without loading it, which takes a second."""
+    return data_file("languages")["dictionaries"].get(label, label) in SUPPORTED_LANGUAGES
+
+
+#: Each asks the stage itself, so that the answer follows the models that are installed.
+_FEATURES: dict[str, Callable[[str], object]] = {
+    "own token rules": lambda label: column_of(label) != COMMON,
+    "word segmentation": lambda label: label in SHIPPED_LANGUAGES,
+    "normalization": shipped_normalizer,
+    "transliteration": lambda label: label in (f"{code}-Latn" for code in LANGUAGES),
+    "lemmas": lambda label: shipped_lemma_model(label) or _has_dictionary(label),
+    "Snowball stems": lambda label: label in data_file("languages")["stemmers"],
+    "stop words": lambda label: label in stop_languages(),
+}
+
+
+def supported(label: str) -> list[str]:
+    return [feature for feature, has in _FEATURES.items() if has(label)]

@@ -1,0 +1,44 @@
+"""Runs an identifier on plain texts, when nothing else is wanted of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from plainly.engine.arrays import U8
+from plainly.engine.texts import Texts, from_strings
+from plainly.engine.workspace import PIECE_BYTES, borrow_workspace
+from plainly.language.identifier import Choice, Identifier
+from plainly.language.text_scores import Verdicts
+from plainly.tokens.conventions import COMMON, Conventions
+from plainly.tokens.tokenizer import tokenizer_for
+
+
+def judge_piece(
+    identifier: Identifier, texts: Texts, choice: Choice, own: Conventions | None, *, scores: bool
+) -> Verdicts:
+    """`own` holds a user's rules for tokens. Without `scores`, that matrix has no rows."""
+    count = texts.size
+    out = Verdicts(
+        np.empty(count, np.int32),
+        np.empty(count, np.float32),
+        np.empty((count * scores, len(identifier.labels)), np.float32),
+    )
+    with borrow_workspace() as workspace:
+        tokenizer = tokenizer_for(workspace, texts)
+        tokens, wanted = tokenizer.cut(texts, COMMON, own), workspace.buffers(_all_wanted)
+        identifier.identify(workspace, tokenizer.sheet, tokens, count, wanted, choice, *out)
+    return out
+
+
+def judge(identifier: Identifier, texts: Sequence[str], choice: Choice) -> Verdicts:
+    """Each text's label and confidence, and its log score for every label."""
+    column = from_strings(texts)
+    parts = [
+        judge_piece(identifier, column.rows(*rows), choice, None, scores=True)
+        for rows in column.pieces(PIECE_BYTES)
+    ]
+    return Verdicts(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _all_wanted(room: int) -> U8:
+    return np.ones(room, np.uint8)

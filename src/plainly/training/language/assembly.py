@@ -1,0 +1,95 @@
+"""Makes one model of all the labels' lexicons."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from plainly.language.identifier import Identifier
+from plainly.language.model import UNDETERMINED, Model, Settings
+from plainly.language.spelling import Alphabet
+from plainly.training.language.balance import balanced
+from plainly.training.language.letter_model import LetterModel, letter_model
+from plainly.training.language.lexicon import Lexicon, with_loans
+from plainly.training.language.likeness import heirs_of
+from plainly.training.language.packing import empty_table
+from plainly.training.language.scripts import SCRIPTS, traits_of
+from plainly.training.language.tables import ROW_STEP, gram_tables
+from plainly.training.language.usage import CONTACTS, borrower_lift, log_prior
+from plainly.training.language.vocabulary import Words, joined
+from plainly.training.language.word_list import word_table
+
+#: Letter models are far too sure of themselves, and their scores are scaled down by this.
+_LETTER_SCALE = 0.65
+_SPELLED_WORDS = 60_000
+_UNSEEN_WORDS = 250
+
+
+def assemble(
+    lexicons: Mapping[str, Lexicon], alphabet: Alphabet, least_gain: float, word_room: int
+) -> Identifier:
+    """`least_gain` prunes the letter models, and `word_room` limits the entries for words."""
+    named = sorted(lexicons, key=lambda label: (lexicons[label].script, -log_prior(label), label))
+    numbers = [lexicons[label].script for label in named]
+    scripts = np.zeros((len(SCRIPTS), 4), np.int32)
+    for script, row in enumerate(scripts):
+        low, high = np.searchsorted(numbers, [script, script + 1]) + 1
+        row[:3] = low, high, traits_of(script).longest_gram * (high - low > 1)
+    # A label with a script of its own needs no tables.
+    rivals = {
+        index: lexicons[label]
+        for index, label in enumerate(named, 1)
+        if numbers.count(lexicons[label].script) > 1
+    }
+    spaced = [index for index in rivals if traits_of(rivals[index].script).spaced]
+    spellings: list[LetterModel | None] = [None] * (len(named) + 1)
+    unseen: dict[int, Words] = {}
+    for index, lexicon in rivals.items():
+        spellings[index], unseen[index] = _spelling(lexicon, least_gain)
+    grams, rows, scripts = gram_tables(spellings, scripts)
+    scale = np.float32(_LETTER_SCALE)
+    model = Model(
+        alphabet,
+        empty_table(),
+        grams._replace(weights=grams.weights * scale),
+        rows,
+        scripts,
+        votes=np.array([traits_of(script).votes for script in range(len(SCRIPTS))], np.float32),
+        per_word=np.array([one.per_word if one else 0 for one in spellings], np.float32) * scale,
+        per_letter=np.zeros(len(spellings), np.float32),
+        per_gram=np.array([one.per_letter if one else 0 for one in spellings], np.float32) * scale,
+        prior=np.array([0, *map(log_prior, named)], np.float32),
+        lift=np.array([0, *map(borrower_lift, named)], np.float32),
+        heirs=heirs_of([lexicons[label] for label in named]),
+        settings=Settings(True, row_step=ROW_STEP * _LETTER_SCALE, lender=named.index("en") + 1),
+    )
+    owners = np.repeat(spaced, [len(unseen[index].codes) for index in spaced])
+    model = balanced(model, joined([unseen[index] for index in spaced]), owners)
+    model.per_word[spaced] += [_log_unlisted(rivals[index]) for index in spaced]
+    listed = {}
+    for index in spaced:
+        contacts = CONTACTS.get(named[index - 1], {})
+        listed[index] = with_loans(rivals[index], [(lexicons[o], s) for o, s in contacts.items()])
+    model = model._replace(words=word_table(model, listed, word_room))
+    usual = {label: SCRIPTS[script] for label, script in zip(named, numbers, strict=True)}
+    return Identifier(model, [UNDETERMINED, *named], usual)
+
+
+def _log_unlisted(lexicon: Lexicon) -> float:
+    """The weight of the letter model beside the list: a short list misses more words."""
+    return 2.0 - 0.5 * float(np.log(len(lexicon.probabilities) / 10))
+
+
+def _spelling(lexicon: Lexicon, least_gain: float) -> tuple[LetterModel, Words]:
+    """The label's letter model, and some of its rarer words, which that model has not seen."""
+    traits = traits_of(lexicon.script)
+    words, probabilities = lexicon.top(_SPELLED_WORDS)
+    size = len(probabilities)
+    unseen = np.arange(size // 3, size, max(size // _UNSEEN_WORDS, 10))
+    seen = np.delete(np.arange(size), unseen)
+    # Unlisted words are spelled like rare ones; without spaces, no word is listed.
+    counts = probabilities / np.median(probabilities)
+    if traits.spaced:
+        counts = np.minimum((probabilities / probabilities.min()) ** 0.15, 4)
+    least = least_gain * (size / 25_000) ** 0.6
+    model = letter_model(words.take(seen), counts[seen], traits.longest_gram, traits.letters, least)
+    return model, words.take(unseen)
