@@ -50,6 +50,9 @@ class Languages:
 
     def __init__(self, identifier: Identifier) -> None:
         self.identifier = identifier
+        # The identifier excuses English words in every language; the tagger must tell them apart.
+        model = identifier.model
+        self._model = model._replace(settings=model.settings._replace(lender=0))
         self.codes = [code_of(label) for label in identifier.labels]
         self.index = {code: label for label, code in reversed(list(enumerate(self.codes)))}
         self.english = self.index["en"]
@@ -57,7 +60,7 @@ class Languages:
         chief = [self.index[code] for code in self.codes]
         self._chiefs = np.array(chief, np.int32)
         self.prior = np.full(len(chief), -np.inf, np.float32)
-        np.maximum.at(self.prior, chief[1:], identifier.model.prior[1:])
+        np.maximum.at(self.prior, chief[1:], model.prior[1:])
         self._known = Knowledge(unicode_tables(), shipped_names().slots, self._stand_ins())
 
     def _stand_ins(self) -> I32Matrix:
@@ -99,7 +102,7 @@ class Languages:
     ) -> None:
         """Mark the texts that have words of another language than their home, unless that is 0."""
         notes, scratch = workspace.notes(mixes, self._mix_memory)
-        model, prior = self.identifier.model, choice.mix_prior
+        model, prior = self._model, choice.mix_prior
         mixes.find_mixes(model, self._chiefs, data, tokens, homes, prior, notes, scratch, mixed)
 
     def _mix_memory(self, capacity: int) -> tuple[I32Matrix, mixes.Scratch]:
@@ -118,7 +121,7 @@ class Languages:
         facts = np.empty((tokens.firsts.item(len(roles)), TOKEN_FACTS), np.int32)
         source = Source(self._known.unicode, sheet.data, tokens, Described(facts, roles))
         describe_texts(
-            self.identifier.model,
+            self._model,
             self._known,
             sheet.data,
             tokens,

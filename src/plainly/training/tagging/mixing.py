@@ -26,7 +26,8 @@ def mix(host: Sentence, guests: Sequence[Sentence], chance: random.Random) -> Se
             start = chance.randint(0, max(len(guest) - 2, 0))
             borrowed = guest[start : start + chance.randint(2, 4)]
         else:
-            loans = [w for w in guest if len(w[0]) >= _SHORTEST_LOAN and NAME not in w[1]]
+            shortest = _SHORTEST_LOAN - (chance.random() < 0.3)
+            loans = [word for word in guest if len(word[0]) >= shortest and NAME not in word[1]]
             borrowed = [chance.choice(loans)] if loans else []
         at = chance.randint(0, len(mixed))
         mixed[at : at + 1] = borrowed

@@ -6,7 +6,7 @@ name lexicon agree; elsewhere it may be either.
 
 import lzma
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +53,7 @@ _POSTS = {
 _POST_LINES = {"en": 48_000, "es": 30_000, "de": 9_000, "tr": 6_000, "hi-Latn": 8_000}
 _OTHER_POST_LINES, _EDITED_LINES, _TREEBANK_LINES = 1_500, 250, 3_000
 _LONGEST = 40
+_AGREEMENT = 0.7
 #: Name classes: at most a fifth of uses have a capital; at least 70% do.
 _ORDINARY, MOSTLY_NAME = range(1, 5), range(9, ACRONYM)
 _SHORT, _SHORT_LOAN_LEAD, _RAREST_LOAN = 5, 4 * UNITS, 15 * UNITS
@@ -82,6 +83,22 @@ def read_sentences(data: Path) -> dict[str, list[Sentence]]:
             sentences = _treebank(path, language)
             found[language] += chance.sample(sentences, min(_TREEBANK_LINES, len(sentences)))
     return {code: [s[:_LONGEST] for s in sentences if s] for code, sentences in found.items()}
+
+
+def settle_loans(sentences: list[Sentence], language: str, posts: list[Sentence]) -> list[Sentence]:
+    """Where a word may be English or not, go by labelled `posts` if they agree about it."""
+    uses = Counter(token.lower() for post in posts for token, _ in post)
+    english = Counter(token.lower() for post in posts for token, labels in post if "en" in labels)
+
+    def settled(token: str, labels: tuple[str, ...]) -> Word:
+        word = token.lower()
+        if labels[:2] != (language, "en") or word not in uses:
+            return token, labels
+        if english[word] >= _AGREEMENT * uses[word]:
+            return token, labels[1:]
+        return token, labels if english[word] else (language, *labels[2:])
+
+    return [[settled(*word) for word in sentence] for sentence in sentences]
 
 
 def _lines(path: Path) -> list[str]:

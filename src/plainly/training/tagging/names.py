@@ -2,9 +2,11 @@
 
 import calendar
 import lzma
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -14,6 +16,7 @@ from plainly.engine.kernel import kernel
 from plainly.engine.model_file import save_model
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import Unicode, unicode_tables
+from plainly.language.identifier import shipped_identifier
 from plainly.tagging.languages import CAPITAL_NOUNS, code_of
 from plainly.tagging.spelling import (
     ACRONYM,
@@ -32,18 +35,29 @@ DATES = {word.lower() for word in (*calendar.day_name, *calendar.month_name[1:])
 SCOWL = Path("/usr/share/dict/scowl")
 #: Under the GPL, or chat about software, where case says little.
 _LEFT_OUT = ("hi-Latn.sarcasm", "en.sarcasm", "en.irc")
+_CASED_SCRIPTS = ("Latn", "Cyrl", "Grek", "Armn")
 _LEAST_USES, _LEAST_ORDINARY_USES, _MANY_USES = 3, 5, 12
 _SHARES = (0.05, 0.2, 0.45, 0.7, 0.9)
 _ORDINARY = 4  # the class of a frequent word that now and then has a capital
 
-_INNER_WORD = regex.compile(r"(?<=[\p{L},] )[\p{Lu}\p{Ll}]++(?:['’]\p{Ll}{1,2}\b)?+(?![\d_@])")
+_CARELESS_WEIGHT = 0.4
+
+#: A word after another word or a comma. After a handle, a tag or a link, a sentence may start.
+_INNER_WORD = re.compile(
+    r"[@#/]\w+ \w*|(?<=[^\W\d_] |, )([^\W\d_]++(?:['’][a-z]{1,2}\b)?+)(?![\w@])"
+)
 _AFTER_DETERMINER = regex.compile(
     r"\b(?:d(?:er|ie|as|e[mns])|[dkms]?ein(?:e[mnrs]?)?|[iz]um?|am|im|zur|viele?) (\p{Lu}\p{Ll}+)"
 )
 
 
+class Uses(NamedTuple):
+    careful: Counter[str]  # in lines with a capital inside a sentence
+    careless: Counter[str]  # in the others, whose writers may not use any
+
+
 def build(data: Path, models: Path) -> None:
-    uses: Counter[str] = Counter()
+    uses = Uses(Counter(), Counter())
     for language, lines in _texts(data):
         count_uses(lines, uses, capital_nouns=language in CAPITAL_NOUNS)
     classes = dict.fromkeys(sorted(_listed_names()), LISTED_NAME) | classes_of(uses)
@@ -52,11 +66,14 @@ def build(data: Path, models: Path) -> None:
 
 
 def _texts(data: Path) -> Iterator[tuple[str, list[str]]]:
+    scripts = shipped_identifier().scripts
     for path in sorted([*data.glob("raw/*.txt.xz"), *data.glob("langid/train/*.tsv.xz")]):
-        if not path.name.startswith(_LEFT_OUT):
+        label = path.name.partition(".")[0]
+        script = scripts.get(label) if path.parent.name == "train" else "Latn"
+        if not path.name.startswith(_LEFT_OUT) and script in _CASED_SCRIPTS:
             with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
                 lines = [line.rpartition("\t")[2] for line in file]
-            yield code_of(path.name.partition(".")[0]), lines
+            yield code_of(label), lines
 
 
 def capitalized_words(data: Path) -> set[str]:
@@ -67,7 +84,11 @@ def capitalized_words(data: Path) -> set[str]:
             for token in sentence.tokens[1:]:
                 tag = token.words[0].upos if token.form.istitle() or token.form[0] == "I" else None
                 tags[token.form.lower().replace("’", "'")][tag] += 1
-    words = {word for word, uses in tags.items() if uses["ADJ"] + uses["PRON"] > 0.6 * uses.total()}
+    words = {
+        word
+        for word, uses in tags.items()
+        if uses["ADJ"] + uses["PRON"] > max(uses["PROPN"], 0.3 * uses.total())
+    }
     return words | DATES
 
 
@@ -84,35 +105,37 @@ def _listed_names() -> set[str]:
     return {name for name in names if name.isalpha() and len(name) > 3}
 
 
-def count_uses(lines: Iterable[str], uses: Counter[str], *, capital_nouns: bool = False) -> None:
-    """Count words as they are written, in the lines whose writer used case in the usual way."""
+def count_uses(lines: Iterable[str], uses: Uses, *, capital_nouns: bool = False) -> None:
+    """Count words as they are written, except in lines that are mostly capitalized."""
     for line in lines:
-        words = _INNER_WORD.findall(line)
+        words = list(filter(None, _INNER_WORD.findall(line)))
         small = list(filter(str.islower, words))
         if 2 * len(small) <= len(words) or line.islower():
             continue
+        counter = uses.careful if len(small) < len(words) else uses.careless
         if capital_nouns:
             words = small + [noun.lower() for noun in _AFTER_DETERMINER.findall(line)]
-        uses.update(words)
+        counter.update(words)
 
 
-def classes_of(uses: Mapping[str, int]) -> dict[str, int]:
-    totals: Counter[str] = Counter()
+def classes_of(uses: Uses) -> dict[str, int]:
+    totals = uses.careless.copy()
     capitals: Counter[str] = Counter()
-    for word, count in uses.items():
+    for word, count in uses.careful.items():
         totals[word.lower()] += count
         if word.isupper():
             capitals[word.lower()] += count
     classes = {}
     for word, total in totals.items():
-        small = uses.get(word, 0)
+        small = uses.careful[word] + uses.careless[word]
         if total < (_LEAST_ORDINARY_USES if small == total else _LEAST_USES):
             continue
-        many = total >= _MANY_USES
-        if 2 * capitals[word] > total:
+        titled, many = total - small - capitals[word], total >= _MANY_USES
+        weighed = uses.careful[word] + _CARELESS_WEIGHT * uses.careless[word]
+        if capitals[word] > titled + weighed:
             classes[word] = ACRONYM + many
         else:
-            share = 1 - small / (total - capitals[word])
+            share = titled / (titled + weighed)
             classes[word] = 1 + 2 * sum(share >= limit for limit in _SHARES) + many
     return dict(sorted(classes.items(), key=lambda item: totals[item[0]]))
 

@@ -11,15 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import I32Matrix
-from plainly.engine.texts import from_strings
-from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
 from plainly.tagging.field import Source
 from plainly.tagging.languages import shipped_languages
-from plainly.tokens.conventions import COMMON
-from plainly.tokens.given import given_tokens
 from plainly.tokens.intern import intern_words
-from plainly.tokens.tokenizer import tokenizer_for
+from plainly.training.laid_out import lay_out_tokens
 
 _OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open}
 
@@ -59,12 +55,8 @@ def _row(path: Path, number: int, line: str) -> tuple[str, str]:
 
 def describe(token_lists: Sequence[Sequence[str]], roles: I32Matrix) -> Source:
     """The tokens as the tagger sees them, all in one piece. OPEN `roles` are filled."""
-    workspace, languages = Workspace(), shipped_languages()
-    texts = from_strings([" ".join(tokens) for tokens in token_lists])
-    sizes = np.diff(from_strings([token for tokens in token_lists for token in tokens]).offsets)
-    firsts = np.cumsum([0, *map(len, token_lists)]).astype(np.int32)
-    tokenizer, wanted = tokenizer_for(workspace, texts), np.ones(texts.size, np.uint8)
-    tokens = given_tokens(tokenizer.sheet, tokenizer.cut(texts, COMMON), sizes, firsts)
-    intern_words(workspace, tokenizer.sheet, tokens, texts.size, wanted)
+    workspace, sheet, tokens = lay_out_tokens(token_lists)
+    languages, wanted = shipped_languages(), np.ones(len(roles), np.uint8)
+    intern_words(workspace, sheet, tokens, len(roles), wanted)
     priors = languages.choice((), None).priors
-    return languages.describe(workspace, tokenizer.sheet, tokens, wanted, roles, priors)
+    return languages.describe(workspace, sheet, tokens, wanted, roles, priors)

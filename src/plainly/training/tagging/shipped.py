@@ -27,7 +27,7 @@ from plainly.tagging.words import NAME_CLASS
 from plainly.tokens.kinds import NUMBER, WORD
 from plainly.training.tagging.descent import Settings, Weights, fit
 from plainly.training.tagging.mixing import mix, roughen
-from plainly.training.tagging.monolingual import MOSTLY_NAME, Sentence, read_sentences
+from plainly.training.tagging.monolingual import MOSTLY_NAME, Sentence, read_sentences, settle_loans
 from plainly.training.tagging.packing import pack
 from plainly.training.tagging.posts import describe, read_posts
 
@@ -69,13 +69,12 @@ CORPORA = (
     Corpus("id-jv-en.ijelid", "id", "jv", {UNKNOWN: (NAME, UNKNOWN)}),
 )
 PLANS = (
-    Plan(Specialty(["hi", "ur"], None), 8_000),
+    Plan(Specialty(["hi", "ur"], None), 14_000),
     Plan(Specialty(["bn"], "hi"), 1_500),
     Plan(Specialty(["te"], None), 1_500),
     Plan(Specialty(["de"], None), 4_000),
     Plan(Specialty(["ar"], "fr"), 1_500),
     Plan(Specialty(["id"], "jv"), 4_000, repeats=1),
-    Plan(Specialty(["es"], None), 40_000),
 )
 _GENERAL_POSTS, _MOST_FROM_A_CORPUS = 100_000, 2_500
 
@@ -105,6 +104,11 @@ def train(
     leave_out: Collection[str] = (),
 ) -> Model:
     chance, width = random.Random(0), ROLES + len(NOT_LANGUAGES)
+    sentences = dict(sentences)
+    for specialty, _, _ in PLANS:
+        posts = [e.words for c in corpora.values() for e in c if e.first == specialty.firsts[0]]
+        for code in specialty.firsts:
+            sentences[code] = settle_loans(sentences[code], code, posts)
     examples = list(_any_posts(sentences, chance))
     for corpus in corpora.values():
         examples += corpus[:_MOST_FROM_A_CORPUS]

@@ -71,7 +71,7 @@ def read_corpus(data: Path, language: str) -> Corpus:
     sentences = [
         [
             token if word.fullmatch(token) else PLACEHOLDERS[PAUSE]
-            for token in regex.findall(r"[\p{L}\p{M}]+|\S", text)
+            for token in regex.findall(r"[\p{L}\p{M}]+|\S", regex.sub(r"\p{Cf}", "", text))
         ]
         for text in texts
     ]
@@ -121,7 +121,8 @@ def add_posts(corpus: Corpus, posts: Iterable[Sequence[Sequence[str]]]) -> None:
     corpus.attested.update(attested)
     corpus.pairs += [pair for pair, count in attested.items() for _ in range(min(count, 3))]
     uses = Counter(native for _, native in attested.elements())
+    total = uses.total()
     for native, count in uses.items():
         elsewhere = 10 ** corpus.zipfs.get(native, 2)
-        here = 1e9 * (count - 0.9) / uses.total()
+        here = 1e9 * (count - 0.9) / total
         corpus.zipfs[native] = float(np.log10(elsewhere + _POST_SHARE * here))

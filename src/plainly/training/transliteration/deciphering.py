@@ -17,7 +17,8 @@ from plainly.transliteration.model import UNLISTED, Model
 
 _LEAST_USES = 5
 _LEAST_SHARE = 0.25
-_ROUNDS, _MOST_SCALE = 30, 5.0  # in nats
+_ROUNDS, _MEMORY = 40, 0.9
+_MOST_SCALE = 5.0  # in nats, up or down
 _SLACK = 30.0  # uses: a smaller difference between the two texts is taken for chance
 
 
@@ -35,9 +36,8 @@ def decipher(model: Model, uses: Counter[str], zipfs: Mapping[str, float]) -> di
         shares = np.exp(found.scores + scales[found.words])
         shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-30)
         seen = np.bincount(found.words.ravel(), (shares * counts).ravel(), len(natives))
-        scales = np.clip(
-            0.9 * scales + np.log((expected + _SLACK) / (seen + _SLACK)), 0, _MOST_SCALE
-        )
+        scales = _MEMORY * scales + np.log((expected + _SLACK) / (seen + _SLACK))
+        scales = scales.clip(-_MOST_SCALE, _MOST_SCALE)
     return {
         (romanized[row], natives[found.words[row, rank]]): float(shares[row, rank])
         for row, rank in np.argwhere((shares >= _LEAST_SHARE) & (found.words != UNLISTED)).tolist()
