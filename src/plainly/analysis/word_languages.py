@@ -17,8 +17,8 @@ from plainly.tokens.kinds import NUMBER
 from plainly.tokens.scanner import Tokens
 
 #: A word with this confidence in another language than its text's is withheld from the text's
-#: normalizer, and given to its own.
-_SURE = 0.8
+#: normalizer, and given to its own. Romanized text is expected to mix, so it needs less.
+_SURE, _SURE_IF_ROMANIZED = 0.9, 0.6
 #: In a text with so many such words, each normalizer gets only the words tagged for it.
 _MIXED_WORDS = 2
 
@@ -75,7 +75,8 @@ class WordLanguages:
         sizes = np.diff(tokens.firsts[: len(labels) + 1])
         rows, places = np.flatnonzero(mixed), np.flatnonzero(np.repeat(mixed, sizes))
         texts, tagged = np.repeat(rows, sizes[rows]), tags.labels[places]
-        sure = tags.confidences[places] >= _SURE
+        romanized = self._romanized[labels[texts]].view(bool)
+        sure = tags.confidences[places] >= np.where(romanized, _SURE_IF_ROMANIZED, _SURE)
         # A digit may stand for a word of the language that is on both sides of it.
         between = (texts[:-2] == texts[2:]) & (tagged[:-2] == tagged[2:])
         digits = 1 + np.flatnonzero(between & (tokens.kinds[places[1:-1]] == NUMBER))
@@ -89,7 +90,7 @@ class WordLanguages:
         hosted[places[foreign | (plainly_mixed[texts] & (tagged != hosts))]] = 0
 
         if self.fixed:
-            foreign &= self._romanized[labels[texts]].view(bool)
+            foreign &= romanized
         guests = {}
         for label in sorted(set(tagged[foreign].tolist())):
             own = foreign & (tagged == label)

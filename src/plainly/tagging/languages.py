@@ -29,6 +29,8 @@ from plainly.tagging.words import UNITS, Knowledge, empty_notes, empty_scratch
 from plainly.tokens.scanner import Tokens
 
 CAPITAL_NOUNS = ("de", "lb", "gsw", "nds", "frr")
+#: Informal English passes for these, so words get them only in their own texts, or on request.
+_NEAR_ENGLISH = ("pcm", "sco")
 #: In nats: what the words must say for a language beside English, and for one more beside those.
 _FIRST_HURDLE, _SECOND_HURDLE = 1.0, 8.0
 #: What the listed words alone must say for another language before a text may be mixed.
@@ -78,7 +80,8 @@ class Languages:
         """For texts that have one of `text_labels`, and words of the `allowed` labels or any."""
         own = np.array([self.index.get(code_of(label), VACANT) for label in text_labels], np.int32)
         roles = np.full((len(own), ROLES), VACANT, np.int32)
-        english, prior = self.english, self.prior
+        english = self.english
+        prior = np.where(np.isin(self.codes, _NEAR_ENGLISH), -np.inf, self.prior)
         if allowed is not None:
             admitted = {self.index.get(code_of(label), VACANT) for label in allowed} - {VACANT}
             english = english if english in admitted else VACANT
