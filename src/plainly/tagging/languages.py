@@ -1,6 +1,6 @@
 """The languages that can fill a role, and the step that describes a piece's tokens in them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -32,7 +32,11 @@ CAPITAL_NOUNS = ("de", "lb", "gsw", "nds", "frr")
 #: Informal English passes for these, so words get them only in their own texts, or on request.
 _NEAR_ENGLISH = ("pcm", "sco")
 #: In nats: what the words must say for a language beside English, and for one more beside those.
-_FIRST_HURDLE, _SECOND_HURDLE = 1.0, 8.0
+_FIRST_HURDLE, _SECOND_HURDLE = 1.0, 10.0
+#: What they must say for English in another language's text, unless that is romanized.
+_ENGLISH_HURDLE = 2.5
+#: Below this log prior, the identifier knows few of a language's words, so many look foreign.
+_WELL_KNOWN, _BARELY_KNOWN = -4.0, -6.0
 #: What the listed words alone must say for another language before a text may be mixed.
 _MIX_HURDLE = 4.0
 _STAND_IN_TOLL = UNITS
@@ -43,6 +47,7 @@ class Choice(NamedTuple):
 
     roles: I32Matrix  # by the label of the text: how its roles start out
     priors: tuple[F32, F32]  # by language, for an OPEN first and second role
+    english_hurdles: F32  # by the label of the text
     homes: I32  # by the label of the text: its language
     mix_prior: F32
 
@@ -63,6 +68,7 @@ class Languages:
         self._chiefs = np.array(chief, np.int32)
         self.prior = np.full(len(chief), -np.inf, np.float32)
         np.maximum.at(self.prior, chief[1:], model.prior[1:])
+        self.english_hurdles = _ENGLISH_HURDLE + 1.5 * np.maximum(_WELL_KNOWN - self.prior, 0)
         self._known = Knowledge(unicode_tables(), shipped_names().slots, self._stand_ins())
 
     def _stand_ins(self) -> I32Matrix:
@@ -76,7 +82,7 @@ class Languages:
         ]
         return np.array(rows, np.int32)
 
-    def choice(self, text_labels: Iterable[str], allowed: Iterable[str] | None) -> Choice:
+    def choice(self, text_labels: Sequence[str], allowed: Iterable[str] | None) -> Choice:
         """For texts that have one of `text_labels`, and words of the `allowed` labels or any."""
         own = np.array([self.index.get(code_of(label), VACANT) for label in text_labels], np.int32)
         roles = np.full((len(own), ROLES), VACANT, np.int32)
@@ -91,6 +97,11 @@ class Languages:
         roles[:, FIRST] = np.where(foreign, own, OPEN)
         roles[:, SECOND] = np.where(foreign, OPEN, VACANT)
         roles[:, ENGLISH] = english
+        hurdles = np.zeros(len(own), np.float32)
+        if allowed is None:
+            edited = foreign & ~np.array([is_romanized(label) for label in text_labels], bool)
+            hurdles[edited] = self.english_hurdles[own[edited]]
+            roles[edited & (self.prior[own] < _BARELY_KNOWN), SECOND] = VACANT
         if allowed is not None and len(others) <= 2:
             roles[:, :ENGLISH] = [*others, VACANT, VACANT][:2]
             swapped = foreign & (roles[:, SECOND] == own)
@@ -98,7 +109,7 @@ class Languages:
         first, second = (np.float32(hurdle) for hurdle in (_FIRST_HURDLE, _SECOND_HURDLE))
         mix_prior = prior - np.float32(_MIX_HURDLE)
         mix_prior[self.english] = -1 if english else -np.inf
-        return Choice(roles, (prior - first, prior - second), own, mix_prior)
+        return Choice(roles, (prior - first, prior - second), hurdles, own, mix_prior)
 
     def mark_mixes(
         self, workspace: Workspace, data: U8, tokens: Tokens, homes: I32, choice: Choice, mixed: U8
@@ -119,6 +130,7 @@ class Languages:
         wanted: U8,
         roles: I32Matrix,
         priors: tuple[F32, F32],
+        english_hurdles: F32,
     ) -> Source:
         """Describe the wanted texts, whose words must have their ids, and fill OPEN `roles`."""
         facts = np.empty((tokens.firsts.item(len(roles)), TOKEN_FACTS), np.int32)
@@ -130,6 +142,7 @@ class Languages:
             tokens,
             wanted,
             priors,
+            english_hurdles,
             workspace.notes(self, lambda capacity: empty_notes(capacity, len(self.codes))),
             workspace.buffers(empty_scratch),
             np.empty(len(self.codes), np.float32),

@@ -48,6 +48,24 @@ class Described(NamedTuple):
 
 
 @inline_kernel
+def _say(facts: I32) -> float:
+    """How much a word counts in the choice: a name says little about its text's languages."""
+    if facts[NAME_CLASS] >= LIKELY_NAME:
+        return 0.5 if facts[SHAPE] == SMALL else 0.1
+    return 0.6 if facts[SHAPE] == TITLE else 1.0
+
+
+@inline_kernel
+def _english_gain(facts: I32Matrix) -> float:
+    gain = 0.0
+    for token in range(len(facts)):
+        row = facts[token]
+        saved = min(row[COSTS + FIRST], row[COSTS + SECOND]) - row[COSTS + ENGLISH] - _TOLL
+        gain += _say(row) * min(max(saved, 0), _MOST) / UNITS
+    return gain
+
+
+@inline_kernel
 def _add_gains(costs: U8, so_far: int, weight: float, gains: F32) -> None:
     base, scale = np.int32(so_far - _TOLL), np.float32(weight / UNITS)
     for label in range(len(costs)):
@@ -77,12 +95,16 @@ def describe_texts(
     tokens: Tokens,
     wanted: U8,
     priors: tuple[F32, F32],
+    english_hurdles: F32,
     notes: WordNotes,
     scratch: Scratch,
     gains: F32,
     out: Described,
 ) -> None:
-    """Fill the wanted texts' facts, and their OPEN role by that role's prior."""
+    """Fill the wanted texts' facts, and their OPEN role by that role's prior.
+
+    English loses its role in a text whose words say less for it than the text's hurdle.
+    """
     spare = len(notes.facts) - 1
     for text in range(len(out.roles)):
         if not wanted[text]:
@@ -109,13 +131,13 @@ def describe_texts(
                     out.facts[token, COSTS + role], cheapest = cost, min(cheapest, cost)
                 words += kind == WORD
                 if choosing and kind == WORD and cheapest > _TOLL:
-                    weight = 0.6 if facts[SHAPE] == TITLE else 1.0
-                    if facts[NAME_CLASS] >= LIKELY_NAME:
-                        weight *= 0.5 if facts[SHAPE] == SMALL else 0.2
-                    _add_gains(costs, cheapest, weight, gains)
+                    _add_gains(costs, cheapest, _say(facts), gains)
             if not choosing:
                 break
             prior = priors[0] if open_role == FIRST else priors[1]
             roles[open_role] = _best_label(gains, prior, words, roles)
             if roles[open_role] == VACANT:
                 break
+        own = out.facts[tokens.firsts[text] : tokens.firsts[text + 1]]
+        if english_hurdles[text] and _english_gain(own) < english_hurdles[text]:
+            roles[ENGLISH] = VACANT

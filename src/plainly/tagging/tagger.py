@@ -54,9 +54,13 @@ class Tagger:
     ) -> Tags:
         """Label the tokens of the wanted texts, whose words must have their ids."""
         model, roles = self.model, choice.roles[text_labels]
+        hurdles = choice.english_hurdles[text_labels]
         if model.languages is not None:
+            hurdles[:] = 0
             roles[:] = [self.languages.index.get(code or "", VACANT) for code in model.languages]
-        source = self.languages.describe(workspace, sheet, tokens, wanted, roles, choice.priors)
+        source = self.languages.describe(
+            workspace, sheet, tokens, wanted, roles, choice.priors, hurdles
+        )
         fields = self._choose_fields(roles, source.described.facts, tokens, wanted)
         sizes, width = np.diff(tokens.firsts[: len(roles) + 1]), model.stored.weights.shape[1]
         labels = np.full(len(source.described.facts), model.role_labels, np.int32)

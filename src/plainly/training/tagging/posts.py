@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I32Matrix
+from plainly.engine.arrays import F32, I32Matrix
 from plainly.errors import InputError
 from plainly.tagging.field import Source
 from plainly.tagging.languages import shipped_languages
@@ -53,10 +53,13 @@ def _row(path: Path, number: int, line: str) -> tuple[str, str]:
     return token, label.strip()
 
 
-def describe(token_lists: Sequence[Sequence[str]], roles: I32Matrix) -> Source:
+def describe(
+    token_lists: Sequence[Sequence[str]], roles: I32Matrix, english_hurdles: F32 | None = None
+) -> Source:
     """The tokens as the tagger sees them, all in one piece. OPEN `roles` are filled."""
     workspace, sheet, tokens = lay_out_tokens(token_lists)
     languages, wanted = shipped_languages(), np.ones(len(roles), np.uint8)
     intern_words(workspace, sheet, tokens, len(roles), wanted)
+    hurdles = np.zeros(len(roles), np.float32) if english_hurdles is None else english_hurdles
     priors = languages.choice((), None).priors
-    return languages.describe(workspace, sheet, tokens, wanted, roles, priors)
+    return languages.describe(workspace, sheet, tokens, wanted, roles, priors, hurdles)

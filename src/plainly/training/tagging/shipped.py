@@ -22,7 +22,7 @@ from plainly.tagging.model import (
     Model,
     Specialty,
 )
-from plainly.tagging.roles import OPEN, ROLES, VACANT
+from plainly.tagging.roles import FIRST, OPEN, ROLES, VACANT
 from plainly.tagging.words import NAME_CLASS
 from plainly.tokens.kinds import NUMBER, WORD
 from plainly.training.tagging.descent import Settings, Weights, fit
@@ -47,6 +47,7 @@ class Example(NamedTuple):
     first: str
     second: str | None = None
     real: bool = False
+    english: str | None = "en"  # open: it must clear its hurdle
 
 
 class Plan(NamedTuple):
@@ -139,14 +140,16 @@ def _any_posts(sentences: Mapping[str, list[Sentence]], chance: random.Random) -
         if kind < 0.15:
             yield Example(roughen(chance.choice(sentences["en"]), chance), _OPEN)
         elif kind < 0.3:
-            yield Example(roughen(chance.choice(sentences[first]), chance), first, _OPEN)
+            yield Example(
+                roughen(chance.choice(sentences[first]), chance), first, _OPEN, english=_OPEN
+            )
         elif kind < 0.65 or first == second:
             yield _pair_post(sentences, first, "en", chance)
         else:
             words = _pair_post(sentences, first, second, chance).words
-            yield Example(
-                mix(words, sentences["en"], chance) if kind > 0.95 else words, first, second
-            )
+            if kind > 0.95:
+                words = mix(words, sentences["en"], chance)
+            yield Example(words, first, second, english=None if kind < 0.82 else "en")
 
 
 def _pair_post(
@@ -156,15 +159,17 @@ def _pair_post(
     words = chance.choice(sentences[host])
     if chance.random() < 0.55:
         words = mix(words, sentences[guest], chance)
-    return Example(roughen(words, chance), first)
+    return Example(roughen(words, chance), first, english=chance.choice(("en", "en", "en", _OPEN)))
 
 
 def _fit(examples: Sequence[Example], start: Weights, settings: Settings) -> Weights:
     languages = shipped_languages()
     label_of = {"": VACANT, _OPEN: OPEN} | languages.index
-    casts = [(example.first, example.second or "", "en") for example in examples]
+    casts = [(e.first, e.second or "", "en" if e.english else "") for e in examples]
     roles = np.array([[label_of[code] for code in cast] for cast in casts], np.int32)
-    source = describe([[token for token, _ in example.words] for example in examples], roles)
+    doubted = np.array([example.english == _OPEN for example in examples])
+    hurdles = np.where(doubted, languages.english_hurdles[roles[:, FIRST]], np.float32(0))
+    source = describe([[token for token, _ in e.words] for e in examples], roles, hurdles)
     texts = np.arange(len(examples), dtype=np.int32)
     allowed = _allowed(examples, source)
     return fit(source, allowed, texts, start, ROLES, languages.capital_nouns, settings)
