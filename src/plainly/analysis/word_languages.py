@@ -48,11 +48,26 @@ class WordLanguages:
         """By label. Such texts mix so often that the identifier lists English words as theirs."""
         return np.array(list(map(is_romanized, self.identifier.labels)), np.uint8)
 
-    def tag(self, workspace: Workspace, sheet: Sheet, tokens: Tokens, labels: I32) -> Tags:
+    def tag(
+        self,
+        workspace: Workspace,
+        sheet: Sheet,
+        tokens: Tokens,
+        labels: I32,
+        with_confidences: bool = True,
+    ) -> Tags:
         wanted = np.ones(len(labels), np.uint8)
         intern_words(workspace, sheet, tokens, len(labels), wanted)
         tagger = self.own or shipped_tagger()
-        return tagger.tag(workspace, sheet, tokens, wanted, labels, self._choice)
+        return tagger.tag(
+            workspace,
+            sheet,
+            tokens,
+            wanted,
+            labels,
+            self._choice,
+            with_confidences=with_confidences,
+        )
 
     def divide(
         self, workspace: Workspace, sheet: Sheet, tokens: Tokens, labels: I32, tags: Tags | None

@@ -87,11 +87,17 @@ def own_features(source: Source, token: int, letters: I32, rows: I32) -> int:
 
 @kernel
 def sum_rows(weights: F32Matrix, rows: I32, out: F32) -> None:
-    for label in range(len(out)):
-        total = np.float32(0)
+    # Four labels at a time, which share the work of finding each row.
+    last = len(out) - 1
+    for first in range(0, len(out), 4):
+        i, j = np.uint32(first), np.uint32(min(first + 1, last))
+        k, m = np.uint32(min(first + 2, last)), np.uint32(min(first + 3, last))
+        a = b = c = d = np.float32(0)
         for row in rows:
-            total += weights[np.uint32(row), label]
-        out[label] = total
+            at = np.uint32(row)
+            a, b = a + weights[at, i], b + weights[at, j]
+            c, d = c + weights[at, k], d + weights[at, m]
+        out[i], out[j], out[k], out[m] = a, b, c, d
 
 
 @inline_kernel
@@ -112,7 +118,10 @@ def label_tokens(
     labels: I32,
     confidences: F32,
 ) -> None:
-    """Give each token of the wanted texts its label on the best path, and its probability."""
+    """Give each token of the wanted texts its label on the best path.
+
+    `confidences` gets that label's probability, unless it is empty.
+    """
     tokens, spare = source.tokens, len(words.known) - 1
     for text in range(len(wanted)):
         if not wanted[text]:
@@ -134,6 +143,8 @@ def label_tokens(
             rule_out_roles(field, roles, tokens.kinds[first + at], odds[at])
             to_odds(odds[at])
         best_path(odds, field.transitions, lattice.forward, lattice.links, labels[first:stop])
+        if len(confidences) == 0:
+            continue
         forward_backward(odds, field.transitions, lattice.forward, lattice.backward)
         for at in range(stop - first):
             label = labels[first + at]

@@ -51,6 +51,8 @@ class Tagger:
         wanted: U8,
         text_labels: I32,
         choice: Choice,
+        *,
+        with_confidences: bool = True,
     ) -> Tags:
         """Label the tokens of the wanted texts, whose words must have their ids."""
         model, roles = self.model, choice.roles[text_labels]
@@ -64,7 +66,7 @@ class Tagger:
         fields = self._choose_fields(roles, source.described.facts, tokens, wanted)
         sizes, width = np.diff(tokens.firsts[: len(roles) + 1]), model.stored.weights.shape[1]
         labels = np.full(len(source.described.facts), model.role_labels, np.int32)
-        confidences = np.zeros(len(labels), np.float32)
+        confidences = np.zeros(len(labels) if with_confidences else 0, np.float32)
         lattice = empty_lattice(int(sizes.max(initial=0)), width)
         for field in set(fields[wanted.view(bool)].tolist()):
             sums = workspace.notes((self, field), lambda capacity: empty_sums(capacity, width))
