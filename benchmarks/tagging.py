@@ -47,9 +47,12 @@ def shipped(data):
 def one_language(data):
     rows = []
     for name in ("flores", "sentences"):
-        texts = [line.split("\t")[1] for line in read_lines(data / f"langid/dev/{name}.tsv.xz")]
+        lines = [line.split("\t") for line in read_lines(data / f"langid/dev/{name}.tsv.xz")]
+        found = plainly.detect([text for _, text in lines])
+        right = [line for line, label in zip(lines, found, strict=True) if line[0] == label]
+        labels, texts = zip(*right, strict=True)
         words = foreign = touched = 0
-        for label, tags in zip(plainly.detect(texts), plainly.tag(texts), strict=True):
+        for label, tags in zip(labels, plainly.tag(texts), strict=True):
             languages = [tag for tag in tags if tag not in NOT_LANGUAGES]
             others = len(languages) - languages.count(label.partition("-")[0])
             words, foreign, touched = (
@@ -59,7 +62,7 @@ def one_language(data):
             )
         rows.append([name, 100 * foreign / words, 100 * touched / len(texts)])
     header = ["sentences", "% of words in another language", "% of sentences with one"]
-    print_table("Text in one language", header, rows)
+    print_table("Text in one language, where that is rightly detected", header, rows)
 
 
 def trained(data, folder):

@@ -33,7 +33,7 @@ CAPITAL_NOUNS = ("de", "lb", "gsw", "nds", "frr")
 _NEAR_ENGLISH = ("pcm", "sco")
 #: In nats: what the words must say for a language beside English, and for one more beside those.
 _FIRST_HURDLE, _SECOND_HURDLE = 1.0, 10.0
-#: What they must say for English in another language's text, unless that is romanized.
+#: What they must say for English in a text of another language whose own script is Latin.
 _ENGLISH_HURDLE = 2.5
 #: Below this log prior, the identifier knows few of a language's words, so many look foreign.
 _WELL_KNOWN, _BARELY_KNOWN = -4.0, -6.0
@@ -100,7 +100,9 @@ class Languages:
         hurdles = np.zeros(len(own), np.float32)
         if allowed is None:
             edited = foreign & ~np.array([is_romanized(label) for label in text_labels], bool)
-            hurdles[edited] = self.english_hurdles[own[edited]]
+            scripts = [self.identifier.scripts.get(label, "Latn") for label in text_labels]
+            latin = edited & (np.array(scripts, str) == "Latn")
+            hurdles[latin] = self.english_hurdles[own[latin]]
             roles[edited & (self.prior[own] < _BARELY_KNOWN), SECOND] = VACANT
         if allowed is not None and len(others) <= 2:
             roles[:, :ENGLISH] = [*others, VACANT, VACANT][:2]

@@ -67,10 +67,11 @@ def _english_gain(facts: I32Matrix) -> float:
 
 @inline_kernel
 def _add_gains(costs: U8, so_far: int, weight: float, gains: F32) -> None:
-    base, scale = np.int32(so_far - _TOLL), np.float32(weight / UNITS)
+    """The limit applies before a label's own cost, so that the better of two good labels wins."""
+    base, scale = min(so_far - _TOLL, _MOST), np.float32(weight / UNITS)
     for label in range(len(costs)):
         saved = np.float32(base) - np.float32(costs[label])
-        gains[label] += scale * min(max(saved, np.float32(0)), np.float32(_MOST))
+        gains[label] += scale * max(saved, np.float32(0))
 
 
 @inline_kernel
