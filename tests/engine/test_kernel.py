@@ -21,9 +21,9 @@ print(gather(np.frombuffer(b"abcd", np.uint8), *spans).to_list()[0])
 """
 
 
-def start(cache, stderr=subprocess.PIPE, **environment):
+def start(cache, stderr=subprocess.PIPE, before="", **environment):
     environment = {**os.environ, "PLAINLY_CACHE": str(cache), **environment}
-    command = [sys.executable, "-c", GATHER]
+    command = [sys.executable, "-c", before + GATHER]
     return subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, stderr=stderr, text=True
     )
@@ -51,6 +51,18 @@ def test_a_change_to_a_callee_in_another_file_is_noticed(tmp_path):
     callee.write_text(
         callee.read_text().replace("= data[start + step]", "= data[start + step] - 32")
     )
+    assert run(tmp_path, PYTHONPATH=str(package.parent))[0] == "BC\n"
+
+
+def test_code_from_before_an_upgrade_is_not_stored_as_the_new(tmp_path):
+    package = tmp_path / "source" / "plainly"
+    shutil.copytree(Path(plainly.__file__).parent, package, ignore=shutil.ignore_patterns("models"))
+    upgrade = f"""
+import pathlib, plainly.engine.spans
+file = pathlib.Path({str(package / "engine" / "unicode.py")!r})
+file.write_text(file.read_text().replace("= data[start + step]", "= data[start + step] - 32"))
+"""
+    assert run(tmp_path, before=upgrade, PYTHONPATH=str(package.parent))[0] == "bc\n"
     assert run(tmp_path, PYTHONPATH=str(package.parent))[0] == "BC\n"
 
 

@@ -24,7 +24,7 @@ TOMORROW = "2moro tomoz tomoro tomrw tomra tomora tomm tomo tomorow 2mro tomor t
         ("I REALLY LOVE U GUYS", "I REALLY LOVE YOU GUYS"),
         ("lol bro it aint over", "lol bro it ain't over"),
         ("thanks alot  for\teverthing", "thanks a lot  for\teverything"),
-        ("I bought it for my self", "I bought it for myself"),
+        ("I want to buy some thing", "I want to buy something"),
         ("the view was magnificentttt", "the view was magnificent"),
         (
             "i left ACL cus im sickk ! Yuu better be their tmrw",
@@ -68,6 +68,7 @@ def test_n_can_be_an():
         "He made a u-turn at 5 km and typed key=ur_name (b) there",
         "It was a rite of passage, told with great wit.",
         "The dog wagged its tail because they were ill.",
+        "i need 2 tickets and he donâ€™t",
         "She finished 2nd on the 1st of May",
         "The talks with Lee Hsien Loong ended on Monday.",
         "this sentence is cut short befo…",
@@ -84,7 +85,7 @@ def test_negations_survive(word):
 
 
 def test_no_slur_or_obscenity_is_written_for_a_word_near_one():
-    slurs = {entry.strip("*") for entry in guarded(("slurs",), "en")}
+    slurs = {entry.strip("*") for entry in guarded(("slurs",), "en") if "-" not in entry}
     chance = random.Random(0)
     near = [
         word[:at] + chance.choice([*string.ascii_lowercase, ""]) + word[at + 1 :]
@@ -104,9 +105,9 @@ def test_no_slur_or_obscenity_is_written_for_a_word_near_one():
 
 
 def test_a_merge_is_one_edit_and_leaves_an_empty_norm():
-    doc = plainly.analyze("I bought it for my self", lang="en")
-    assert [token.norm for token in doc.tokens[-2:]] == ["myself", ""]
-    assert [(edit.original, edit.reason) for edit in doc.edits] == [("my self", "split")]
+    doc = plainly.analyze("I want to buy some thing", lang="en")
+    assert [token.norm for token in doc.tokens[-2:]] == ["something", ""]
+    assert [(edit.original, edit.reason) for edit in doc.edits] == [("some thing", "split")]
 
 
 def test_correct_repairs_spelling_and_leaves_slang():

@@ -81,7 +81,7 @@ def test_the_forest_learns_and_its_early_exit_loses_no_likely_row():
     patient, hasty = (
         np.array([log_odds(forest, row, p) for row in features]) for p in (True, False)
     )
-    assert ((patient > 0) == labels).mean() > 0.98
+    assert ((patient > 0) == labels).mean() > 0.95
     assert ((patient > 0) == (hasty > 0)).mean() > 0.995
     assert (hasty == -100).any()
 

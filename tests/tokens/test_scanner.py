@@ -49,7 +49,7 @@ def test_one_token_of_its_kind(kind, tokens):
         ("de", "am 3. Mai bzw. im Juni 2020. Ja", "am 3. Mai bzw. im Juni 2020 . Ja"),
         ("es", "el 60% del norte-sur", "el 60% del norte-sur"),
         ("sv", "EU:s in- och utland", "EU:s in- och utland"),
-        ("ru", "что-то было))) в 2000 г.", "что-то было ))) в 2000 г."),
+        ("ru", "что-то было))) в 2000 г. там", "что-то было ))) в 2000 г. там"),
     ],
 )
 def test_conventions(lang, text, tokens):

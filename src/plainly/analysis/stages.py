@@ -17,7 +17,6 @@ from plainly.sentences.splitter import Sentences, Splitter
 from plainly.tagging.tagger import Tags
 from plainly.tokens.conventions import COMMON, conventions
 from plainly.tokens.given import given_tokens
-from plainly.tokens.intern import intern_words
 from plainly.tokens.scanner import Tokens
 from plainly.tokens.tokenizer import tokenizer_for
 
@@ -44,7 +43,6 @@ class Stages:
             return
         if wanted is None:
             wanted = self._workspace.buffers(_all_wanted)
-        self._intern(wanted)
         plan.identifier.identify(
             self._workspace,
             self.sheet,
@@ -103,9 +101,6 @@ class Stages:
 
     def _cores(self) -> Tokens:
         return word_cores(self.sheet, self.tokens) if self._given else self.tokens
-
-    def _intern(self, wanted: U8) -> None:
-        intern_words(self._workspace, self.sheet, self.tokens, self.count, wanted)
 
 
 def _all_wanted(room: int) -> U8:

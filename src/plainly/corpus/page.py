@@ -22,9 +22,10 @@ _OTHER_LABELS = {
 
 
 def page_of(report: "Report") -> str:
+    names = report.language_names | _OTHER_LABELS
     page = _template().render(
         vars(report),
-        name_of=lambda label: _OTHER_LABELS.get(label, label),
+        name_of=lambda label: names.get(label) or label,
         zipf_plot=zipf_plot(report.stats),
         heaps_plot=heaps_plot(report.stats),
     )

@@ -40,6 +40,7 @@ class Report:
     preset: str | None = field(repr=False)
     #: The languages of the texts that a normalizer serves.
     served: frozenset[str] = field(repr=False)
+    language_names: dict[str, str] = field(repr=False)
 
     def to_html(self) -> str:
         """One page that needs no other file, no network and no script."""
@@ -96,4 +97,5 @@ def report_on(
         shrinking.effects(),
         preset,
         frozenset(filter(plan.normalizing.for_language, stats.languages)),
+        dict(plan.identifier.names),
     )

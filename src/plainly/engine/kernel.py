@@ -13,7 +13,7 @@ import numba
 from numba import types
 
 from plainly.engine.compiler import KernelCompiler
-from plainly.engine.kernel_cache import load_or_compile
+from plainly.engine.kernel_cache import load_or_compile, source_hashes
 from plainly.engine.signatures import conforms, signature_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -35,6 +35,7 @@ class Kernel:
         self._function = function
         self._inline = inline
         self._run: Callable[..., Any] = self._check_and_run
+        source_hashes(function.__code__.co_filename)
         update_wrapper(self, function, updated=())
 
     def __call__(self, *arguments: Any) -> Any:

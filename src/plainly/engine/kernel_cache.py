@@ -70,18 +70,27 @@ def _announce() -> None:
         print("plainly: compiling for this machine; later runs start at once", file=sys.stderr)
 
 
-def _fingerprint(function: Callable[..., Any]) -> str:
-    """Numba's own cache would miss a change to a callee or a constant in another file."""
-    sources = {Path(function.__code__.co_filename)}
+@cache
+def source_hashes(file: str) -> list[int]:
+    """Of a file and all that it imports: Numba's own cache would miss a change to a callee.
+
+    Call it on import. Files can change under a running process, as in an upgrade, and its old
+    code must not be stored under their new hashes.
+    """
+    sources = {Path(file)}
     unread = list(sources)
     while unread:
         new = _read(unread.pop())[1] - sources
         sources |= new
         unread += new
+    return sorted(_read(source)[0] for source in sources)
+
+
+def _fingerprint(function: Callable[..., Any]) -> str:
     facts = (
         function.__module__,
         function.__qualname__,
-        sorted(_read(source)[0] for source in sources),
+        source_hashes(function.__code__.co_filename),
         sys.version,
         numba.__version__,
         bool(numba.config.BOUNDSCHECK),

@@ -218,6 +218,8 @@ def _best_candidate(
     own, links = notes.words[window.rows[at]], notes.word_links[window.rows[at]]
     copy_bytes(own, 0, f.WORD_FEATURES, features, 0)
     describe_place(notes, window, at, features)
+    word, fit = links[study.OWN_ID], features[f.WRITTEN_FIT :]
+    describe_fit(contexts, knowledge.lexicon.traits, window, at, 1, word, word, fit)
     count = 0
     for offset in range(own[f.CANDIDATES] + 0 + merges):
         row = links[study.FIRST_CANDIDATE] + offset if offset < own[f.CANDIDATES] else MERGE_ROW
@@ -242,9 +244,6 @@ def _best_candidate(
             )
             desk.rows[count], desk.totals[count] = row, 2 * candidate[f.SCORE] + lift
             count += 1
-    if count:
-        word, fit = links[study.OWN_ID], features[f.WRITTEN_FIT :]
-        describe_fit(contexts, knowledge.lexicon.traits, window, at, 1, word, word, fit)
     best, best_odds = MERGE_ROW, -100.0
     for weighed in range(count):
         row, tracing = desk.rows[weighed], trace.used[0] < len(trace.tokens)

@@ -5,7 +5,7 @@ import numpy as np
 from plainly.engine.arrays import U8
 from plainly.engine.kernel import kernel
 from plainly.engine.sheet import Sheet
-from plainly.engine.unicode import APOSTROPHE, CURRENCY, DIGIT, SPACE, UNSPACED, code_point
+from plainly.engine.unicode import APOSTROPHE, CURRENCY, DIGIT, SPACE, SYMBOL, UNSPACED, code_point
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as traits
 from plainly.normalization.alphabet import (
@@ -28,6 +28,7 @@ _UNITS = np.zeros((256, 256), np.uint8)  # [first letter, second letter or 0]
 for _unit in b"km kg cm mm mg ml dl kb mb gb tb hz kw lb oz ft mi m g l h s k x v w".split():
     _UNITS[_unit[0], int.from_bytes(_unit[1:])] = 1
 _WELL_KNOWN = 5 * STEPS  # a count of about 150
+_RIGHT_LIFT, _COUNTED = f.WRITTEN_FIT + f.RIGHT_LIFT, 128 - STEPS // 2
 _SHORT = 3
 _LONGEST_ACRONYM = 5
 
@@ -39,7 +40,7 @@ def is_bound(sheet: Sheet, start: int, end: int) -> bool:
     before, after = classes[start - 1], classes[end]
     if before >= SPACE and after >= SPACE:
         return False
-    if min(before, after) <= UNSPACED or before == CURRENCY or _IN_CODE[data[start - 1]]:
+    if min(before, after) <= UNSPACED or SYMBOL <= before <= CURRENCY or _IN_CODE[data[start - 1]]:
         return True
     if after < SPACE and code_point(data, end) == _ELLIPSIS:
         return True
@@ -80,6 +81,12 @@ def is_allowed(
             return False
         if source == f.MERGED_WITH_NEXT:
             return False
+    if (
+        casing == NO_CASE
+        and place[f.RIGHT_CLASS] == traits.FIRST_WORD
+        and place[_RIGHT_LIFT] > _COUNTED
+    ):
+        return False  # the next word may well follow a number: 4 hours
     if spelling_only and (place[traits.FLAGS] & traits.DELIBERATE or place[f.DIGITS]):
         return False
     evidence = candidate[f.FIRST_EVIDENCE :]

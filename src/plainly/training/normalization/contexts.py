@@ -18,6 +18,8 @@ from plainly.training.normalization.corpus import (
 )
 from plainly.training.normalization.vocabulary import LEAST_COUNT, SURE, Vocabulary
 
+_OFTEN = 500  # uses
+
 
 def context_ids(vocabulary: Vocabulary, corpus: Corpus, alphabet: Alphabet) -> I32:
     """The corpus as it would read if it were normalized, as far as that is sure."""
@@ -64,15 +66,21 @@ def count_contexts(vocabulary: Vocabulary, ids: I64, most: int) -> Contexts:
 
 
 def _merges(vocabulary: Vocabulary, uses: I64, counts: dict[int, int]) -> I64:
-    """Pairs of words that have been seen side by side, but far more often as one word."""
+    """Pairs of words that are far more often one word: seen side by side, or one a fragment."""
     merges = []
     for word, index in list(vocabulary.ids.items())[FIRST_WORD : vocabulary.targets]:
         if vocabulary.traits[index, traits.STANDING] < traits.UNCOMMON or uses[index] < 10:
             continue
         for cut in range(2, len(word) - 1):
             first, second = (vocabulary.ids.get(part, 0) for part in (word[:cut], word[cut:]))
+            if not (first and second):
+                continue
             key = first << ID_BITS | second
-            if first and second and 0 < counts.get(key, 0) * 3 < uses[index]:
+            is_fragment = vocabulary.traits[[first, second], traits.STANDING].min() < traits.COMMON
+            seen = counts.get(
+                key, is_fragment and uses[index] > _OFTEN and uses[[first, second]].all()
+            )
+            if 0 < seen * 3 < uses[index]:
                 vocabulary.traits[first, traits.FLAGS] |= traits.STARTS_MERGE
                 merges.append(key)
     return np.array(merges, np.int64)

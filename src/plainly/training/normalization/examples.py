@@ -162,7 +162,7 @@ class Labeller:
                 rate = counts[word] * kept / 100 / (sum(counts[place] for place in places) + 1)
                 for place in places:
                     noise[place].append(
-                        (written, written, min(rate, 0.3 if written.isdigit() else 0.08))
+                        (written, written, min(rate, 0.5 if written.isdigit() else 0.08))
                     )
         for word, parts in self._merge_noise():
             noise[word].append((parts, words[word], 0.01))

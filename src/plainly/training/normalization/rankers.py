@@ -78,6 +78,14 @@ def _thinned(rows: Rows) -> Rows:
     return Rows(rows.features[kept], rows.labels[kept], weights[kept])
 
 
+def without_natural_errors(rows: Rows) -> Rows:
+    """Raw posts hold real-word errors that are labelled as right. Their context gives them away."""
+    is_listed = rows.features[:, f.WORD_FEATURES + f.FIRST_EVIDENCE + LABEL_SHARE] > 0
+    fits_far_better = rows.features[:, f.LIFT_GAIN] > 128 + 2 * STEPS
+    kept = (rows.labels == 1) | ~(is_listed & fits_far_better)
+    return Rows(rows.features[kept], rows.labels[kept], rows.weights[kept])
+
+
 def train_forest(rows: Rows, runs: int, rate: float = 0.1, start: Forest = NO_TREES) -> Forest:
     """Add `runs` runs of trees to `start`."""
     import lightgbm

@@ -33,6 +33,7 @@ from plainly.training.normalization.rankers import (
     join,
     rows_of,
     train_forest,
+    without_natural_errors,
 )
 from plainly.training.normalization.seen import count_pairs
 from plainly.training.normalization.sources import Sources
@@ -87,9 +88,11 @@ def prepare(background: Background, sources: Sources, pairs: Sequence[Post]) -> 
         hidden = veiled(knowledge)
         posts = Labeller(knowledge, spelling_only=False).label(background.posts)
         normalizing.append(rows_of(hidden, NORMALIZING, posts, _LABELLED_WEIGHT))
-        posts = Labeller(knowledge, spelling_only=True).label(background.posts[::4])
+        posts = Labeller(knowledge, spelling_only=True).label(background.posts[::2])
         posts += misspelled(background.prose, sources.misspellings, 0.1)
-        correcting.append(rows_of(hidden, CORRECTING, posts, _LABELLED_WEIGHT))
+        correcting.append(
+            without_natural_errors(rows_of(hidden, CORRECTING, posts, _LABELLED_WEIGHT))
+        )
         correcting.append(rows_of(hidden, CORRECTING, sentences, _SENTENCES_WEIGHT))
         words = sources.misspellings[:: 1 + len(sources.misspellings) // _MOST_SUGGESTIONS]
         words += [
