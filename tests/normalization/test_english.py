@@ -24,7 +24,7 @@ TOMORROW = "2moro tomoz tomoro tomrw tomra tomora tomm tomo tomorow 2mro tomor t
         ("I REALLY LOVE U GUYS", "I REALLY LOVE YOU GUYS"),
         ("lol bro it aint over", "lol bro it ain't over"),
         ("thanks alot  for\teverthing", "thanks a lot  for\teverything"),
-        ("I want to buy some thing", "I want to buy something"),
+        ("see you to morrow", "see you tomorrow"),
         ("the view was magnificentttt", "the view was magnificent"),
         (
             "i left ACL cus im sickk ! Yuu better be their tmrw",
@@ -69,6 +69,12 @@ def test_n_can_be_an():
         "It was a rite of passage, told with great wit.",
         "The dog wagged its tail because they were ill.",
         "i need 2 tickets and he donâ€™t",
+        "We have 2 open positions.",
+        "We want 2 large pizzas.",
+        "Da Silva scored twice.",
+        "We use R for statistics.",
+        "Here r is the radius.",
+        "Choose option b or c from the menu.",
         "She finished 2nd on the 1st of May",
         "The talks with Lee Hsien Loong ended on Monday.",
         "this sentence is cut short befo…",
@@ -105,9 +111,9 @@ def test_no_slur_or_obscenity_is_written_for_a_word_near_one():
 
 
 def test_a_merge_is_one_edit_and_leaves_an_empty_norm():
-    doc = plainly.analyze("I want to buy some thing", lang="en")
-    assert [token.norm for token in doc.tokens[-2:]] == ["something", ""]
-    assert [(edit.original, edit.reason) for edit in doc.edits] == [("some thing", "split")]
+    doc = plainly.analyze("see you to morrow", lang="en")
+    assert [token.norm for token in doc.tokens[-2:]] == ["tomorrow", ""]
+    assert [(edit.original, edit.reason) for edit in doc.edits] == [("to morrow", "split")]
 
 
 def test_correct_repairs_spelling_and_leaves_slang():

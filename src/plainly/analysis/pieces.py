@@ -42,7 +42,7 @@ def tag_piece(plan: Plan, texts: Texts) -> Lists:
         stages = Stages(plan, texts, workspace)
         stages.identify()
         stages.settle_tokens()
-        names, labels, _ = stages.tag()
+        names, labels, _ = stages.tag(with_confidences=False)
         return Lists(Names(names, labels), stages.tokens.firsts[: texts.size + 1].copy())
 
 
@@ -53,7 +53,7 @@ def transliterate_piece(plan: Plan, language: str | None, texts: Texts) -> Texts
         stages.identify()
         stages.settle_tokens()
         if language is None:
-            masks = tagged_words(stages.tag())
+            masks = tagged_words(stages.tag(with_confidences=False))
         else:
             masks = {language: np.ones(stages.tokens.firsts[texts.size], np.uint8)}
         return render(stages.sheet, stages.tokens, texts.size, stages.transliterate(masks))

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -99,12 +100,12 @@ def _holds_text(column: Any) -> bool:
 
 
 def _from_list(texts: list[Any], labels: Any = None) -> Batch:
-    others = [row for row, value in enumerate(texts) if not isinstance(value, str)]
-    for row in others:
+    others = np.flatnonzero(~np.fromiter(map(isinstance, texts, repeat(str)), bool, len(texts)))
+    for row in others.tolist():
         if not is_missing(texts[row]):
             raise _not_text(texts[row], row, labels)
         texts[row] = ""
-    return Batch(from_strings(texts), np.array(others, np.int64))
+    return Batch(from_strings(texts), others.astype(np.int64))
 
 
 def _from_pandas(series: Any) -> Batch:

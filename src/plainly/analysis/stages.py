@@ -83,8 +83,10 @@ class Stages:
         self.tokens = given_tokens(self.sheet, self.tokens, sizes, firsts)
         self._given = True
 
-    def tag(self) -> Tags:
-        return self._plan.words.tag(self._workspace, self.sheet, self._cores(), self.labels)
+    def tag(self, *, with_confidences: bool = True) -> Tags:
+        return self._plan.words.tag(
+            self._workspace, self.sheet, self._cores(), self.labels, with_confidences
+        )
 
     def transliterate(self, masks: Mapping[str, U8]) -> Norms:
         return transliterate_words(self._workspace, self.sheet, self.tokens, self.count, masks)

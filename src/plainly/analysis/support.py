@@ -22,7 +22,8 @@ def _has_dictionary(label: str) -> bool:
 _FEATURES: dict[str, Callable[[str], object]] = {
     "own token rules": lambda label: column_of(label) != COMMON,
     "word segmentation": lambda label: label in SHIPPED_LANGUAGES,
-    "normalization": shipped_normalizer,
+    # The Serbian model is for Latin letters only.
+    "normalization": lambda label: label != "sr" and shipped_normalizer(label),
     "transliteration": lambda label: label in (f"{code}-Latn" for code in LANGUAGES),
     "lemmas": lambda label: shipped_lemma_model(label) or _has_dictionary(label),
     "Snowball stems": lambda label: label in data_file("languages")["stemmers"],

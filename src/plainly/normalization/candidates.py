@@ -6,6 +6,7 @@ import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import kernel
+from plainly.engine.machine import prefetch
 from plainly.engine.unicode import copy_bytes
 from plainly.engine.words import find_word
 from plainly.normalization import features, rewriting
@@ -33,6 +34,7 @@ from plainly.normalization.lexicon import (
     RARE_FORM,
     SEEN,
     STANDING,
+    TRAITS,
     look_up,
 )
 from plainly.normalization.model import Knowledge
@@ -242,7 +244,11 @@ def find_candidates(
         return
     reach = _reach(own, length, effort)
     keys = make_keys(alphabet, draft, 0, length, reach, shortlist.letters, search.keys)
-    for found in range(find_neighbours(index, search.keys, keys, search.neighbours)):
+    neighbours = find_neighbours(index, search.keys, keys, search.neighbours)
+    for found in range(neighbours):
+        prefetch(lexicon.traits, search.neighbours[found] * TRAITS)
+        prefetch(lexicon.words.data, lexicon.words.offsets[search.neighbours[found]])
+    for found in range(neighbours):
         _offer_word(knowledge, shortlist, search.neighbours[found], NOT_LISTED)
     if reach == FAR and effort != QUICK:
         _offer_same_start(knowledge, shortlist, length)

@@ -18,7 +18,7 @@ from plainly.normalization.candidates import THOROUGH, WIDE, Search, empty_searc
 from plainly.normalization.contexts import may_merge, pair_count
 from plainly.normalization.features import signed_byte
 from plainly.normalization.forest import Forest, log_odds
-from plainly.normalization.guards import casing_for, is_allowed, is_bound, is_unit
+from plainly.normalization.guards import can_be_counted, casing_for, is_allowed, is_bound, is_unit
 from plainly.normalization.model import Knowledge
 from plainly.normalization.norms import MERGED, REPLACED, Norms
 from plainly.normalization.shortlist import MOST_CANDIDATES
@@ -31,6 +31,7 @@ from plainly.normalization.surroundings import (
     describe_fit,
     describe_place,
     empty_window,
+    is_noisy,
     tally,
 )
 from plainly.tokens.kinds import NUMBER
@@ -176,6 +177,20 @@ def _note_merge(
 
 
 @kernel
+def _is_off_limits(knowledge: Knowledge, page: Page, token: int, window: Window, at: int) -> bool:
+    start, end = page.tokens.starts[token], page.tokens.ends[token]
+    if page.tokens.kinds[token] == NUMBER:
+        following = window.from_left[at + 1]
+        if end - start > 1 or can_be_counted(
+            knowledge.contexts, knowledge.lexicon.traits, following, is_noisy(window)
+        ):
+            return True
+    if window.from_right[at - 1] == traits.A_NUMBER and is_unit(page.sheet.data, start, end):
+        return True
+    return is_bound(page.sheet, start, end)
+
+
+@kernel
 def _describe_gains(features: U8, totals: I64, count: int, candidate: int) -> None:
     written, standard = features[f.WRITTEN_FIT :], features[f.CANDIDATE_FIT :]
     lift = pairs = triples = 0
@@ -218,8 +233,6 @@ def _best_candidate(
     own, links = notes.words[window.rows[at]], notes.word_links[window.rows[at]]
     copy_bytes(own, 0, f.WORD_FEATURES, features, 0)
     describe_place(notes, window, at, features)
-    word, fit = links[study.OWN_ID], features[f.WRITTEN_FIT :]
-    describe_fit(contexts, knowledge.lexicon.traits, window, at, 1, word, word, fit)
     count = 0
     for offset in range(own[f.CANDIDATES] + 0 + merges):
         row = links[study.FIRST_CANDIDATE] + offset if offset < own[f.CANDIDATES] else MERGE_ROW
@@ -244,6 +257,9 @@ def _best_candidate(
             )
             desk.rows[count], desk.totals[count] = row, 2 * candidate[f.SCORE] + lift
             count += 1
+    if count:
+        word, fit = links[study.OWN_ID], features[f.WRITTEN_FIT :]
+        describe_fit(contexts, knowledge.lexicon.traits, window, at, 1, word, word, fit)
     best, best_odds = MERGE_ROW, -100.0
     for weighed in range(count):
         row, tracing = desk.rows[weighed], trace.used[0] < len(trace.tokens)
@@ -284,13 +300,8 @@ def choose_norms(
                 continue
             merges = (own[traits.FLAGS] & traits.STARTS_MERGE) != 0
             merges = merges and _note_merge(knowledge, page, token, at, notes, desk)
-            is_number = tokens.kinds[token] == NUMBER and own[f.LENGTH] > 1
-            if is_number or not (merges or own[f.CANDIDATES]):
-                continue
-            start, end = tokens.starts[token], tokens.ends[token]
-            counted = window.from_right[at - 1] == traits.A_NUMBER
-            if is_bound(page.sheet, start, end) or (
-                counted and is_unit(page.sheet.data, start, end)
+            if not (merges or own[f.CANDIDATES]) or _is_off_limits(
+                knowledge, page, token, window, at
             ):
                 continue
             row, chance = _best_candidate(knowledge, task, token, at, merges, notes, desk, trace)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plainly.engine.arrays import U8
+from plainly.engine.arrays import U8, U8Matrix
 from plainly.engine.kernel import kernel
 from plainly.engine.sheet import Sheet
 from plainly.engine.unicode import APOSTROPHE, CURRENCY, DIGIT, SPACE, SYMBOL, UNSPACED, code_point
@@ -16,6 +16,7 @@ from plainly.normalization.alphabet import (
     TITLE_CASE,
     UPPER_CASE,
 )
+from plainly.normalization.contexts import Contexts, attraction
 from plainly.normalization.features import signed_byte
 from plainly.normalization.hashed import STEPS
 from plainly.tokens.ascii import byte_set
@@ -28,7 +29,6 @@ _UNITS = np.zeros((256, 256), np.uint8)  # [first letter, second letter or 0]
 for _unit in b"km kg cm mm mg ml dl kb mb gb tb hz kw lb oz ft mi m g l h s k x v w".split():
     _UNITS[_unit[0], int.from_bytes(_unit[1:])] = 1
 _WELL_KNOWN = 5 * STEPS  # a count of about 150
-_RIGHT_LIFT, _COUNTED = f.WRITTEN_FIT + f.RIGHT_LIFT, 128 - STEPS // 2
 _SHORT = 3
 _LONGEST_ACRONYM = 5
 
@@ -61,11 +61,27 @@ def is_unit(data: U8, start: int, end: int) -> bool:
 
 
 @kernel
+def can_be_counted(contexts: Contexts, word_traits: U8Matrix, word: int, is_noisy: bool) -> bool:
+    """Whether a word may well follow a number, so that a digit before it is one: 4 hours."""
+    lift = attraction(contexts, word_traits, traits.A_NUMBER, word)[1]
+    return word >= traits.FIRST_WORD and lift > (STEPS // 2 if is_noisy else -STEPS // 2)
+
+
+@kernel
 def _is_in_a_name(place: U8) -> bool:
-    """One of several capitalized words inside a sentence, and no well-known texting form."""
+    """Whether a capitalized word beside another is likelier part of a name than a texting form."""
     in_a_row = place[f.LEFT_CASING] == TITLE_CASE or place[f.RIGHT_CASING] == TITLE_CASE
     stands_out = place[f.CASING] == TITLE_CASE and not place[f.STARTS_SENTENCE]
     is_well_known = place[traits.IN_POSTS] > _WELL_KNOWN or place[f.LONGEST_RUN] > 2
+    leads_a_name = place[f.CASING] == place[f.RIGHT_CASING] == TITLE_CASE
+    in_clean_post = place[f.POST_NOISIEST] == 0 and place[f.POST_CAPITALS] < 100
+    if (
+        leads_a_name
+        and in_clean_post
+        and place[f.LENGTH] < 4
+        and place[traits.FLAGS] & traits.DELIBERATE
+    ):
+        return True  # Da Silva, Den Haag
     return bool(in_a_row and stands_out and not is_well_known)
 
 
@@ -81,12 +97,6 @@ def is_allowed(
             return False
         if source == f.MERGED_WITH_NEXT:
             return False
-    if (
-        casing == NO_CASE
-        and place[f.RIGHT_CLASS] == traits.FIRST_WORD
-        and place[_RIGHT_LIFT] > _COUNTED
-    ):
-        return False  # the next word may well follow a number: 4 hours
     if spelling_only and (place[traits.FLAGS] & traits.DELIBERATE or place[f.DIGITS]):
         return False
     evidence = candidate[f.FIRST_EVIDENCE :]

@@ -18,7 +18,7 @@ from plainly.normalization.weighing import weigh
 
 def suggestions(normalizer: LearnedNormalizer, words: Sequence[str], limit: int) -> list[list[str]]:
     """For each word, up to `limit` other words, best first."""
-    words = [word.strip() for word in words]
+    words = [word.strip() if len(word.split()) == 1 else "" for word in words]
     alphabet = normalizer.model.knowledge.alphabet
     task = Task(normalizer.model.suggesting, 1.0, False, WIDE)
     with borrow_workspace() as workspace:

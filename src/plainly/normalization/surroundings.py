@@ -77,6 +77,12 @@ def tally(tallies: I64, word: U8, weight: int) -> None:
     tallies[_DIACRITICS] += weight * (word[f.DIACRITICS] > 0)
 
 
+@inline_kernel
+def is_noisy(window: Window) -> bool:
+    """Whether the stretch has a word that very likely needs a change."""
+    return bool(window.tallies[_NOISY] > 0)
+
+
 @kernel
 def describe_place(notes: Notes, window: Window, at: int, out: U8) -> None:
     """The features of the token at `at` that are the same for all its candidates."""

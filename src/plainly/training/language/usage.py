@@ -5,9 +5,9 @@ _TIERS = {
     1.0: "en",
     -2.0: "es pt ar ja zh ru fr de id",
     -3.0: "it tr ko hi hi-Latn th vi fa pl nl tl uk",
-    -4.0: "sv ro cs el he hu fi da nb ca bn ur ta ms sw bg sr-Latn hr sk ur-Latn ar-Latn",
+    -4.0: "sv ro cs el he hu fi da nb ca bn ur ta ms sw bg sr-Latn hr sk ur-Latn",
     -5.0: "te mr ml kn gu pa ne si my km am ha sr sl lt lv et sq az uz kk ka hy mk be bs af eu gl "
-    "is mn bn-Latn ta-Latn te-Latn ml-Latn kn-Latn yo ig so pcm jv su rw om ti zu",
+    "is mn ar-Latn bn-Latn ta-Latn te-Latn ml-Latn kn-Latn yo ig so pcm jv su rw om ti zu",
     -6.0: "cy ga mt ps ku ckb ky tg tt ug lo or as sd ht ceb mg xh sn ak lg ny st tn ts ln wo eo "
     "la lb nn bo dv yi mi tk mr-Latn gu-Latn pa-Latn si-Latn arz ary",
 }

@@ -19,6 +19,8 @@ from plainly.training.normalization.corpus import (
 from plainly.training.normalization.vocabulary import LEAST_COUNT, SURE, Vocabulary
 
 _OFTEN = 500  # uses
+#: Only a corpus of this many tokens shows that an unseen pair is rare.
+_LARGE = 10_000_000
 
 
 def context_ids(vocabulary: Vocabulary, corpus: Corpus, alphabet: Alphabet) -> I32:
@@ -68,6 +70,7 @@ def count_contexts(vocabulary: Vocabulary, ids: I64, most: int) -> Contexts:
 def _merges(vocabulary: Vocabulary, uses: I64, counts: dict[int, int]) -> I64:
     """Pairs of words that are far more often one word: seen side by side, or one a fragment."""
     merges = []
+    often = _OFTEN if uses.sum() > _LARGE else np.inf
     for word, index in list(vocabulary.ids.items())[FIRST_WORD : vocabulary.targets]:
         if vocabulary.traits[index, traits.STANDING] < traits.UNCOMMON or uses[index] < 10:
             continue
@@ -78,7 +81,7 @@ def _merges(vocabulary: Vocabulary, uses: I64, counts: dict[int, int]) -> I64:
             key = first << ID_BITS | second
             is_fragment = vocabulary.traits[[first, second], traits.STANDING].min() < traits.COMMON
             seen = counts.get(
-                key, is_fragment and uses[index] > _OFTEN and uses[[first, second]].all()
+                key, is_fragment and uses[index] > often and uses[[first, second]].all()
             )
             if 0 < seen * 3 < uses[index]:
                 vocabulary.traits[first, traits.FLAGS] |= traits.STARTS_MERGE

@@ -63,6 +63,11 @@ def cleaned(posts: Iterable[Post], good: set[str]) -> list[Post]:
     return result
 
 
+def is_tidy(post: Sequence[str]) -> bool:
+    """Whether a post starts and ends as an edited sentence does."""
+    return len(post) > 2 and post[0].istitle() and post[-1] in (".", "?")
+
+
 def unchanged(posts: Iterable[Sequence[str]]) -> list[Example]:
     return [[(token, token) for token in post] for post in posts]
 
@@ -105,6 +110,7 @@ class Labeller:
         examples: list[Example] = []
         for post in posts:
             is_noisy = any(readings[token] not in (None, token) for token in post)
+            lean = 2.5 if is_noisy else 0.2 if is_tidy(post) and not self._spelling_only else 0.5
             tokens: list[tuple[str, str | None]] = []
             for before, token in zip([".", *post], post, strict=False):
                 reading = readings[token]
@@ -114,7 +120,7 @@ class Labeller:
                     elif reading != token and not token.isupper():
                         reading = None
                 if reading == token:
-                    tokens += self._with_noise(token, noise.get(ids[token], ()), is_noisy)
+                    tokens += self._with_noise(token, noise.get(ids[token], ()), lean)
                 else:
                     tokens.append((token, reading))
             examples.append(tokens)
@@ -177,11 +183,10 @@ class Labeller:
                     yield index, f"{self._words[first]} {self._words[second]}"
 
     def _with_noise(
-        self, token: str, options: Iterable[tuple[str, str, float]], is_noisy: bool
+        self, token: str, options: Iterable[tuple[str, str, float]], lean: float
     ) -> list[tuple[str, str | None]]:
         for written, standard, rate in options:
-            lean = 1 if written == standard else 2.5 if is_noisy else 0.4
-            if self._random.random() < rate * lean:
+            if self._random.random() < rate * (1 if written == standard else lean):
                 shouts = len(written) == 1 != len(token) and self._random.random() < 0.1
                 if shouts or (token.isupper() and token != "I"):
                     written = written.upper()
@@ -190,30 +195,6 @@ class Labeller:
                 first, *rest = written.split(" ")
                 return [(first, standard), *((part, "") for part in rest)]
         return [(token, token)]
-
-
-def with_doubtful_words(posts: Sequence[Sequence[str]], knowledge: Knowledge) -> list[Example]:
-    """Clean posts in which a dictionary word that often stands for another means itself.
-
-    Such uses, as in "a rite of passage", are too rare in any corpus to learn from, so these words
-    take the places of rare words.
-    """
-    table = knowledge.lexicon.traits
-    words = [unspell(knowledge.alphabet, word) for word in words_of(knowledge.lexicon.words)]
-    is_word = table[:, traits.STANDING] >= traits.UNCOMMON
-    is_doubtful = is_word & (table[:, traits.LABEL_KEPT] > 1) & (table[:, traits.LABEL_KEPT] < SURE)
-    doubtful = [words[word] for word in np.flatnonzero(is_doubtful) if len(words[word]) > 2]
-    rare = {
-        words[word] for word in np.flatnonzero(is_word & (table[:, traits.IN_POSTS] < 1.5 * _RARE))
-    }
-    chance = random.Random(0)
-
-    def token_for(token: str) -> tuple[str, str | None]:
-        if doubtful and token in rare and chance.random() < 0.4:
-            return (word := chance.choice(doubtful)), word
-        return token, None
-
-    return [list(map(token_for, post)) for post in posts]
 
 
 def misspelled(

@@ -20,8 +20,8 @@ from plainly.training.normalization.examples import (
     misspelled,
     unchanged,
     veiled,
-    with_doubtful_words,
 )
+from plainly.training.normalization.lookalikes import lookalikes
 from plainly.training.normalization.pairs import Post
 from plainly.training.normalization.rankers import (
     CORRECTING,
@@ -81,7 +81,7 @@ def prepare(background: Background, sources: Sources, pairs: Sequence[Post]) -> 
 
     prose = unchanged(background.prose)
     if sources.labels_are_complete:
-        prose += with_doubtful_words(background.prose, knowledge)
+        prose += lookalikes(background.prose + background.posts, knowledge)
     normalizing.append(rows_of(knowledge, NORMALIZING, prose, _PROSE_WEIGHT))
     correcting.append(rows_of(knowledge, CORRECTING, prose, _PROSE_WEIGHT))
     if background.posts:
