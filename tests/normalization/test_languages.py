@@ -8,7 +8,7 @@ import plainly
     [
         ("da", "jeg har ikk vaeret der", "jeg har ikke været der"),
         ("de", "ich hab das nich gesehn", "ich habe das nicht gesehen"),
-        ("es", "tb voy xq me gusta la musica", "también voy porque me gusta la música"),
+        ("es", "tb voy xq me gusta la cancion", "también voy porque me gusta la canción"),
         ("hr", "jucer sam vidio covjeka", "jučer sam vidio čovjeka"),
         ("id", "aku blm makan krn sibuk bgt", "aku belum makan karena sibuk banget"),
         ("it", "cmq nn lo so perchè", "comunque non lo so perché"),

@@ -1,7 +1,8 @@
 """Opens an input with the reader for its format."""
 
+from codecs import BOM_UTF16_LE
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 
@@ -14,9 +15,23 @@ from plainly.files.values import as_list
 
 
 def input_format(path: Path | None, options: ReadOptions) -> Format:
-    """Without an ending, a file is plain text, or CSV if a column is named."""
+    """Without an ending, a file is plain text, or CSV if a column is named.
+
+    Excel saves tables as `.txt` too: with tabs, and as "Unicode Text" in UTF-16.
+    """
     named = options.format or format_of(path, "--format")
+    if path and named is Format.TXT and not options.format:
+        return Format.TSV if _is_table(path, options) else named
     return named or (Format.TXT if options.column is None else Format.CSV)
+
+
+def _is_table(path: Path, options: ReadOptions) -> bool:
+    if not path.is_file():
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        first_line = file.readline(1 << 16)
+        return b"\t" in first_line and bool(options.column or first_line.startswith(BOM_UTF16_LE))
+    return False
 
 
 @contextmanager

@@ -5,7 +5,16 @@ import numpy as np
 from plainly.engine.arrays import U8, U8Matrix
 from plainly.engine.kernel import kernel
 from plainly.engine.sheet import Sheet
-from plainly.engine.unicode import APOSTROPHE, CURRENCY, DIGIT, SPACE, SYMBOL, UNSPACED, code_point
+from plainly.engine.unicode import (
+    APOSTROPHE,
+    CURRENCY,
+    DIGIT,
+    END,
+    SPACE,
+    SYMBOL,
+    UNSPACED,
+    code_point,
+)
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as traits
 from plainly.normalization.alphabet import (
@@ -19,11 +28,12 @@ from plainly.normalization.alphabet import (
 from plainly.normalization.contexts import Contexts, attraction
 from plainly.normalization.features import signed_byte
 from plainly.normalization.hashed import STEPS
-from plainly.tokens.ascii import byte_set
+from plainly.tokens.ascii import OPEN, byte_set
 
 _IN_CODE = byte_set(b"_&@#\\=+%^~|`<>")
 _IN_COMPOUNDS = byte_set(b"-/*")
 _AROUND_ITEMS = byte_set(b")]")
+_OPERATORS = byte_set(b"=+<>*^")
 _ELLIPSIS = 0x2026
 _UNITS = np.zeros((256, 256), np.uint8)  # [first letter, second letter or 0]
 for _unit in b"km kg cm mm mg ml dl kb mb gb tb hz kw lb oz ft mi m g l h s k x v w".split():
@@ -34,10 +44,24 @@ _LONGEST_ACRONYM = 5
 
 
 @kernel
+def _is_in_a_formula(data: U8, classes: U8, at: int) -> bool:
+    """Whether a lone letter or digit stands beside an operator, or in a call: `u + r`, `f(u)`."""
+    if classes[at + 1] == SPACE and _OPERATORS[data[at + 2]] and classes[at + 3] == SPACE:
+        return True
+    if at < 3 or classes[at - 1] == END:
+        return False
+    if classes[at - 1] == SPACE:
+        return bool(_OPERATORS[data[at - 2]] and classes[at - 3] == SPACE)
+    return bool(data[at - 1] == OPEN and classes[at - 2] <= DIGIT)
+
+
+@kernel
 def is_bound(sheet: Sheet, start: int, end: int) -> bool:
     """Whether a token is a piece of something else: `x-ray`, `key=val`, `(b)`, a cut-off word."""
     data, classes = sheet.data, sheet.classes
     before, after = classes[start - 1], classes[end]
+    if end - start == 1 and _is_in_a_formula(data, classes, start):
+        return True
     if before >= SPACE and after >= SPACE:
         return False
     if min(before, after) <= UNSPACED or SYMBOL <= before <= CURRENCY or _IN_CODE[data[start - 1]]:
@@ -68,21 +92,27 @@ def can_be_counted(contexts: Contexts, word_traits: U8Matrix, word: int, is_nois
 
 
 @kernel
-def _is_in_a_name(place: U8) -> bool:
-    """Whether a capitalized word beside another is likelier part of a name than a texting form."""
-    in_a_row = place[f.LEFT_CASING] == TITLE_CASE or place[f.RIGHT_CASING] == TITLE_CASE
-    stands_out = place[f.CASING] == TITLE_CASE and not place[f.STARTS_SENTENCE]
-    is_well_known = place[traits.IN_POSTS] > _WELL_KNOWN or place[f.LONGEST_RUN] > 2
-    leads_a_name = place[f.CASING] == place[f.RIGHT_CASING] == TITLE_CASE
-    in_clean_post = place[f.POST_NOISIEST] == 0 and place[f.POST_CAPITALS] < 100
-    if (
-        leads_a_name
-        and in_clean_post
-        and place[f.LENGTH] < 4
-        and place[traits.FLAGS] & traits.DELIBERATE
-    ):
-        return True  # Da Silva, Den Haag
-    return bool(in_a_row and stands_out and not is_well_known)
+def _looks_like_a_name(place: U8) -> bool:
+    """Whether a capitalized word is likelier a name, or part of one, than a texting form."""
+    if place[f.CASING] != TITLE_CASE or place[f.LONGEST_RUN] > 2:
+        return False
+    leads = place[f.RIGHT_CASING] == TITLE_CASE or place[f.RIGHT_CASING] == UPPER_CASE
+    in_a_row, inside = leads or place[f.LEFT_CASING] == TITLE_CASE, not place[f.STARTS_SENTENCE]
+    in_clean_post = place[f.POST_NOISIEST] == 0
+    is_rare = place[traits.IN_POSTS] <= _WELL_KNOWN
+    is_short_form = place[f.LENGTH] <= 4 and (place[traits.FLAGS] & traits.DELIBERATE) != 0
+    if in_clean_post and is_short_form and (leads or inside):
+        return True  # Da Silva, one more Dem
+    return bool(in_a_row and inside and ((in_clean_post and leads) or is_rare))
+
+
+@kernel
+def _looks_like_an_acronym(place: U8) -> bool:
+    if place[f.DIGITS] or place[f.POST_SHOUTING] > 50:
+        return False
+    longest = _SHORT + (place[traits.CAPITALIZED] > 50)
+    has_capitals = place[f.CASING] == UPPER_CASE or place[f.CASING] == MIXED_CASE
+    return bool(has_capitals and place[f.LENGTH] <= longest and place[f.LONGEST_RUN] < 3)
 
 
 @kernel
@@ -106,12 +136,12 @@ def is_allowed(
     )
     if is_slip and not spelling_only and place[traits.STANDING] >= traits.UNCOMMON:
         return False  # one real word for another is for `correct` to find
-    if (
-        not capital_nouns
-        and _is_in_a_name(place)
-        and candidate[f.DIACRITICS_GAIN] <= signed_byte(0)
-    ):
+    is_name = _looks_like_an_acronym(place) or (not capital_nouns and _looks_like_a_name(place))
+    if is_name and candidate[f.DIACRITICS_GAIN] <= signed_byte(0):
         return False
+    negates = candidate[traits.FLAGS] & ~place[traits.FLAGS] & traits.NEGATION
+    if negates and place[f.LENGTH] <= 2 and place[f.POST_NOISIEST] == 0:
+        return False  # two letters in a clean post are too little to make a negation of
     is_vouched = source == f.LISTED and (evidence[traits.LABEL_SHARE] or not evidence[traits.MINED])
     if casing == LOWER_CASE or is_vouched or candidate[f.LIKENESS] == f.SAME_BASE:
         return True

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from plainly.engine.arrays import I32, I64
+from plainly.extras import needs_extra
 from plainly.training.dictionary.posts import Posts
 from plainly.training.dictionary.settings import Settings
 
@@ -27,7 +28,8 @@ def ngrams_of(posts: Posts, size: int, dictionary_only: bool) -> I32:
 
 def count_contexts(posts: Posts, grams: I32, words: I64, settings: Settings) -> Any:
     """A sparse matrix with a row for each of `words`, and a column for each context."""
-    from scipy import sparse
+    with needs_extra("train"):
+        from scipy import sparse
 
     row_of = np.full(len(posts.words), -1, np.int32)
     row_of[words] = np.arange(len(words))
