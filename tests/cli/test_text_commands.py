@@ -164,7 +164,9 @@ def test_an_interrupted_run_leaves_no_file(number):
 
 
 @pytest.mark.parametrize("output", ["out.csv", "out.parquet", "out.xlsx"])
-def test_a_write_that_fails_leaves_no_file(output):
+def test_a_write_that_fails_leaves_no_file(output, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the limit would cut those files short too
+
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
