@@ -24,6 +24,13 @@ def test_the_tokenizer_cuts_and_annotates_as_plainly_does():
     assert (doc._.plainly_lang, doc._.plainly_normalized) == ("en", expected.normalized)
 
 
+def test_each_word_gets_its_language():
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("plainly")
+    doc = nlp("mujhe yeh movie bahut pasand hai")
+    assert [it._.plainly_lang for it in doc] == ["hi", "hi", "en", "hi", "hi", "hi"]
+
+
 def test_the_tokenizer_loses_no_character():
     nlp, chance = spacy.blank("en", config=TOKENIZER), random.Random(0)
     for _ in range(200):
