@@ -1,5 +1,7 @@
 """A normalizer's model, and its file."""
 
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,12 +40,21 @@ class Model(NamedTuple):
 
 
 def save(path: Path, model: Model, language: str) -> None:
-    save_model(path, KIND, VERSION, model, {"language": language})
+    # Most cells of the edit costs repeat their neighbours, and inflating them takes milliseconds.
+    packed = _with_costs(model, zlib.compress(model.knowledge.costs.tobytes()))
+    save_model(path, KIND, VERSION, packed, {"language": language})
+
+
+def _with_costs(model: Model, costs: bytes) -> Model:
+    return model._replace(knowledge=model.knowledge._replace(costs=np.frombuffer(costs, np.uint8)))
 
 
 def load(path: Path) -> tuple[Model, str]:
     file = open_model(path, KIND, VERSION)
     model = file.tables(Model)
+    with suppress(zlib.error):  # the check of the costs' size then names the fault
+        packed = model.knowledge.costs.tobytes()
+        model = _with_costs(model, zlib.decompressobj().decompress(packed, COSTS_SIZE + 1))
     alphabet, lexicon, costs, rewriter, contexts = model.knowledge
     file.require(isinstance(file.facts.get("language"), str), "it names no language")
     file.require(_alphabet_is_sound(alphabet), "its alphabet is wrong")
