@@ -46,3 +46,17 @@ def test_own_replacements_and_kept_words(tmp_path):
 def test_bad_settings_name_the_cause(options, message):
     with pytest.raises(InputError, match=message):
         Pipeline(**options)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "kgp\tKharagpur\n",
+        "WRITTEN\tStandard\nkgp\tKharagpur\n",
+        "score\tstandard\twritten\n1\tKharagpur\tkgp\n",
+        '"written"\t"standard"\n"kgp"\t"Kharagpur"\n',
+    ],
+)
+def test_replacements_as_spreadsheets_save_them(tmp_path, table):
+    (tmp_path / "own.tsv").write_text(table)
+    assert Pipeline(replacements=tmp_path / "own.tsv").replacements == {"kgp": "Kharagpur"}
