@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 
 import plainly
+from plainly.engine.arrays import I32, I32Matrix
+from plainly.engine.kernel import kernel
 from plainly.engine.spans import gather
 
 GATHER = """
@@ -88,3 +90,14 @@ def test_only_a_run_that_compiles_says_so_on_a_terminal(tmp_path):
 def test_takes_read_only_and_writable_arrays(writable):
     data = np.frombuffer(bytearray(b"abcd") if writable else b"abcd", np.uint8)
     assert gather(data, np.array([2], np.int32), np.array([4], np.int32)).to_list() == ["cd"]
+
+
+@kernel
+def corners(row: I32, grid: I32Matrix, at: int) -> tuple[int, int, int, int, int]:
+    row[at] += 1
+    return row[at] + 0, row[-1] + 0, grid[at, -1] + 0, grid[-1, -2] + 0, len(row[-at:])
+
+
+def test_negative_constants_and_slices_count_from_the_end():
+    row, grid = np.arange(5, dtype=np.int32), np.arange(9, dtype=np.int32).reshape(3, 3)
+    assert corners(row, grid, 1) == (2, 4, 5, 7, 1)

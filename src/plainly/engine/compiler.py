@@ -1,4 +1,4 @@
-"""Has Numba optimize a kernel once, as a whole.
+"""Has Numba optimize a kernel once, as a whole, and index arrays without a test of the sign.
 
 Left alone, it optimizes and assembles every function twice, and again inside each caller.
 """
@@ -7,8 +7,12 @@ from types import SimpleNamespace
 from typing import Any
 
 from llvmlite.binding import Linkage
+from numba import types
+from numba.core import ir
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, DefaultPassBuilder
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import InlineOverloads
 
 
 class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -39,7 +43,41 @@ class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
         passes.run(self._final_module, builder)
 
 
+def _unsigned(index: Any, written: Any) -> Any:
+    """The type of an index. Only a negative constant still counts from the end."""
+    if isinstance(index, types.BaseTuple):
+        return types.BaseTuple.from_types(list(map(_unsigned, index, written)))
+    from_the_end = isinstance(written, types.IntegerLiteral) and written.literal_value < 0
+    return types.uintp if isinstance(index, types.Integer) and not from_the_end else index
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
+    """Numba tests every index for its sign, which also keeps most loops from vectorizing."""
+
+    _name = "plainly_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, signature in list(state.calltypes.items()):
+            is_access = isinstance(node, ir.SetItem) or getattr(node, "op", None) == "getitem"
+            if is_access and isinstance(signature.args[0], types.Array):
+                array, index, *value = signature.args
+                index = _unsigned(index, state.typemap[node.index.name])
+                del state.calltypes[node]  # the mapping refuses to replace a value
+                state.calltypes[node] = signature.replace(args=(array, index, *value))
+        return True
+
+
 class KernelCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_UnsignedIndices, InlineOverloads)
+        passes.finalize()
+        return [passes]
+
     def compile_extra(self, function: Any) -> Any:
         is_part = self.state.flags.no_cpython_wrapper
         library = _PartLibrary if is_part else _EntryLibrary

@@ -2,7 +2,8 @@
 
 A kernel is a plain function with annotations, which are its only signature. It releases the
 GIL and never allocates: callers pass in every array, scratch space too. That spares reference
-counting, which otherwise costs more than the work in a small kernel.
+counting, which otherwise costs more than the work in a small kernel. An index that is not a
+constant must not be negative.
 """
 
 from collections.abc import Callable
