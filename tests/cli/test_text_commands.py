@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import conllu
 import pyarrow.parquet as pq
@@ -189,3 +190,27 @@ def test_a_terminal_shows_progress():
 
 def test_warmup():
     assert run("warmup").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [
+        (["tokenize", "--by", "character", "hé!"], "h é !"),
+        (["detect", "--min-confidence", "0.999", "no"], "und"),
+        (["tag", "--lang", "en", "good morning !"], "en en other"),
+        (["suggest", "--limit", "1", "recieve"], "receive"),
+        (
+            ["analyze", "--fields", "confidence", "--lang", "en", "a"],
+            '{"text": "a", "confidence": 1.0}',
+        ),
+        (
+            ["sentences", "--abbreviations", "list.txt", "See Blg. Seven. Go."],
+            "See Blg. Seven.\tGo.",
+        ),
+        (["expand", "--expansions", "pairs.tsv", "the PO is here"], "the purchase order is here"),
+    ],
+)
+def test_each_method_has_its_own_options(arguments, printed):
+    Path("list.txt").write_text("Blg.\r\n", encoding="utf-16")
+    Path("pairs.tsv").write_text("PO\tpurchase order\r\né\tè\r\n", encoding="cp1252")
+    assert run(*arguments).stdout == printed + "\n"

@@ -11,6 +11,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from plainly.cli import table
+from plainly.cli.options import with_groups
 from plainly.errors import PlainlyError
 
 _HELP = """Noisy, multilingual text in; plain, annotated text out.
@@ -66,7 +67,7 @@ def _group(summary: str, commands: table.Commands) -> typer.Typer:
         },
     )
     for name, command in commands.items():
-        group.command(name)(_ending_on_a_closed_pipe(command))
+        group.command(name)(_ending_on_a_closed_pipe(with_groups(command)))
     return group
 
 

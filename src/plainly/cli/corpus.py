@@ -2,85 +2,76 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from plainly.cli.pipelines import chosen_pipeline
-from plainly.cli.reporting import notes, progress_bar
+from plainly.cli.inputs import Inputs
+from plainly.cli.options import (
+    Lang,
+    Languages,
+    Overwrite,
+    Processing,
+    Quiet,
+    Reading,
+    Threads,
+    listed,
+    option,
+)
 from plainly.errors import InputError
-from plainly.files.formats import Format
-from plainly.files.options import ReadOptions
 
 if TYPE_CHECKING:
     from plainly.analysis.shapes import Batch
     from plainly.corpus.statistics import Stats
 
 
-def _option(*names: str, help: str, metavar: str | None = None, **more: Any) -> Any:
-    return Option(*names, help=help, metavar=metavar, show_default=False, **more)
+@dataclass(frozen=True)
+class Corpus:
+    files: Annotated[list[Path] | None, Argument(metavar="FILE...", help="The same as -i.")] = None
+    inputs: Annotated[
+        list[Path] | None,
+        option("-i", "--input", metavar="FILE", help="A file to read; standard input by default."),
+    ] = None
+    lang: Lang = None
+    languages: Languages = None
+    threads: Threads = None
+    overwrite: Overwrite = False
+    quiet: Quiet = False
 
+    @property
+    def paths(self) -> list[Path]:
+        return [*(self.inputs or ()), *(self.files or ())] or [Path("-")]
 
-Files = Annotated[list[Path] | None, Argument(metavar="FILE...", help="The same as -i.")]
-Inputs = Annotated[
-    list[Path] | None,
-    _option("-i", "--input", metavar="FILE", help="A file to read; standard input by default."),
-]
-Column = Annotated[
-    str | None, _option("-c", "--column", metavar="NAME", help="The column of texts.")
-]
-Lang = Annotated[str | None, _option(metavar="CODE", help="The language of all texts.")]
-Languages = Annotated[
-    list[str] | None, _option(metavar="CODES", help="The languages to choose from, as in es,pt.")
-]
-Threads = Annotated[int | None, _option(metavar="N", help="How many cores to use; all by default.")]
-ReadAs = Annotated[
-    Format | None, _option("--format", metavar="ENDING", help="The input's format, such as csv.")
-]
-Encoding = Annotated[
-    str | None, _option(metavar="NAME", help="If it is not UTF-8, UTF-16 or cp1252.")
-]
-Delimiter = Annotated[
-    str | None, _option(metavar="CHAR", help="What parts the cells: a character, or tab.")
-]
-Quotes = Annotated[bool | None, _option(help="Whether quotation marks enclose cells.")]
-Header = Annotated[
-    int | None, _option(metavar="ROW", min=0, help="The row of column names; 0 for none.")
-]
-Sheet = Annotated[str | None, _option(metavar="NAME", help="The sheet of a workbook.")]
-SkipBadRows = Annotated[
-    bool, _option("--skip-bad-rows", help="Name each broken row, and go on without it.")
-]
-Overwrite = Annotated[bool, _option("--overwrite", help="Allow replacing an input.")]
-Quiet = Annotated[bool, _option("-q", "--quiet", help="Show no progress bar and no notes.")]
+    def write(
+        self, reading: Reading, output: Path | None, written: Callable[[Iterator["Batch"]], str]
+    ) -> None:
+        """Write what `written` makes of the texts of all the inputs."""
+        from plainly.analysis.shapes import batch_of
+        from plainly.files.writing import check_output, open_output
+
+        inputs = Inputs(self.paths, reading, self.quiet)
+        output = None if str(output) == "-" else output
+        check_output(output, inputs.sources, self.overwrite)
+        # The output is opened first, so that it cannot fail after the work.
+        with open_output(output) as stream, closing(inputs.batches()) as batches:
+            stream.write(written(map(batch_of, batches)).encode("utf-8", "replace"))
 
 
 def stats(
-    files: Files = None,
-    inputs: Inputs = None,
+    *,
+    corpus: Corpus,
     output: Annotated[
-        Path | None, _option("-o", "--output", metavar="FILE", help="A .json file gets JSON.")
+        Path | None, option("-o", "--output", metavar="FILE", help="A .json file gets JSON.")
     ] = None,
-    as_json: Annotated[bool, _option("--json", help="Write JSON, and not a table.")] = False,
+    as_json: Annotated[bool, option("--json", help="Write JSON, and not a table.")] = False,
     top: Annotated[
-        int, _option(metavar="N", min=0, help="How many words to list: 20 by default, 0 for all.")
+        int, option(metavar="N", min=0, help="How many words to list: 20 by default, 0 for all.")
     ] = 20,
-    column: Column = None,
-    lang: Lang = None,
-    languages: Languages = None,
-    threads: Threads = None,
-    read_as: ReadAs = None,
-    encoding: Encoding = None,
-    delimiter: Delimiter = None,
-    quotes: Quotes = None,
-    header: Header = None,
-    sheet: Sheet = None,
-    skip_bad_rows: SkipBadRows = False,
-    overwrite: Overwrite = False,
-    quiet: Quiet = False,
+    reading: Reading,
 ) -> None:
     """Count tokens, types and lemmas, and fit Heaps' and Zipf's laws.
 
@@ -91,60 +82,26 @@ def stats(
     """
     from plainly.corpus.statistics import count_batches
 
-    read = ReadOptions(column, read_as, encoding, delimiter, quotes, header, sheet, skip_bad_rows)
-    job = _Job([*(inputs or ()), *(files or ())], output, read, overwrite, quiet)
-
     def written(batches: Iterator["Batch"]) -> str:
-        counted = count_batches(batches, lang, _codes(languages), None, threads)
+        counted = count_batches(
+            batches, corpus.lang, listed(corpus.languages), None, corpus.threads
+        )
         if as_json or (output and ".json" in map(str.lower, output.suffixes)):
             return json.dumps(counted.to_dict(top or None), ensure_ascii=False) + "\n"
         return _table(counted, top or None)
 
-    job.run(written)
+    corpus.write(reading, output, written)
 
 
 def report(
-    files: Files = None,
-    inputs: Inputs = None,
+    *,
+    corpus: Corpus,
     output: Annotated[
-        Path | None, _option("-o", "--output", metavar="FILE", help="The HTML page to write.")
+        Path | None, option("-o", "--output", metavar="FILE", help="The HTML page to write.")
     ] = None,
-    title: Annotated[str | None, _option(metavar="TEXT", help="The page's heading.")] = None,
-    pipeline_file: Annotated[
-        Path | None, _option("--pipeline", metavar="FILE", help="A pipeline file, in TOML.")
-    ] = None,
-    preset: Annotated[
-        str | None, _option(metavar="NAME", help="Ready steps to show; search by default.")
-    ] = None,
-    steps: Annotated[
-        str | None, _option(metavar="NAMES", help="Steps to show, as in normalize,stem.")
-    ] = None,
-    allow_imports: Annotated[
-        bool, _option("--allow-imports", help="Import the functions that the pipeline names.")
-    ] = False,
-    replacements: Annotated[
-        Path | None, _option(metavar="FILE", help="Your own: lines of written<TAB>standard.")
-    ] = None,
-    keep: Annotated[
-        Path | None, _option(metavar="FILE", help="Words never to change, one on each line.")
-    ] = None,
-    threshold: Annotated[
-        float | None,
-        _option(metavar="P", help="The confidence that an edit needs; 0.5 by default."),
-    ] = None,
-    column: Column = None,
-    lang: Lang = None,
-    languages: Languages = None,
-    threads: Threads = None,
-    read_as: ReadAs = None,
-    encoding: Encoding = None,
-    delimiter: Delimiter = None,
-    quotes: Quotes = None,
-    header: Header = None,
-    sheet: Sheet = None,
-    skip_bad_rows: SkipBadRows = False,
-    overwrite: Overwrite = False,
-    quiet: Quiet = False,
+    title: Annotated[str | None, option(metavar="TEXT", help="The page's heading.")] = None,
+    processing: Processing,
+    reading: Reading,
 ) -> None:
     """Write one HTML page that shows a corpus, and what normalizing would do to it.
 
@@ -157,57 +114,11 @@ def report(
 
     if output is None and os.isatty(1):
         raise InputError("a terminal cannot show the page; give a file, as in -o report.html")
-    read = ReadOptions(column, read_as, encoding, delimiter, quotes, header, sheet, skip_bad_rows)
-    job = _Job([*(inputs or ()), *(files or ())], output, read, overwrite, quiet)
-    options = {"replacements": replacements, "keep": keep, "threshold": threshold}
-    # The steps are those that `analyze` would run.
-    pipeline = chosen_pipeline("analyze", pipeline_file, preset, steps, allow_imports, **options)
-    names = [path.name for path in job.paths if str(path) != "-"]
+    pipeline = processing.for_command("analyze")  # whose steps the page shows
+    names = [path.name for path in corpus.paths if str(path) != "-"]
     heading = title or (f"Report on {names[0]}" if len(names) == 1 else "Corpus report")
-    codes = _codes(languages)
-    job.run(lambda batches: report_on(batches, heading, lang, codes, pipeline, threads).to_html())
-
-
-@dataclass(frozen=True)
-class _Job:
-    paths: Sequence[Path]
-    output: Path | None
-    read: ReadOptions
-    overwrite: bool
-    quiet: bool
-
-    def run(self, written: Callable[[Iterator["Batch"]], str]) -> None:
-        """Write what `written` makes of the texts of all the inputs."""
-        from plainly.analysis.shapes import batch_of
-        from plainly.files.reading import open_table
-        from plainly.files.source import Source
-        from plainly.files.writing import check_output, open_output
-
-        sources = [Source(None if str(path) == "-" else path) for path in self.paths or [Path("-")]]
-        output, note = None if str(self.output) == "-" else self.output, notes(self.quiet)
-        check_output(output, sources, self.overwrite)
-        is_piped = any(source.is_pipe for source in sources)
-        size = None if is_piped else sum(source.status.st_size for source in sources)
-        shown = not self.quiet and os.isatty(2) and not (is_piped and os.isatty(0))
-
-        def batches(progress: Callable[[int, float], None]) -> Iterator["Batch"]:
-            for source in sources:
-                with open_table(source, self.read, note) as table:
-                    before = 0.0
-                    for rows in table.batches():
-                        yield batch_of(rows.texts)
-                        share = source.share_read()
-                        progress(len(rows.texts), (share - before) * source.status.st_size)
-                        before = share
-
-        with open_output(output) as stream:  # first, so that it cannot fail after the work
-            with progress_bar(size, shown) as progress:
-                content = written(batches(progress))
-            stream.write(content.encode("utf-8", "replace"))
-
-
-def _codes(languages: list[str] | None) -> list[str] | None:
-    return languages and ",".join(languages).replace(",", " ").split()
+    choices = corpus.lang, listed(corpus.languages), pipeline, corpus.threads
+    corpus.write(reading, output, lambda batches: report_on(batches, heading, *choices).to_html())
 
 
 def _table(counted: "Stats", top: int | None) -> str:

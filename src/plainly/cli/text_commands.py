@@ -3,16 +3,70 @@
 import os
 import sys
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from typer import Argument, Option
+from typer import Argument
 
-from plainly.cli.pipelines import chosen_pipeline
+from plainly.cli.options import (
+    Lang,
+    Languages,
+    Overwrite,
+    Processing,
+    Quiet,
+    Reading,
+    Threads,
+    listed,
+    option,
+)
 from plainly.cli.reporting import notes, progress_bar
-from plainly.errors import InputError
 from plainly.files.formats import Format
-from plainly.files.options import ReadOptions, WriteOptions
+from plainly.files.options import WriteOptions
+
+
+# Each of these groups holds the arguments of a method.
+@dataclass(frozen=True)
+class _InLanguage:
+    lang: Lang = None
+    languages: Languages = None
+
+
+@dataclass(frozen=True)
+class _Normalizing(_InLanguage):
+    explain: Annotated[bool, option("--explain", help="Show each edit with its reason.")] = False
+
+
+@dataclass(frozen=True)
+class _Detecting:
+    languages: Languages = None
+    min_confidence: Annotated[
+        float, option(metavar="P", help="Below this confidence, the answer is und.")
+    ] = 0.0
+
+
+class _Unit(StrEnum):
+    WORD = "word"
+    CHARACTER = "character"
+
+
+@dataclass(frozen=True)
+class _Tokenizing(_InLanguage):
+    by: Annotated[_Unit, option(metavar="UNIT", help="word, or character.")] = _Unit.WORD
+
+
+@dataclass(frozen=True)
+class _Analyzing(_InLanguage):
+    fields: Annotated[
+        list[str] | None, option(metavar="NAMES", help="Only these, as in lang,normalized.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class _Suggesting:
+    lang: Annotated[str, option(metavar="CODE", help="The language; en by default.")] = "en"
+    limit: Annotated[int, option(metavar="N", min=1, help="At most this many; 10.")] = 10
 
 
 class TextCommand(NamedTuple):
@@ -22,7 +76,7 @@ class TextCommand(NamedTuple):
     summary: str
     example: str
     output: str
-    takes_lang: bool = True
+    arguments: type = _InLanguage
     #: Options that the command cannot go without, as its examples show them.
     needs: str = ""
 
@@ -32,11 +86,25 @@ class TextCommand(NamedTuple):
 
 
 _TABLE = [
-    TextCommand("normalize", "normalized", "Repair non-standard words.", "c u tmrw", "clean.csv"),
     TextCommand(
-        "detect", "lang", "Name the language of each text.", "wo bist du?", "langs.csv", False
+        "normalize",
+        "normalized",
+        "Repair non-standard words.",
+        "c u tmrw",
+        "clean.csv",
+        _Normalizing,
     ),
-    TextCommand("tokenize", "tokens", "Cut texts into tokens.", "so good #lunch", "tokens.jsonl"),
+    TextCommand(
+        "detect", "lang", "Name the language of each text.", "wo bist du?", "langs.csv", _Detecting
+    ),
+    TextCommand(
+        "tokenize",
+        "tokens",
+        "Cut texts into tokens.",
+        "so good #lunch",
+        "tokens.jsonl",
+        _Tokenizing,
+    ),
     TextCommand(
         "split_sentences",
         "sentences",
@@ -45,6 +113,17 @@ _TABLE = [
         "sentences.jsonl",
     ),
     TextCommand("correct", "corrected", "Repair spelling errors only.", "a probelm", "right.csv"),
+    TextCommand(
+        "suggest",
+        "suggestions",
+        "List what a word may stand for; in plain text, with tabs between.",
+        "recieve",
+        "words.jsonl",
+        _Suggesting,
+    ),
+    TextCommand(
+        "tag", "token_langs", "Name the language of each token.", "kal meeting hai", "tagged.jsonl"
+    ),
     TextCommand("expand", "expanded", "Spell out short forms.", "imho it's late", "full.csv"),
     TextCommand(
         "transliterate",
@@ -59,6 +138,7 @@ _TABLE = [
         "Give each text's language, standard form, tokens and edits.",
         "c u tmrw",
         "posts.parquet",
+        _Analyzing,
     ),
     TextCommand(
         "run",
@@ -69,8 +149,6 @@ _TABLE = [
         needs=" --preset search",
     ),
 ]
-
-_EDIT = ("normalize",)  # the commands that take --explain
 
 _HELP = """{summary}
 
@@ -87,10 +165,6 @@ Examples:
 """
 
 
-def _option(*names: str, help: str, metavar: str | None = None, **more: Any) -> Any:
-    return Option(*names, help=help, metavar=metavar, show_default=False, **more)
-
-
 def _command(spec: TextCommand) -> Callable[..., None]:
     def command(
         texts: Annotated[
@@ -98,149 +172,45 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         ] = None,
         inputs: Annotated[
             list[str] | None,
-            _option("-i", "--input", metavar="FILE", help="A file to read; - is standard input."),
+            option("-i", "--input", metavar="FILE", help="A file to read; - is standard input."),
         ] = None,
         output: Annotated[
             str | None,
-            _option("-o", "--output", metavar="FILE", help="A file, or a folder for a file each."),
+            option("-o", "--output", metavar="FILE", help="A file, or a folder for a file each."),
         ] = None,
-        column: Annotated[
-            str | None, _option("-c", "--column", metavar="NAME", help="The column of texts.")
-        ] = None,
-        lang: Annotated[
-            str | None,
-            _option(metavar="CODE", help="The language of all texts.", hidden=not spec.takes_lang),
-        ] = None,
-        languages: Annotated[
-            list[str] | None,
-            _option(metavar="CODES", help="The languages to choose from, as in es,pt."),
-        ] = None,
-        pipeline_file: Annotated[
-            Path | None, _option("--pipeline", metavar="FILE", help="A pipeline file, in TOML.")
-        ] = None,
-        preset: Annotated[
-            str | None, _option(metavar="NAME", help="Ready steps: reading, search or training.")
-        ] = None,
-        steps: Annotated[
-            str | None, _option(metavar="NAMES", help="Steps to run, as in normalize,stem.")
-        ] = None,
-        allow_imports: Annotated[
-            bool, _option("--allow-imports", help="Import the functions that the pipeline names.")
-        ] = False,
-        language_model: Annotated[
-            Path | None,
-            _option("--language-model", metavar="FILE", help="Your own language identifier."),
-        ] = None,
-        normalizer: Annotated[
-            Path | None, _option(metavar="FILE", help="Your own normalizer, or han-baldwin.")
-        ] = None,
-        replacements: Annotated[
-            Path | None, _option(metavar="FILE", help="Your own: lines of written<TAB>standard.")
-        ] = None,
-        keep: Annotated[
-            Path | None, _option(metavar="FILE", help="Words never to change, one on each line.")
-        ] = None,
-        threshold: Annotated[
-            float | None,
-            _option(metavar="P", help="The confidence that an edit needs; 0.5 by default."),
-        ] = None,
-        strict: Annotated[
-            bool, _option("--strict", help="Change only unknown words, each to one word.")
-        ] = False,
-        tagger: Annotated[
-            Path | None, _option(metavar="FILE", help="Your own word tagger.")
-        ] = None,
-        explain: Annotated[
-            bool,
-            _option(
-                "--explain", help="Show each edit with its reason.", hidden=spec.method not in _EDIT
-            ),
-        ] = False,
-        threads: Annotated[
-            int | None, _option(metavar="N", help="How many cores to use; all by default.")
-        ] = None,
-        read_as: Annotated[
-            Format | None,
-            _option("--format", metavar="ENDING", help="The input's format, such as csv."),
-        ] = None,
+        *,
+        arguments: Any,
+        processing: Processing,
+        threads: Threads = None,
+        reading: Reading,
         write_as: Annotated[
             Format | None,
-            _option("--to", metavar="ENDING", help="The output's format; analyze has conllu too."),
+            option("--to", metavar="ENDING", help="The output's format; analyze has conllu too."),
         ] = None,
-        encoding: Annotated[
-            str | None, _option(metavar="NAME", help="If it is not UTF-8, UTF-16 or cp1252.")
-        ] = None,
-        delimiter: Annotated[
-            str | None, _option(metavar="CHAR", help="What parts the cells: a character, or tab.")
-        ] = None,
-        quotes: Annotated[
-            bool | None, _option(help="Whether quotation marks enclose cells.")
-        ] = None,
-        header: Annotated[
-            int | None, _option(metavar="ROW", min=0, help="The row of column names; 0 for none.")
-        ] = None,
-        sheet: Annotated[
-            str | None, _option(metavar="NAME", help="The sheet of a workbook.")
-        ] = None,
-        skip_bad_rows: Annotated[
-            bool, _option("--skip-bad-rows", help="Name each broken row, and go on without it.")
-        ] = False,
         prefix: Annotated[
-            str, _option(metavar="TEXT", help="Put this before the name of each new column.")
+            str, option(metavar="TEXT", help="Put this before the name of each new column.")
         ] = "",
-        overwrite: Annotated[
-            bool, _option("--overwrite", help="Allow replacing an input file or column.")
-        ] = False,
-        quiet: Annotated[
-            bool, _option("-q", "--quiet", help="Show no progress bar and no notes.")
-        ] = False,
+        overwrite: Overwrite = False,
+        quiet: Quiet = False,
     ) -> None:
         from plainly.engine.threads import thread_count
         from plainly.files.job import Job
 
-        choices = _language_choices(spec, lang, languages) | {"threads": thread_count(threads)}
-        pipeline = chosen_pipeline(
-            spec.method,
-            pipeline_file,
-            preset,
-            steps,
-            allow_imports,
-            language=language_model,
-            normalizer=normalizer,
-            tagger=tagger,
-            replacements=replacements,
-            keep=keep,
-            threshold=threshold,
-            strict=strict or None,
-        )
-        method = getattr(pipeline, "normalize" if spec.method == "run" else spec.method)
+        choices = {
+            name: listed(value) if isinstance(value, list) else value
+            for name, value in vars(arguments).items()
+        }
+        choices["threads"] = cores = thread_count(threads)
         note, target = notes(quiet), _output_path(output)
-        if explain and spec.method not in _EDIT:
-            raise InputError(f"{spec.method} takes no --explain; normalize does")
-
-        def work(batch: Any) -> Mapping[str, Any]:
-            if explain:
-                from plainly.cli.explain import explanations
-
-                return {"explained": explanations(pipeline, batch, choices, to_stdout=not target)}
-            return _columns(spec, method(batch, **choices))
-
+        work = _work(spec, processing.for_command(spec.method), choices, to_stdout=not target)
         paths = _input_paths(inputs, texts)
         is_file = [path is not None and path.is_file() for path in paths]
         size = sum(path.stat().st_size for path in paths if path) if all(is_file) else None
         # A bar would get between the lines on a terminal, and in the way of someone typing.
         shown = not quiet and bool(paths) and os.isatty(2) and not (target is None and os.isatty(1))
         with progress_bar(size, shown and not (None in paths and os.isatty(0))) as progress:
-            job = Job(
-                work,
-                ReadOptions(
-                    column, read_as, encoding, delimiter, quotes, header, sheet, skip_bad_rows
-                ),
-                WriteOptions(write_as, prefix, overwrite),
-                note,
-                progress,
-                overlap=choices["threads"] > 1,
-            )
+            writing = WriteOptions(write_as, prefix, overwrite)
+            job = Job(work, reading.options(), writing, note, progress, overlap=cores > 1)
             if paths:
                 job.run(paths, target)
             else:
@@ -248,23 +218,32 @@ def _command(spec: TextCommand) -> Callable[..., None]:
 
     added = f"the column `{spec.column}`" if spec.column else "a column for each of these"
     command.__doc__ = _HELP.format(**spec._asdict(), name=spec.name, added=added)
+    command.__annotations__["arguments"] = spec.arguments
     return command
 
 
-def _language_choices(
-    spec: TextCommand, lang: str | None, languages: list[str] | None
-) -> dict[str, Any]:
-    if lang is not None and not spec.takes_lang:
-        raise InputError(f"{spec.method} takes no --lang; --languages limits the choice")
-    codes = languages and ",".join(languages).replace(",", " ").split()
-    return {"languages": codes} | ({"lang": lang} if spec.takes_lang else {})
+def _work(
+    spec: TextCommand, pipeline: Any, choices: dict[str, Any], *, to_stdout: bool
+) -> Callable[[Any], Mapping[str, Any]]:
+    """What gives the columns to add for a batch."""
+    if choices.pop("explain", False):
+        from plainly.cli.explain import explanations
 
+        return lambda texts: {
+            "explained": explanations(pipeline, texts, choices, to_stdout=to_stdout)
+        }
+    if name := spec.column:
+        method = getattr(pipeline, "normalize" if spec.method == "run" else spec.method)
+        return lambda texts: {name: method(texts, **choices)}
+    from plainly.analysis.doc import ADDED_FIELDS
 
-def _columns(spec: TextCommand, answers: Any) -> Mapping[str, Any]:
-    if spec.column:
-        return {spec.column: answers}
-    table = answers.to_arrow()
-    return {name: table[name] for name in table.column_names if name != "text"}
+    choices["fields"] = choices["fields"] or ADDED_FIELDS
+
+    def columns(texts: Any) -> Mapping[str, Any]:
+        table = pipeline.analyze_table(texts, **choices)
+        return dict(zip(table.column_names, table.columns, strict=True))
+
+    return columns
 
 
 def _input_paths(inputs: list[str] | None, texts: list[str] | None) -> list[Path | None]:

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from plainly.cli.reporting import notes
+from plainly.cli.inputs import Inputs
+from plainly.cli.options import Overwrite, Quiet, Reading
 from plainly.errors import InputError
-from plainly.files.formats import Format
-from plainly.files.options import ReadOptions
 
 if TYPE_CHECKING:
     from plainly.training.dictionary import Settings
@@ -53,17 +52,10 @@ def train_dictionary(
         float | None, Option(metavar="X", help="The score that a pair needs, from 0 to 1.")
     ] = None,
     top: Annotated[int | None, _number("Keep at most this many pairs.")] = None,
-    column: Annotated[
-        str | None, Option("-c", "--column", metavar="NAME", help="The column of texts.")
-    ] = None,
-    read_as: Annotated[
-        Format | None, Option("--format", metavar="ENDING", help="The input's format, such as csv.")
-    ] = None,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="If it is not UTF-8, UTF-16 or cp1252.")
-    ] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Allow replacing an input.")] = False,
-    quiet: Annotated[bool, Option("-q", "--quiet", help="Show no notes.")] = False,
+    *,
+    reading: Reading,
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
 ) -> None:
     """Mine replacements from raw posts, as a TSV file that you can edit and load.
 
@@ -73,35 +65,26 @@ def train_dictionary(
       plainly train dictionary posts.csv --column text --search known.tsv -o mined.tsv
       plainly normalize --replacements mined.tsv "see you tmrw"
     """
-    from plainly.files.reading import open_table
     from plainly.files.source import Source
-    from plainly.files.values import as_list
     from plainly.files.writing import check_output
     from plainly.training import dictionary
     from plainly.training.normalization.pairs import read_pairs
 
-    note = notes(quiet)
     searched = {"window": window, "ngram": ngram, "measure": measure, "min_score": min_score}
     searched |= {"positional": False if bag else None, "dictionary_only": dictionary_only or None}
     if search and any(value is not None for value in searched.values()):
         raise InputError("--search chooses the context, the measure and --min-score: give none")
     limits = {"min_count": min_count, "min_length": min_length, "neighbours": neighbours}
-    given: dict[str, Any] = {
-        **searched,
-        **limits,
-        "top": top,
-    }
+    given: dict[str, Any] = {**searched, **limits, "top": top}
     given["window"] = ngram if window is None else window
     settings = dictionary.Settings(**{k: value for k, value in given.items() if value is not None})
-    sources = [Source(None if str(path) == "-" else path) for path in corpus]
-    check_output(output, [*sources, *(Source(path) for path in (words, search) if path)], overwrite)
+    inputs = Inputs(corpus, reading, quiet)
+    note = inputs.note
+    lists = [Source(path) for path in (words, search) if path]
+    check_output(output, [*inputs.sources, *lists], overwrite)
     pairs = [pair for post in read_pairs(search) for pair in post] if search else []
 
-    texts: list[str] = []
-    for source in sources:
-        with open_table(source, ReadOptions(column, read_as, encoding), note) as table:
-            for rows in table.batches():
-                texts += filter(None, as_list(rows.texts))
+    texts = list(inputs.texts())
     lang = lang or _language_of(texts, note)
     posts = dictionary.read_posts(texts, _standard_words(lang, words), lang)
     if search:

@@ -1,14 +1,12 @@
 """`plainly train subwords`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from plainly.cli.reporting import notes
-from plainly.files.formats import Format
-from plainly.files.options import ReadOptions
+from plainly.cli.inputs import Inputs
+from plainly.cli.options import Overwrite, Quiet, Reading
 
 
 def train_subwords(
@@ -39,17 +37,10 @@ def train_subwords(
     special_token: Annotated[
         list[str] | None, Option(metavar="TEXT", help="Always one piece; may be repeated.")
     ] = None,
-    column: Annotated[
-        str | None, Option("-c", "--column", metavar="NAME", help="The column of texts.")
-    ] = None,
-    read_as: Annotated[
-        Format | None, Option("--format", metavar="ENDING", help="The input's format, such as csv.")
-    ] = None,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="If it is not UTF-8, UTF-16 or cp1252.")
-    ] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Allow replacing an input.")] = False,
-    quiet: Annotated[bool, Option("-q", "--quiet", help="Show no notes.")] = False,
+    *,
+    reading: Reading,
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
 ) -> None:
     """Learn a subword tokenizer, and save it as Hugging Face's tokenizer.json.
 
@@ -58,25 +49,14 @@ def train_subwords(
       plainly train subwords posts.txt -o tokenizer.json --vocab-size 16000
       plainly train subwords posts.csv --column text --algorithm unigram -o tokenizer.json
     """
-    from plainly.files.reading import open_table
-    from plainly.files.source import Source
-    from plainly.files.values import as_list
     from plainly.files.writing import check_output
     from plainly.subwords.sources import train
     from plainly.subwords.tokenizer import tokenizer_file
 
-    note, target = notes(quiet), tokenizer_file(output)
-    sources = [Source(None if str(path) == "-" else path) for path in corpus]
-    check_output(target, sources, overwrite)
-
-    def texts() -> Iterator[str | None]:
-        for source in sources:
-            with open_table(source, ReadOptions(column, read_as, encoding), note) as table:
-                for rows in table.batches():
-                    yield from as_list(rows.texts)
-
+    inputs, target = Inputs(corpus, reading, quiet), tokenizer_file(output)
+    check_output(target, inputs.sources, overwrite)
     tokenizer = train(
-        texts(),
+        inputs.texts(),
         algorithm,
         vocab_size,
         merges=merges,
@@ -88,4 +68,4 @@ def train_subwords(
         special_tokens=special_token or (),
     )
     tokenizer.save(target)
-    note(f"wrote {tokenizer.vocab_size:,} pieces to {target}")
+    inputs.note(f"wrote {tokenizer.vocab_size:,} pieces to {target}")
