@@ -210,3 +210,23 @@ def test_only_cells_that_would_run_are_guarded(convert, output, delimiter):
     guarded = ["'" + text for text in RUN] + KEPT
     assert result == with_answers([["'=id", "text"], *([text, text] for text in guarded)])
     assert f"before {3 * len(RUN) + 1} cells" in convert.said
+
+
+@pytest.mark.parametrize("column", [None, "text"])
+def test_a_title_as_wide_as_the_table(convert, column):
+    saved = "Exported by,Ana\nid,text\n1,see you soon\n2,good night\n"
+    expected = "id,text,loud\n1,see you soon,SEE YOU SOON\n2,good night,GOOD NIGHT\n"
+    assert convert.text({"a.csv": saved}, column=column) == expected
+    assert "left out 1 title row" in convert.said
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        ("who,said\nana,post\nbo,see you soon\n", "row 2 may be the header or data"),
+        ("text,text\nsee you,good night\n", "2 columns are called 'text'; rename"),
+    ],
+)
+def test_an_unclear_header_is_named(convert, saved, message):
+    with pytest.raises(InputError, match=message):
+        convert({"a.csv": saved})

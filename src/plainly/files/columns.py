@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import mode
 from typing import Any
 
+from plainly.errors import InputError
 from plainly.files.options import counted
 from plainly.files.table import Table
 
@@ -15,6 +16,7 @@ HEADER_ROWS = 12
 _TEXT_NAMES = frozenset(
     "text texts fulltext tweet tweettext post message comment body content sentence review".split()  # noqa: SIM905
 )
+_NAME = re.compile(r"^\W*[^\W\d]")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORDS = re.compile(r"[^\W\d_]\W*\s\W*[^\W\d_]|[^\W\d_\0-\u0dff]{4}")  # some scripts have no spaces
 
@@ -49,7 +51,7 @@ def read_header(table: Table, sample: Sequence[Sequence[Any]]) -> tuple[list[str
         return [str(number + 1) for number in range(mode(len(r) for r in sample if reach(r)))], 0
     if asked is not None and (asked > len(sample) or not reach(sample[asked - 1])):
         raise table.error(f"row {asked} has no column names")
-    at = _find_header(sample, table.options.column) if asked is None else asked - 1
+    at = _find_header(table, sample) if asked is None else asked - 1
     if titles := [row for row in sample[:at] if reach(row)]:
         title = str(next(cell for cell in titles[0] if not is_blank(cell)))
         rows = counted(len(titles), "title row")
@@ -57,15 +59,18 @@ def read_header(table: Table, sample: Sequence[Sequence[Any]]) -> tuple[list[str
     return ["" if cell is None else str(cell) for cell in sample[at]], at + 1
 
 
-def _find_header(sample: Sequence[Sequence[Any]], wanted: str | None) -> int:
+def _find_header(table: Table, sample: Sequence[Sequence[Any]]) -> int:
     """The widest row that names the text column, or else the first as wide as most are."""
     reaches = list(map(reach, sample))
     width = mode(filter(None, reversed(reaches)))
-    named, in_table = [], False
+    named: list[int] = []
+    in_table = False
     for at, row in enumerate(sample[:HEADER_ROWS]):
-        if not in_table and any(names_text(cell, wanted) for cell in row):
+        # Below a complete row, a cell that says "text" may be data, until an empty row parts them.
+        if any(names_text(cell, table.options.column) for cell in row) and (
+            not in_table or (not named and _heads_the_rest(table, sample, at))
+        ):
             named.append(at)
-        # Below a complete row, a cell that says "text" is data, until an empty row parts them.
         is_complete = reaches[at] >= max(width, 2) and not any(map(is_blank, row[1:width]))
         in_table = reaches[at] > 0 and (in_table or is_complete)
     if named:
@@ -74,6 +79,25 @@ def _find_header(sample: Sequence[Sequence[Any]], wanted: str | None) -> int:
     # Details of an export end in an empty row. Without one, a narrower row may be the header.
     start = max((at for at in range(wide) if not reaches[at]), default=0)
     return next(at for at in range(start, wide + 1) if reaches[at] >= min(width, 2))
+
+
+def _heads_the_rest(table: Table, sample: Sequence[Sequence[Any]], at: int) -> bool:
+    """Whether a row with a text column's name is a header below a wide title, and not data."""
+    row, wanted = sample[at], table.options.column
+    below = [cells for cells in sample[at + 1 :] if len(cells) >= reach(row) and reach(cells)]
+    names, columns = row[: reach(row)], list(zip(*below, strict=False))
+    pairs = list(zip(names, columns, strict=False))
+    if any(_share([name], _NAME) == 0 or name in cells for name, cells in pairs):
+        return False
+    if wanted is not None:
+        return True
+    if not any(names_text(name, None) and _share(cells, _WORDS) >= 0.5 for name, cells in pairs):
+        return False
+    if any(_share(cells, _NAME) == 0 and any(cells) for _, cells in pairs):  # ids or dates
+        return True
+    raise table.error(
+        f"row {at + 1} may be the header or data; give the header's row with --header"
+    )
 
 
 def text_column(table: Table, names: Sequence[str], samples: Sequence[Sequence[Any]]) -> int:
@@ -86,7 +110,7 @@ def text_column(table: Table, names: Sequence[str], samples: Sequence[Sequence[A
         if not found:
             raise table.error(f"there is no column {wanted!r}; there are {_listed(names, every)}")
         if len(found) > 1:
-            raise table.error(f"{len(found)} columns are called {wanted!r}; rename all but one")
+            raise _namesakes(table, wanted, len(found))
         return found[0]
     if len(names) == 1:
         return 0
@@ -98,11 +122,17 @@ def text_column(table: Table, names: Sequence[str], samples: Sequence[Sequence[A
     if not wordy or any(folded(names[at]) == "text" for at in named):
         found = found or [at for at in named if at in unfilled or folded(names[at]) == "text"]
     found = found or wordy or lettered
+    if len(found) > 1 and len({names[at] for at in found}) == 1:
+        raise _namesakes(table, names[found[0]], len(found))
     if len(found) != 1:
         choices = _listed(names, found or every)
         raise table.error(f"say with --column which column holds the texts: {choices}")
     table.note(f"the texts are taken from the column {names[found[0]]!r}")
     return found[0]
+
+
+def _namesakes(table: Table, name: str, count: int) -> InputError:
+    return table.error(f"{count} columns are called {name!r}; rename all but one")
 
 
 def _share(cells: Sequence[Any], pattern: re.Pattern[str]) -> float:

@@ -2,26 +2,18 @@
 
 import codecs
 import os
-import re
 import select
 import time
 from collections.abc import Generator, Iterator
 from io import BufferedReader
 
-from charset_normalizer import from_bytes
-
 from plainly.errors import InputError
 from plainly.files.options import Note
 from plainly.files.source import Source
+from plainly.text_file import encoding_of
 
 #: A block keeps every core busy, and bounds the memory that a run takes.
 BLOCK_BYTES = 2 << 20
-#: In order of preference. Left to choose among all, detectors misread small files.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-#: From the first byte that is not ASCII, up to a place where none of them splits a character.
-_SAMPLE = re.compile(
-    rb"(?=[\x80-\xff])(?:(?:..){1,32}(?=[^\x80-\xbf\xdc-\xdf][^\xdc-\xdf])|.{1,66})", re.DOTALL
-)
 _PIPE_PAUSE_SECONDS = 0.002
 _PIPE_PATIENCE_SECONDS = 0.05
 
@@ -86,12 +78,7 @@ class Decoder:
         yield b""
 
     def _detect(self, chunk: bytes) -> str:
-        if not (sample := _SAMPLE.search(chunk)):
-            return _ENCODINGS[0]
-        # Noisy text is the subject here, so no reading is refused for looking messy.
-        matches = from_bytes(sample[0], cp_isolation=_ENCODINGS, threshold=float("inf"))
-        possible = [name for match in matches for name in match.could_be_from_charset]
-        encoding = min(possible, key=_ENCODINGS.index, default=_ENCODINGS[0])
+        encoding = encoding_of(chunk)
         if encoding == "cp1252":
             self._note(f"{self._source.name}: read as cp1252; give --encoding if it is not")
         return encoding

@@ -73,15 +73,19 @@ class Job:
     def _output_format(self, output: Path | None, like: Format) -> Format:
         readable = {Format.XLSX: Format.CSV, Format.PARQUET: Format.JSONL}.get(like, like)
         kind = self._holding_answers(self.write.format or format_of(output, "--to") or readable)
-        if kind is Format.CONLLU and not {"tokens", "normalized"} <= set(self._no_answers()):
-            raise InputError("only `plainly analyze` writes CoNLL-U")
+        if kind is Format.CONLLU and {"lang", "sentences", "tokens"} - set(self._no_answers()):
+            raise InputError(
+                "only `plainly analyze` writes CoNLL-U, from lang, sentences and tokens"
+            )
         if kind.is_binary and output is None and sys.stdout.isatty():
             raise InputError(f"a terminal cannot show {kind}; give a file with -o")
         return kind
 
     def _holding_answers(self, kind: Format) -> Format:
-        """Several answers on one line are a JSON object."""
-        return Format.JSONL if kind is Format.TXT and len(self._no_answers()) > 1 else kind
+        """On a line, anything but one text or one list of texts is a JSON object."""
+        types = [column.type for column in self._no_answers().values()]
+        is_plain = types in ([pa.string()], [pa.list_(pa.string())])
+        return Format.JSONL if kind is Format.TXT and not is_plain else kind
 
     def _no_answers(self) -> Added:
         """The added columns, empty. Asking for them also checks the languages and models."""

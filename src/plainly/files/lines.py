@@ -50,7 +50,8 @@ class LinesWriter(Writer):
 
     def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
         ((name, answers),) = added.items()
-        join = _join_by_tabs if name == f"{self.outline.prefix}sentences" else " ".join
+        has_spaces = name.removeprefix(self.outline.prefix) in ("sentences", "suggestions")
+        join = _join_by_tabs if has_spaces else " ".join
         lines = [join(it) if isinstance(it, list) else it or "" for it in as_list(answers)]
         if not isinstance(table, LinesTable):
             self._joined += sum("\n" in line for line in lines)
