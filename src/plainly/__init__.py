@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from plainly.analysis.defaults import analyze as analyze
+    from plainly.analysis.defaults import analyze_table as analyze_table
     from plainly.analysis.defaults import analyze_tokens as analyze_tokens
     from plainly.analysis.defaults import correct as correct
     from plainly.analysis.defaults import detect as detect
@@ -41,8 +42,8 @@ if TYPE_CHECKING:
 
 # Names are imported on first use, so that `plainly --help` does not wait for Numba.
 _EXPORTS = {
-    "analysis.defaults": "analyze analyze_tokens correct detect expand normalize suggest tokenize"
-    " rank_languages split_sentences tag transliterate",
+    "analysis.defaults": "analyze analyze_table analyze_tokens correct detect expand normalize"
+    " suggest tokenize rank_languages split_sentences tag transliterate",
     "analysis.doc": "Doc Edit Sentence Token",
     "analysis.detection": "Guess",
     "analysis.docs": "Docs",

@@ -11,6 +11,7 @@ from typing import Any
 import pyarrow as pa
 import xxhash
 
+from plainly.analysis.doc import ADDED_FIELDS, checked_fields
 from plainly.analysis.pipeline import Pipeline
 from plainly.errors import InputError, NotTextError
 from plainly.extras import needs_extra
@@ -38,21 +39,20 @@ def analyze(
     pipeline = pipeline or Pipeline()
     source = _text_column(frame, column)
     languages = languages if languages is None or isinstance(languages, str) else list(languages)
-    empty = pipeline.analyze([], lang=lang, languages=languages).to_arrow().drop_columns("text")
-    chosen = empty.column_names if fields is None else list(fields)
-    if unknown := set(chosen) - set(empty.column_names):
-        raise InputError(f"there is no field {min(unknown)!r}; there are {empty.column_names}")
+    chosen = ADDED_FIELDS if fields is None else checked_fields(fields)
+    empty = pipeline.analyze_table([], chosen, lang=lang, languages=languages)
     names = [prefix + name for name in chosen]
     if taken := {name.lower() for name in names} & {name.lower() for name in frame.columns}:
         raise InputError(f"the frame has a column {min(taken)!r} already: give a prefix")
-    added = from_arrow_schema(empty.select(chosen).rename_columns(names).schema)
+    added = from_arrow_schema(empty.rename_columns(names).schema)
     packed = _pack(pipeline, frame.sparkSession)
 
     def analyze_partition(batches: Iterable[Any]) -> Iterator[Any]:
         own, cores = _unpack(packed), TaskContext.get().cpus()
         for batch in batches:
-            docs = own.analyze(batch.column(source), lang=lang, languages=languages, threads=cores)
-            columns = [*batch.columns, *docs.to_arrow().select(chosen).columns]
+            texts = batch.column(source)
+            table = own.analyze_table(texts, chosen, lang=lang, languages=languages, threads=cores)
+            columns = [*batch.columns, *table.columns]
             yield from pa.table(columns, [*batch.schema.names, *names]).to_batches()
 
     return frame.mapInArrow(analyze_partition, StructType([*frame.schema, *added]))

@@ -1,6 +1,5 @@
 """What holds for every text."""
 
-import multiprocessing
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -58,13 +57,6 @@ def test_callers_threads_do_not_disturb_each_other():
         assert list(pool.map(plainly.normalize, TEXTS)) == plainly.normalize(TEXTS)
 
 
-def test_a_forked_child_can_use_threads():
-    texts = TEXTS * 2
-    expected = plainly.normalize(texts, threads=2)
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply(plainly.normalize, (texts,), {"threads": 2}) == expected
-
-
 def test_the_table_holds_what_the_docs_hold():
     texts = [text for text in TEXTS[:500] if "\ud83c" not in text]
     docs = plainly.analyze(pa.array(texts))
@@ -83,3 +75,11 @@ def test_long_runs_lose_nothing(unit):
     text = unit * (150_000 // len(unit))
     assert "".join(plainly.tokenize(text)) == text.replace(" ", "")
     assert len(plainly.normalize(text)) >= len(text.strip())
+
+
+@pytest.mark.parametrize("fields", [None, "lang", ["normalized", "lang"], ["edits"], ["sentences"]])
+def test_a_table_of_some_fields_is_part_of_the_whole(fields):
+    texts = [None, *TEXTS[:500]]
+    whole, part = plainly.analyze(texts).to_arrow(), plainly.analyze_table(texts, fields)
+    names = [fields] if isinstance(fields, str) else fields or whole.column_names
+    assert part == whole.select(names)

@@ -1,18 +1,20 @@
 """Everything that is known about the texts of a piece, as columns that outlive the workspace."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plainly.analysis.answers import Column, Lists, Names, Numbers, Records
-from plainly.analysis.doc import Doc, Edit, Sentence, Token
+from plainly.analysis.doc import Edit, Sentence, Token
+from plainly.analysis.natives import tagged_words, word_columns
+from plainly.analysis.stages import Stages
 from plainly.analysis.token_forms import with_forms
-from plainly.engine.arrays import F32, I32
+from plainly.engine.arrays import I32
 from plainly.engine.kernel import kernel
 from plainly.engine.sheet import Sheet
 from plainly.engine.spans import gather
-from plainly.engine.texts import Texts, from_strings
+from plainly.engine.texts import from_strings
 from plainly.engine.unicode import count_characters
 from plainly.normalization.norms import KEPT, MERGED, Norms, render
 from plainly.normalization.reasons import reason_for
@@ -21,32 +23,28 @@ from plainly.tokens.kinds import KIND_NAMES
 from plainly.tokens.scanner import Tokens
 
 
-def annotate(
-    texts: Texts,
-    languages: Names,
-    confidences: F32,
-    sheet: Sheet,
-    tokens: Tokens,
-    norms: Norms,
-    sentences: Sentences,
-    words: Mapping[str, Column],
-) -> Records:
-    firsts = tokens.firsts[: texts.size + 1].copy()
-    starts, ends = np.empty(firsts[-1], np.int32), np.empty(firsts[-1], np.int32)
-    _locate_characters(sheet, tokens, texts.size, starts, ends)
-    edited = np.flatnonzero(norms.reasons > KEPT)
-    edit_firsts = np.searchsorted(edited, firsts).astype(np.int32)
-    token_records = _token_records(sheet, tokens, texts.size, norms, starts, ends, words)
-    columns: dict[str, Column] = {
-        "text": texts,
-        "lang": languages,
-        "confidence": Numbers(confidences),
-        "normalized": render(sheet, tokens, texts.size, norms),
-        "tokens": Lists(with_forms(token_records, firsts, languages), firsts),
-        "edits": Lists(_edit_records(sheet, tokens, norms, edited, starts, ends), edit_firsts),
-        "sentences": Lists(_sentence_records(sheet, tokens, sentences), sentences.firsts),
-    }
-    return Records(Doc, columns)
+def annotate(stages: Stages, languages: Names, fields: Collection[str]) -> dict[str, Column]:
+    """The fields of `Doc` after its text, in their order: at least those that are asked for."""
+    sheet, tokens, count = stages.sheet, stages.tokens, stages.count
+    columns: dict[str, Column] = {"lang": languages, "confidence": Numbers(stages.confidences)}
+    if not {"normalized", "tokens", "edits"}.isdisjoint(fields):
+        tags = stages.tag() if "tokens" in fields else None
+        norms = stages.normalize(tags)
+        columns["normalized"] = render(sheet, tokens, count, norms)
+        firsts = tokens.firsts[: count + 1].copy()
+        starts, ends = _characters(sheet, tokens, count)
+        if tags:
+            words = word_columns(tags, stages.transliterate(tagged_words(tags)))
+            records = _token_records(sheet, tokens, count, norms, starts, ends, words)
+            columns["tokens"] = Lists(with_forms(records, firsts, languages), firsts)
+        if "edits" in fields:
+            edited = np.flatnonzero(norms.reasons > KEPT)
+            records = _edit_records(sheet, tokens, norms, edited, starts, ends)
+            columns["edits"] = Lists(records, np.searchsorted(edited, firsts).astype(np.int32))
+    if "sentences" in fields:
+        sentences = stages.split_sentences(identified=True)
+        columns["sentences"] = Lists(_sentence_records(sheet, tokens, sentences), sentences.firsts)
+    return columns
 
 
 def _token_records(
@@ -79,9 +77,8 @@ def _token_records(
 
 
 def _sentence_records(sheet: Sheet, tokens: Tokens, sentences: Sentences) -> Records:
-    starts, ends = np.empty_like(sentences.starts), np.empty_like(sentences.ends)
     spans = tokens._replace(**sentences._asdict())
-    _locate_characters(sheet, spans, len(sentences.firsts) - 1, starts, ends)
+    starts, ends = _characters(sheet, spans, len(sentences.firsts) - 1)
     text = gather(sheet.data, sentences.starts, sentences.ends)
     return Records(Sentence, {"text": text, "start": Numbers(starts), "end": Numbers(ends)})
 
@@ -104,9 +101,15 @@ def _edit_records(
     return Records(Edit, columns)
 
 
+def _characters(sheet: Sheet, tokens: Tokens, count: int) -> tuple[I32, I32]:
+    """Each token's offsets as Python counts them: in characters, from the start of its text."""
+    starts, ends = np.empty((2, tokens.firsts.item(count)), np.int32)
+    _locate_characters(sheet, tokens, count, starts, ends)
+    return starts, ends
+
+
 @kernel
 def _locate_characters(sheet: Sheet, tokens: Tokens, count: int, starts: I32, ends: I32) -> None:
-    """Each token's offsets as Python counts them: in characters, from the start of its text."""
     for text in range(count):
         at, characters = sheet.starts[text], 0
         for token in range(tokens.firsts[text], tokens.firsts[text + 1]):

@@ -103,6 +103,9 @@ class Records(NamedTuple):
         cut = {name: column.rows(start, stop) for name, column in self.columns.items()}
         return Records(self.record, cut)
 
+    def select(self, names: Sequence[str]) -> "Records":
+        return Records(self.record, {name: self.columns[name] for name in names})
+
     def to_list(self) -> list[Any]:
         return list(map(self.record, *(column.to_list() for column in self.columns.values())))
 

@@ -15,4 +15,5 @@ expand = _SHIPPED.expand
 tag = _SHIPPED.tag
 transliterate = _SHIPPED.transliterate
 analyze = _SHIPPED.analyze
+analyze_table = _SHIPPED.analyze_table
 analyze_tokens = _SHIPPED.analyze_tokens

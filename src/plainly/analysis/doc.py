@@ -1,10 +1,12 @@
 """What `analyze` says about one text. Offsets count characters, as Python's slices do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from plainly.analysis.drawing import draw
 from plainly.analysis.lazy_forms import LazyForms
 from plainly.analysis.runs import Run, runs_of, shares_of
+from plainly.errors import InputError
 
 
 @dataclass(slots=True)
@@ -75,3 +77,19 @@ class Doc:
 
     def _repr_html_(self) -> str:
         return draw(self)
+
+
+DOC_FIELDS = tuple(Doc.__annotations__)
+#: Those that a table of texts lacks.
+ADDED_FIELDS = DOC_FIELDS[1:]
+
+
+def checked_fields(fields: Iterable[str] | None) -> tuple[str, ...]:
+    if fields is None:
+        return DOC_FIELDS
+    chosen = (fields,) if isinstance(fields, str) else tuple(dict.fromkeys(fields))
+    unknown = [name for name in chosen if name not in DOC_FIELDS]
+    if unknown or not chosen:
+        fault = f"there is no field {unknown[0]!r}" if unknown else "no field is chosen"
+        raise InputError(f"{fault}; there are {', '.join(DOC_FIELDS)}")
+    return chosen

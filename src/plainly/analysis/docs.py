@@ -11,22 +11,29 @@ from plainly.analysis.answers import Records
 from plainly.analysis.doc import Doc
 from plainly.analysis.shapes import with_nulls
 from plainly.engine.arrays import I64
+from plainly.engine.threads import map_in_threads
+
+
+def as_table(pieces: list[Any], missing: I64) -> Any:
+    """A table of struct arrays, in which the `missing` rows are null."""
+    rows = pa.chunked_array(pieces)
+    columns = with_nulls(rows, missing).flatten()
+    return pa.Table.from_arrays(columns, [field.name for field in rows.type])
 
 
 class Docs(Sequence[Doc | None]):
     """A missing text gives `None`. A `Doc` is built only when it is asked for."""
 
-    def __init__(self, pieces: list[Records], missing: I64) -> None:
-        self._pieces = pieces
+    def __init__(self, pieces: list[Records], missing: I64, threads: int | None) -> None:
+        self._pieces, self._threads = pieces, threads
         self._firsts = list(accumulate((piece.size for piece in pieces), initial=0))
         self._missing = missing
         self._is_missing = frozenset(missing.tolist())
 
     def to_arrow(self) -> Any:
         """A table with a row for each text, and a column for each field of `Doc`."""
-        rows = pa.chunked_array([piece.to_arrow() for piece in self._pieces])
-        columns = with_nulls(rows, self._missing).flatten()
-        return pa.Table.from_arrays(columns, [field.name for field in rows.type])
+        pieces = map_in_threads(Records.to_arrow, self._pieces, self._threads)
+        return as_table(pieces, self._missing)
 
     def __len__(self) -> int:
         return self._firsts[-1]

@@ -4,7 +4,8 @@ import numpy as np
 
 from plainly.analysis.annotations import annotate
 from plainly.analysis.answers import Lists, Names, Records
-from plainly.analysis.natives import tagged_words, word_columns
+from plainly.analysis.doc import DOC_FIELDS, Doc
+from plainly.analysis.natives import tagged_words
 from plainly.analysis.plan import Plan
 from plainly.analysis.stages import Stages
 from plainly.engine.arrays import I32, I64
@@ -65,7 +66,12 @@ def suggest_piece(normalizer: LearnedNormalizer, limit: int, words: Texts) -> Li
     return Lists(from_strings([word for found in lists for word in found]), firsts)
 
 
-def analyze_piece(plan: Plan, texts: Texts, given: tuple[I64, I32] | None = None) -> Records:
+def analyze_piece(
+    plan: Plan,
+    texts: Texts,
+    given: tuple[I64, I32] | None = None,
+    fields: tuple[str, ...] = DOC_FIELDS,
+) -> Records:
     """`given` holds the sizes of the caller's tokens, and each text's first one."""
     with borrow_workspace() as workspace:
         stages = Stages(plan, texts, workspace)
@@ -74,18 +80,5 @@ def analyze_piece(plan: Plan, texts: Texts, given: tuple[I64, I32] | None = None
             stages.settle_tokens()
         else:
             stages.use_tokens(*given)
-        tags = stages.tag()
-        norms = stages.normalize(tags)
-        words = word_columns(tags, stages.transliterate(tagged_words(tags)))
-        languages = Names(plan.identifier.labels, stages.labels)
-        sentences = stages.split_sentences(identified=True)
-        return annotate(
-            texts,
-            languages,
-            stages.confidences,
-            stages.sheet,
-            stages.tokens,
-            norms,
-            sentences,
-            words,
-        )
+        columns = annotate(stages, Names(plan.identifier.labels, stages.labels), fields)
+        return Records(Doc, {"text": texts, **columns})

@@ -1,16 +1,17 @@
 """`Pipeline`: the library's functions, bound to a choice of models."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, overload
 
+from plainly.analysis.answers import Records
 from plainly.analysis.cuts import characters_piece, sentences_piece
 from plainly.analysis.detection import detect_piece, rank_piece
-from plainly.analysis.doc import Doc
-from plainly.analysis.docs import Docs
+from plainly.analysis.doc import DOC_FIELDS, Doc, checked_fields
+from plainly.analysis.docs import Docs, as_table
 from plainly.analysis.expansion import expand_piece, expansion_norms
 from plainly.analysis.natives import checked_language
 from plainly.analysis.normalizing import Normalizing
@@ -28,6 +29,7 @@ from plainly.analysis.stepped_docs import analyze_with_steps
 from plainly.analysis.stepping import Runner
 from plainly.analysis.token_lists import analyze_token_lists
 from plainly.analysis.word_lists import Replacements, Words, read_replacements, read_words
+from plainly.engine.texts import Texts
 from plainly.errors import InputError
 from plainly.forms.expansions import Expander
 from plainly.language.identifier import load_identifier, shipped_identifier
@@ -303,13 +305,26 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """A `Doc` for a text; for many, a sequence of them that has `to_arrow()`."""
-        work = partial(analyze_piece, self._plan(lang, languages))
-        if self.steps is not None:
-            work = partial(analyze_with_steps, self._runner(lang, languages))
+        work = self._analysis(lang, languages, DOC_FIELDS)
         if isinstance(texts, str) or is_missing(texts):
             return apply(work, texts, threads)
         batch = batch_of(texts)
-        return Docs(batch.map(work, threads), batch.missing)
+        return Docs(batch.map(work, threads), batch.missing, threads)
+
+    def analyze_table(
+        self,
+        texts: Any,
+        fields: Iterable[str] | None = None,
+        *,
+        lang: str | None = None,
+        languages: Languages = None,
+        threads: int | None = None,
+    ) -> Any:
+        """The `fields` of `analyze(texts).to_arrow()`. Only the stages that they need are run."""
+        chosen = checked_fields(fields)
+        work, batch = self._analysis(lang, languages, chosen), batch_of(texts)
+        pieces = batch.map(lambda piece: work(piece).select(chosen).to_arrow(), threads)
+        return as_table(pieces, batch.missing)
 
     def analyze_tokens(
         self,
@@ -321,6 +336,13 @@ class Pipeline:
     ) -> Docs:
         """Like `analyze`, but keeps the given tokens one to one, with a space between them."""
         return analyze_token_lists(self._plan(lang, languages), token_lists, threads)
+
+    def _analysis(
+        self, lang: str | None, languages: Languages, fields: tuple[str, ...]
+    ) -> Callable[[Texts], Records]:
+        if self.steps is not None:
+            return partial(analyze_with_steps, self._runner(lang, languages))
+        return partial(analyze_piece, self._plan(lang, languages), fields=fields)
 
     def _runner(self, lang: str | None, languages: Languages) -> Runner:
         plan = self._plan(lang, languages)

@@ -32,7 +32,7 @@ def analyze_token_lists(plan: Plan, token_lists: Any, threads: int | None) -> Do
         return analyze_piece(plan, texts.rows(*rows), tokens)
 
     pieces = map_in_threads(analyze, list(texts.pieces(PIECE_BYTES)), threads)
-    return Docs(pieces, np.array(missing, np.int64))
+    return Docs(pieces, np.array(missing, np.int64), threads)
 
 
 def _checked(row: int, tokens: Any) -> list[str]:

@@ -36,9 +36,13 @@ class Texts(NamedTuple):
         return pairwise([0, *sorted({*cuts.tolist(), self.size})])
 
     def to_list(self) -> list[str]:
-        data = self.data.data
-        spans = pairwise(self.offsets.tolist())
-        return [str(data[start:end], "utf-8", SURROGATES) for start, end in spans]
+        buffers = pa.py_buffer(self.offsets), pa.py_buffer(self.data)
+        array = pa.LargeStringArray.from_buffers(len(self.offsets) - 1, *buffers)
+        try:
+            return array.to_pylist()  # type: ignore[no-any-return]
+        except UnicodeDecodeError:  # Arrow refuses lone surrogates
+            encoded = array.view(pa.large_binary()).to_pylist()
+            return [text.decode("utf-8", SURROGATES) for text in encoded]
 
     def to_arrow(self) -> Any:
         """A `string` array of under 2 GB. Arrow cannot hold lone surrogates: they become U+FFFD."""
