@@ -20,6 +20,8 @@ SECTIONS = [
     "forms",
     "stats",
     "steps",
+    "matrix",
+    "limits",
 ]
 
 

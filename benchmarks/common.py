@@ -27,9 +27,10 @@ def seconds(work, clock=time.process_time):
     return clock() - start
 
 
-def first_pass(work, clock=time.process_time, repeats=3):
+def first_pass(work, clock=time.process_time, repeats=3, warm=True):
     """The best time of `work`, compiled and loaded but with no word remembered."""
-    work()
+    if warm:
+        work()
     times = []
     for _ in range(repeats):
         forget_words()
