@@ -14,7 +14,7 @@ from plainly.analysis.stages import Stages
 from plainly.engine.texts import Texts
 from plainly.engine.workspace import Workspace, borrow_workspace
 from plainly.normalization.norms import KEPT, MERGED, Norms
-from plainly.steps.draft import Draft, Languages, Spans
+from plainly.steps.draft import Draft, Languages, Spans, Tagged
 from plainly.steps.results import Result, Term
 from plainly.steps.splices import Changes, slices
 from plainly.steps.step import Step
@@ -87,6 +87,16 @@ class Runner:
             return Spans(
                 starts, ends, tokens.kinds[:total].copy(), np.zeros(total, bool)
             ), languages
+
+    def tag(self, texts: Texts, languages: Languages) -> Tagged:
+        with borrow_workspace() as workspace:
+            stages, _ = _identified(self.plan, texts, workspace, languages)
+            stages.settle_tokens()
+            names, labels, _ = stages.tag(with_confidences=False)
+            stops = stages.tokens.firsts[1 : texts.size + 1]
+            ends = stages.tokens.ends[: len(labels)].astype(np.int64)
+            ends = np.insert(ends, stops, stages.sheet.starts[1 : texts.size + 1])
+            return Tagged(ends, [*names, ""], np.insert(labels, stops, len(names)))
 
     def rewrite(
         self, step: str, texts: Texts, languages: Languages | None

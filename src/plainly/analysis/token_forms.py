@@ -9,14 +9,15 @@ import pyarrow as pa
 from plainly.analysis.answers import Column, Lists, Names, Records
 from plainly.analysis.lazy_forms import FORM_FIELDS
 from plainly.engine.arrays import I32
+from plainly.engine.kernel import kernel
 from plainly.engine.texts import Texts, numbers_to_arrow
-from plainly.forms.columns import several
 from plainly.forms.lemmas import lemmas_of
+from plainly.forms.own_languages import with_own_languages
 from plainly.forms.parts import parts_of
 from plainly.forms.stems import stems_of
 from plainly.forms.stop_words import stops_of
-from plainly.forms.vocabulary import Run
-from plainly.forms.words import Words, offsets_of
+from plainly.forms.vocabulary import Run, run_of
+from plainly.forms.words import Words
 
 _WORK: dict[str, Callable[[Run], Any]] = dict(
     zip(FORM_FIELDS, (parts_of, lemmas_of, stems_of, stops_of), strict=True)
@@ -26,19 +27,23 @@ _WORK: dict[str, Callable[[Run], Any]] = dict(
 class _Forms:
     """Those of one piece's tokens."""
 
-    def __init__(self, words: Words) -> None:
-        self._words = words
+    def __init__(self, words: Words, tags: Names) -> None:
+        self._words, self._tags = words, tags
         self._values: dict[str, list[Any]] = {}
+
+    def _columns(self, *names: str) -> list[Any]:
+        with run_of(with_own_languages(self._words, *self._tags)) as run:
+            return [run.once(_WORK[name]) for name in names]
 
     def value(self, name: str, row: int) -> Any:
         if name not in self._values:
-            column = several(self._words, [_WORK[name]])[0]
+            (column,) = self._columns(name)
             self._values[name] = column.to_list() if isinstance(column, Texts) else column.tolist()
         value = self._values[name][row]
         return value.split() if name == "parts" else value
 
     def to_arrow(self) -> list[Any]:
-        parts, lemmas, stems, stops = several(self._words, list(_WORK.values()))
+        parts, lemmas, stems, stops = self._columns(*FORM_FIELDS)
         is_stop = numbers_to_arrow(stops.view(np.uint8)).cast(pa.bool_())
         return [_split(parts).to_arrow(), lemmas.to_arrow(), stems.to_arrow(), is_stop]
 
@@ -72,20 +77,31 @@ class TokensWithForms(NamedTuple):
 
 
 def with_forms(tokens: Records, firsts: I32, languages: Names) -> TokensWithForms:
-    norms, kinds = tokens.columns["norm"], tokens.columns["kind"]
+    norms, kinds, tags = (tokens.columns[name] for name in ("norm", "kind", "lang"))
     assert isinstance(norms, Texts)
     assert isinstance(kinds, Names)
+    assert isinstance(tags, Names)
     words = Words(norms, kinds.chosen.astype(np.uint8), firsts, languages.names, languages.chosen)
-    return TokensWithForms(tokens, _Forms(words), 0)
+    return TokensWithForms(tokens, _Forms(words, tags), 0)
 
 
 def _split(joined: Texts) -> Lists:
     """Each row's words, which have one space between them."""
-    data = joined.data[: joined.offsets[-1]]
-    spaces = np.flatnonzero(data == ord(" "))
-    filled = np.flatnonzero(np.diff(joined.offsets))
-    ends = np.sort(np.concatenate((spaces, joined.offsets[filled + 1])))
-    offsets = np.concatenate(([0], ends - np.searchsorted(spaces, ends)))
-    counts = np.zeros(joined.size, np.int64)
-    counts[filled] = np.diff(np.searchsorted(ends, joined.offsets[filled + 1], "right"), prepend=0)
-    return Lists(Texts(np.delete(data, spaces), offsets), offsets_of(counts).astype(np.int32))
+    size, firsts = joined.offsets.item(-1), np.empty(joined.size + 1, np.int32)
+    words = Texts(np.empty(size, np.uint8), np.empty(size + 1, np.int64))
+    _split_at_spaces(joined, words, firsts)
+    return Lists(words.rows(0, firsts.item(-1)), firsts)
+
+
+@kernel
+def _split_at_spaces(joined: Texts, words: Texts, firsts: I32) -> None:
+    count = size = words.offsets[0] = firsts[0] = 0
+    for row in range(len(firsts) - 1):
+        end = joined.offsets[row + 1]
+        for at in range(joined.offsets[row], end):
+            is_space = joined.data[at] == 0x20
+            words.data[size] = joined.data[at]
+            size += not is_space
+            words.offsets[count + 1] = size
+            count += is_space or at + 1 == end
+        firsts[row + 1] = count

@@ -1,6 +1,7 @@
 """Folds case, sparing names on request, and restores it in English."""
 
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from plainly.engine.texts import Texts, from_strings
 from plainly.forms.contractions import english_facts
 from plainly.forms.stop_words import stop_words
 from plainly.forms.traits import has_trait, lower_case_of
-from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary
+from plainly.forms.vocabulary import NO_WORD, Batch, Run, Vocabulary
 from plainly.forms.words import ITSELF, pick, replaced, take
 from plainly.tokens.kinds import NUMBER, PHONE, WORD
 
@@ -68,10 +69,11 @@ def folded_of(run: Run, spare_names: bool = False) -> Texts:
 
 def restored_of(run: Run) -> Texts:
     """A word that has a capital is left as it is, unless its whole text is in capitals."""
-    if not has_trait(run.vocabulary.language, "case_model"):
+    has_model = run.has_trait("case_model")
+    if not has_model.any():
         return run.words.forms
     shapes, usual, model = run.vocabulary.notes(_shapes), run.vocabulary.notes(_usual), _model()
-    is_open = (run.words.kinds == WORD) & (run.ids != NO_WORD)
+    is_open = (run.words.kinds == WORD) & (run.ids != NO_WORD) & has_model
     is_open &= ~shapes.has_capital[run.ids] | _is_shouting(run, shapes)
     forms = pick(usual.forms, np.where(is_open, run.ids, ITSELF), run.words.forms)
 
@@ -95,10 +97,10 @@ def _names(run: Run) -> Mask:
     is_shouting, opens = _is_shouting(run, shapes), _opens_sentence(run, shapes)
     is_free = is_capital & ~is_shouting & ~shapes.is_stop[ids]  # the author chose the capital
     inside = is_free & ~opens & ~(shapes.is_shouted[ids] & shapes.is_ordinary[ids])
-    is_unlisted = ~shapes.is_ordinary[ids] & has_trait(run.vocabulary.language, "case_model")
+    is_unlisted = ~shapes.is_ordinary[ids] & run.has_trait("case_model")
     # An opening capital proves nothing, unless a name follows or the word is one elsewhere.
     leads = np.roll(inside & ~_starts_text(run), -1)
-    leads &= not has_trait(run.vocabulary.language, "capital_nouns")
+    leads &= ~run.has_trait("capital_nouns")
     leads &= ~shapes.is_ordinary[ids] | _leads_pair(run)
     in_text = _texts(run) << 32 | ids
     recurs = np.isin(in_text, in_text[inside])
@@ -109,7 +111,8 @@ def _names(run: Run) -> Mask:
 
 
 def _leads_pair(run: Run) -> Mask:
-    return _pairs(run)[0] if has_trait(run.vocabulary.language, "case_model") else run.ids < 0
+    has_model = run.has_trait("case_model")
+    return _pairs(run)[0] & has_model if has_model.any() else has_model
 
 
 def _pairs(run: Run) -> tuple[Mask, I64]:
@@ -150,28 +153,31 @@ def _opens_sentence(run: Run, shapes: _Shapes) -> Mask:
 
 
 def _shapes(vocabulary: Vocabulary, first: int) -> _Shapes:
-    model = _model() if has_trait(vocabulary.language, "case_model") else None
-    stops, rows = stop_words(vocabulary.language, keep_negations=False), []
-    for word, folded in zip(vocabulary.written[first:], vocabulary.folded[first:], strict=True):
-        host = folded.partition("'")[0]
-        usual = model.words[model.numbers[host]] if model and host in model.numbers else ""
-        rows.append(
-            (
-                word != word.upper(),
-                word != word.lower(),
-                len(word) > 1 and word.isupper(),
-                word != "" and _ENDS.issuperset(word) and ".." not in word,
-                usual.islower(),
-                usual != usual.lower(),
-                host in stops or folded in stops,
-            )
-        )
+    rows = [row for batch in vocabulary.batches(first) for row in _shapes_of(batch)]
     return _Shapes(*np.array(rows, bool).T.copy())
 
 
+def _shapes_of(batch: Batch) -> Iterator[tuple[bool, ...]]:
+    model = _model() if has_trait(batch.language, "case_model") else None
+    stops = stop_words(batch.language, keep_negations=False)
+    for word, folded in zip(batch.written, batch.folded, strict=True):
+        host = folded.partition("'")[0]
+        usual = model.words[model.numbers[host]] if model and host in model.numbers else ""
+        yield (
+            word != word.upper(),
+            word != word.lower(),
+            len(word) > 1 and word.isupper(),
+            word != "" and _ENDS.issuperset(word) and ".." not in word,
+            usual.islower(),
+            usual != usual.lower(),
+            host in stops or folded in stops,
+        )
+
+
 def _fold(vocabulary: Vocabulary, first: int) -> _Folded:
-    lower = lower_case_of(vocabulary.language)
-    forms = (lower(unicodedata.normalize("NFC", form)) for form in vocabulary.written[first:])
+    forms: list[str] = []
+    for language, _, written, _ in vocabulary.batches(first):
+        forms += map(lower_case_of(language), [unicodedata.normalize("NFC", f) for f in written])
     # Outside Turkish, İ folds to an i with a second dot, which no one would search for.
     folded = (form.casefold().replace("i\u0307", "i") for form in forms)
     return _Folded(from_strings([unicodedata.normalize("NFC", form) for form in folded]))

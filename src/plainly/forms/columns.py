@@ -1,8 +1,8 @@
 """Word forms for all the tokens of some texts, in any mix of languages: a value per token."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,8 @@ from plainly.forms.lemmas import lemmas_of
 from plainly.forms.parts import parts_of
 from plainly.forms.stems import Suffixes, check_stemmer, stems_of
 from plainly.forms.stop_words import stops_of
-from plainly.forms.vocabulary import Run, runs_of
-from plainly.forms.words import Words, concatenated, take
+from plainly.forms.vocabulary import Run, run_of
+from plainly.forms.words import Words
 
 Column = TypeVar("Column")
 
@@ -54,23 +54,6 @@ def joins_previous(words: Words, expressions: Expressions) -> NDArray[np.bool_]:
     return _one(words, expressions.joins_of)
 
 
-def several(words: Words, works: Sequence[Callable[[Run], Any]]) -> list[Any]:
-    """A column for each of `works`, which share the look-up of the tokens."""
-    with runs_of(words) as runs:
-        columns = [[work(run) for run in runs] for work in works]
-        places = [run.tokens for run in runs if run.tokens is not None]
-    if not places:
-        return [column[0] for column in columns]
-    order = np.empty(words.forms.size, np.int32)
-    order[np.concatenate(places)] = np.arange(len(order))
-    return [
-        take(concatenated(column), order)
-        if isinstance(column[0], Texts)
-        else np.concatenate(column)[order]
-        for column in columns
-    ]
-
-
 def _one(words: Words, work: Callable[[Run], Column]) -> Column:
-    column: Column = several(words, [work])[0]
-    return column
+    with run_of(words) as run:
+        return work(run)

@@ -20,7 +20,7 @@ from plainly.forms.contractions import (
 )
 from plainly.forms.inner_words import neighbours, unsettled
 from plainly.forms.traits import data_file, meets_english
-from plainly.forms.vocabulary import Run, Vocabulary, runs_of
+from plainly.forms.vocabulary import Run, Vocabulary, run_of
 from plainly.forms.words import Words
 from plainly.tokens.kinds import DATE, HASHTAG
 
@@ -64,13 +64,8 @@ class Expander:
 
         Where several tokens make one short form, those after the first get an empty string.
         """
-        found: dict[int, str] = {}
-        with runs_of(words) as runs:
-            for run in runs:
-                places = np.arange(len(run.ids)) if run.tokens is None else run.tokens
-                own = _built_in(run, touches[places]) | self._users(run, touches[places])
-                found |= zip(places[list(own)].tolist(), own.values(), strict=True)
-        return found
+        with run_of(words) as run:
+            return _built_in(run, touches) | self._users(run, touches)
 
     def _users(self, run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
         found: dict[int, str] = {}
@@ -108,7 +103,7 @@ def _built_in(run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
     # Part of a longer name, path or compound.
     roles[((next_roles == _JOINER) | (previous_roles == _JOINER)) & (roles != _CONTRACTION)] = 0
     is_open = (roles == _OPEN) | ((roles == _DOTTED) & (next_roles == _DOT))
-    is_open |= (run.words.kinds == DATE) & meets_english(vocabulary.language)
+    is_open |= (run.words.kinds == DATE) & run.has_trait("meets_english")
     contractions = np.flatnonzero(roles == _CONTRACTION)
     is_open[unsettled(run, contractions[notes.is_open[ids[contractions]]])] = True
 
@@ -125,7 +120,8 @@ def _built_in(run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
         following = form(token + 1) if token + 1 < stop else ""
         place = Place(form(token), vocabulary.folded[ids[token]], *around, previous, following)
         is_date = run.words.kinds[token] == DATE
-        full = with_full_month(place.form) if is_date else _full(place, vocabulary.language)
+        language = vocabulary.languages[run.codes[token]]
+        full = with_full_month(place.form) if is_date else _full(place, language)
         if not full and next_roles[token] == _DOT:
             later = form(token + 2) if token + 2 < stop else ""
             after = [*place.after[1:], ""]
@@ -146,10 +142,11 @@ def _full(place: Place, language: str) -> str | None:
 
 def _classify(vocabulary: Vocabulary, first: int) -> _Roles:
     written, folded = vocabulary.written[first:], vocabulary.folded[first:]
-    listed = _listed() if meets_english(vocabulary.language) else {}
-    roles = np.array(
-        [_CONTRACTION if "'" in f[:-1] else listed.get(f, 0) for f in folded], np.uint8
-    )
+    found = []
+    for batch in vocabulary.batches(first):
+        listed = _listed() if meets_english(batch.language) else {}
+        found += [_CONTRACTION if "'" in f[:-1] else listed.get(f, 0) for f in batch.folded]
+    roles = np.array(found, np.uint8)
     notes = _Roles(roles, np.zeros(len(roles), bool), np.full(len(roles), None))
     for row in np.flatnonzero((roles == _SETTLED) | (roles == _CONTRACTION)).tolist():
         if roles[row] == _SETTLED and not written[row].islower():
@@ -157,7 +154,7 @@ def _classify(vocabulary: Vocabulary, first: int) -> _Roles:
             continue
         notes.is_open[row] = depends_on_context(folded[row])
         place = Place(written[row], folded[row], [""] * 2, [""] * 5, "", "")
-        notes.alone[row] = _full(place, vocabulary.language)
+        notes.alone[row] = _full(place, vocabulary.language(first + row))
     return notes
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from plainly.errors import InputError
 from plainly.forms.stop_words import stop_words
-from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary, runs_of
+from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary, run_of
 from plainly.forms.words import words_from
 
 #: Expressions and tokens are compared piece by piece, so it does not matter how `St.` was cut.
@@ -72,8 +72,8 @@ def merge_expressions(
     if not isinstance(expressions, Expressions):
         expressions = Expressions(expressions)
     texts = _checked(token_lists)
-    with runs_of(words_from(texts, "und")) as runs:
-        joins = iter(expressions.joins_of(runs[0]).tolist())
+    with run_of(words_from(texts, "und")) as run:
+        joins = iter(expressions.joins_of(run).tolist())
     merged: list[list[str]] = [[] for _ in texts]
     for tokens, out in zip(texts, merged, strict=True):
         for token in tokens:

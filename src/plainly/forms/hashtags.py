@@ -1,7 +1,9 @@
 """Cuts hashtags into words: the cheapest path by word frequencies, word pairs and capitals."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +73,7 @@ def shipped_segmenter() -> Segmenter:
     return unpack(open_model(SHIPPED / "hashtags.plainly", KIND, VERSION).tables(Stored))
 
 
-def split_hashtags(tags: list[str], is_english: bool, model: Segmenter) -> list[str]:
+def split_hashtags(tags: list[str], are_english: Sequence[bool], model: Segmenter) -> list[str]:
     """Each tag, given without its `#`, with spaces between its words.
 
     In other languages a run of letters is cut only if it is made of common English words.
@@ -87,13 +89,11 @@ def split_hashtags(tags: list[str], is_english: bool, model: Segmenter) -> list[
     )
     is_sure = np.empty(len(plain), np.uint8)
     _segment(model, written, lowered, paths, out, is_sure)
-    cut = {
-        chunk: words
-        for chunk, words, sure in zip(plain, out.to_list(), is_sure.tolist(), strict=True)
-        if is_english or sure
-    }
+    cut = dict(zip(plain, out.to_list(), strict=True))
+    sure = {chunk: cut[chunk] for chunk in compress(plain, is_sure.tolist())}
     return [
-        " ".join([cut.get(chunk) or _at_marks(chunk) for chunk in tag if chunk]) for tag in chunks
+        " ".join([(cut if is_english else sure).get(own) or _at_marks(own) for own in tag if own])
+        for tag, is_english in zip(chunks, are_english, strict=True)
     ]
 
 

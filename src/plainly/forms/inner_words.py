@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8
-from plainly.engine.texts import Texts
+from plainly.engine.kernel import kernel
 from plainly.forms.clitics import clitics_of
 from plainly.forms.contractions import (
     POSSESSIVE,
@@ -15,55 +15,59 @@ from plainly.forms.contractions import (
     words_of,
 )
 from plainly.forms.traits import has_trait
-from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary
-from plainly.forms.words import offsets_of, ranges
+from plainly.forms.vocabulary import NO_WORD, Batch, Nested, Run, Vocabulary
+from plainly.forms.words import offsets_of
 
 
 class InnerWords(NamedTuple):
     """The words of token `i` are those from `firsts[i]` up to `firsts[i + 1]`."""
 
     ids: I32
-    firsts: I64
-    silent: I64  # where the words are that a lemma leaves out: possessive marks, verbs' pronouns
+    firsts: I32
 
 
 class Splits(NamedTuple):
     """Per distinct form, without context."""
 
-    words: Texts  # its data holds ids, not bytes; none for a simple word
+    words: Nested  # their ids; none for a simple word
     is_open: U8  # whether context may say otherwise
-    is_several: U8
-    silent: U8  # how many of its last words are
+    silent: U8  # how many of the last a lemma leaves out: possessive marks, verbs' pronouns
 
 
 def inner_words(run: Run) -> InnerWords:
-    ids = settled_ids(run)
-    splits = run.vocabulary.notes(split_forms)
-    several = np.flatnonzero(splits.is_several[ids])
-    starts = splits.words.offsets[ids[several]]
-    sizes = np.ones(len(ids), np.int64)
-    sizes[several] = splits.words.offsets[ids[several] + 1] - starts
-    firsts, words = offsets_of(sizes), np.repeat(ids, sizes)
-    words[ranges(firsts[several], sizes[several])] = splits.words.data[
-        ranges(starts, sizes[several])
-    ]
-    silent = splits.silent[ids[several]]
-    return InnerWords(words, firsts, ranges(firsts[several + 1] - silent, silent))
+    ids = run.once(settled_ids)
+    words = run.vocabulary.notes(split_forms).words
+    inner = InnerWords(np.empty(2 * len(ids), np.int32), np.empty(len(ids) + 1, np.int32))
+    while (needed := _spread(words.items, words.offsets, ids, inner)) > len(inner.ids):
+        inner = inner._replace(ids=np.empty(needed, np.int32))
+    return inner._replace(ids=inner.ids[:needed])
+
+
+@kernel
+def _spread(words: I32, offsets: I64, ids: I32, out: InnerWords) -> int:
+    """Returns the room needed."""
+    at = out.firsts[0] = 0
+    for token in range(len(ids)):
+        first, stop = offsets[ids[token]], offsets[ids[token] + 1]
+        size = max(stop - first, 1)
+        if at + size <= len(out.ids):
+            out.ids[at] = ids[token]
+            for word in range(first, stop):
+                out.ids[at + word - first] = words[word]
+        at = out.firsts[token + 1] = at + size
+    return at
 
 
 def settled_ids(run: Run) -> I32:
     """The tokens' ids, with that of `she has` in place of a `she's` that means it."""
     vocabulary = run.vocabulary
-    tokens = unsettled(run, np.flatnonzero(vocabulary.notes(split_forms).is_open[run.ids]))
+    tokens = unsettled(run, np.flatnonzero(vocabulary.notes(split_forms).is_open.take(run.ids)))
     if len(tokens) == 0:
         return run.ids
-    ids = run.ids.copy()
-    ids[tokens] = vocabulary.ids_of(
-        [
-            " ".join(words_in(vocabulary.written[ids.item(token)], before, after))
-            for token, (before, after) in zip(tokens, neighbours(run, tokens), strict=True)
-        ]
-    )
+    ids, hosts = run.ids.copy(), run.ids[tokens]
+    forms = map(vocabulary.written.__getitem__, hosts.tolist())
+    read = map(words_in, forms, *zip(*neighbours(run, tokens), strict=True))
+    ids[tokens] = vocabulary.ids_of(list(map(" ".join, read)), hosts)
     return ids
 
 
@@ -89,23 +93,33 @@ def neighbours(run: Run, tokens: I64) -> list[tuple[list[str], list[str]]]:
 
 
 def split_forms(vocabulary: Vocabulary, first: int) -> Splits:
-    written, folded = vocabulary.written[first:], vocabulary.folded[first:]
+    count, inner = len(vocabulary.written) - first, []
+    sizes, is_open, silent = np.zeros((3, count), np.uint8)
+    for batch in vocabulary.batches(first):
+        for row, (words, depends, left_out) in sorted(_split_batch(batch).items()):
+            is_open[batch.start + row] = depends
+            if len(words) > 1:
+                sizes[batch.start + row], silent[batch.start + row] = len(words), left_out
+                inner += words
+    ids = np.empty(0, np.int32)
+    if inner:
+        ids = vocabulary.ids_of(inner, np.arange(first, first + count).repeat(sizes))
+    return Splits(Nested(ids, offsets_of(sizes)), is_open, silent)
+
+
+def _split_batch(batch: Batch) -> dict[int, tuple[list[str], bool, int]]:
+    """By row, the fields of `Splits`."""
+    language, _, written, folded = batch
     marked = [row for row, form in enumerate(folded) if "'" in form or " " in form]
-    several = {row: written[row].split() for row in marked}
-    is_open, silent = np.zeros(len(written), np.uint8), np.zeros(len(written), np.uint8)
-    if has_trait(vocabulary.language, "contractions"):
+    found = {row: (written[row].split(), False, 0) for row in marked}
+    if has_trait(language, "contractions"):
         for row in marked:
-            several[row] = [inner for word in several[row] for inner in words_of(word)]
-            is_open[row] = " " not in folded[row] and depends_on_context(folded[row])
-            silent[row] = len(several[row]) > 1 and several[row][-1] in POSSESSIVE
-    elif (clitics := clitics_of(vocabulary.language)) and clitics.takes_pronouns:
+            words = [inner for word in found[row][0] for inner in words_of(word)]
+            is_open = " " not in folded[row] and depends_on_context(folded[row])
+            found[row] = words, is_open, len(words) > 1 and words[-1] in POSSESSIVE
+    elif (clitics := clitics_of(language)) and clitics.takes_pronouns:
         for row, form in enumerate(folded):
             if words := clitics.verb_and_pronouns(written[row], form):
                 verb = clitics.short_verbs.get(words[0].lower(), words[0])
-                several[row], silent[row] = [verb, *words[1:]], len(words) - 1
-    several = {row: several[row] for row in sorted(several) if len(several[row]) > 1}
-    sizes = np.zeros(len(written), np.int64)
-    sizes[list(several)] = list(map(len, several.values()))
-    ids = vocabulary.ids_of([word for words in several.values() for word in words])
-    words_of_forms = Texts(ids, offsets_of(sizes))  # type: ignore[arg-type]
-    return Splits(words_of_forms, is_open, (sizes > 0).view(np.uint8), silent)
+                found[row] = [verb, *words[1:]], False, len(words) - 1
+    return found

@@ -4,6 +4,7 @@ An entry is a frequent word, or the ending of a rare one. It lists candidates: r
 word into a lemma. A linear model over the word and its neighbours chooses among them.
 """
 
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,22 +14,21 @@ from plainly.engine.arrays import I8, I32, I64, U8, U16, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import mix
 from plainly.engine.model_file import open_model
-from plainly.engine.texts import Texts
-from plainly.engine.unicode import copy_bytes
+from plainly.engine.texts import Texts, from_strings
+from plainly.engine.unicode import LOWER, UPPER, code_point, width
 from plainly.engine.words import ABSENT, WordTable, find_word, hash_bytes
 from plainly.forms.vocabulary import NO_WORD, table_from
-from plainly.forms.words import offsets_of
+from plainly.forms.words import copy_word, offsets_of
 
 KIND, VERSION = "lemmas", 1
 LONGEST_ENDING = 10  # bytes
 #: The rule that leaves a word as it is written.
 AS_WRITTEN = 0
-#: In place of a rule: take the lemma that was found for the word alone; the token's own form;
-#: nothing.
-FOUND, OWN_FORM, SILENT = -1, -2, -3
 LOWER_CASE, CAPITALIZED, ALL_CAPITALS, OPENING = range(4)
-#: The tag of a mark after which a sentence starts.
-STOP_TAG = 0
+#: Word classes. A sentence starts after a STOP.
+TAGS = "STOP ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
+STOP_TAG, _OTHER_TAG = 0, len(TAGS.split()) - 1
+STOPS = ("", ".", "!", "?", "...", "…", ":", '"', "“", "«", "„")
 #: A source's bits from here up hold the candidate's word class; its lowest, whether it is the word.
 CLASS_SHIFT = 14
 _SOURCE_FEATURES, _RULE_FEATURES = 5, 23
@@ -65,7 +65,9 @@ class Lexicon(NamedTuple):
     tags: U8
 
 
-class Candidates(NamedTuple):
+class Choices(NamedTuple):
+    """The candidates of entry `i` are those from `firsts[i]` up to `firsts[i + 1]`."""
+
     firsts: I64
     rules: I32
     sources: U16
@@ -75,7 +77,7 @@ class Candidates(NamedTuple):
 
 class LemmaModel(NamedTuple):
     lexicon: Lexicon
-    candidates: Candidates
+    choices: Choices
     rules: Rules
     is_complete: bool
 
@@ -84,14 +86,20 @@ class Facts(NamedTuple):
     """Per distinct word."""
 
     entries: I32
-    hashes: I64
+    hashes: I64  # the upper half holds the word's last four bytes
     tags: U8
     shapes: U8
     answers: U8  # 0, or the kind of answer that the dictionary gave
-    bases: Texts  # what the rules apply to
+
+
+class Spellings(NamedTuple):
     written: Texts
-    is_open: U8  # whether there is a choice
-    found: Texts  # the only lemma; where there is a choice, the dictionary's
+    folded: Texts
+    found: Texts  # by the dictionary
+
+
+def empty_facts(size: int) -> Facts:
+    return Facts(np.empty(size, np.int32), np.empty(size, np.int64), *np.zeros((3, size), np.uint8))
 
 
 def unpack(stored: Stored) -> LemmaModel:
@@ -100,10 +108,29 @@ def unpack(stored: Stored) -> LemmaModel:
     firsts, keys = offsets_of(stored.counts), stored.rules.keys[stored.candidates]
     return LemmaModel(
         Lexicon(table_from(words), table_from(endings), stored.tags),
-        Candidates(firsts, stored.candidates, stored.sources, keys, stored.weights),
+        Choices(firsts, stored.candidates, stored.sources, keys, stored.weights),
         stored.rules,
         bool(stored.is_complete),
     )
+
+
+@cache
+def no_model() -> LemmaModel:
+    """For other languages. Its entries have no candidates, so the dictionary alone decides."""
+    spellings, none = from_strings([*STOPS, ""]), np.empty(0, np.uint8)
+    stored = Stored(
+        spellings.data,
+        np.diff(spellings.offsets).astype(np.uint8),
+        len(STOPS),
+        np.array([STOP_TAG] * len(STOPS) + [_OTHER_TAG], np.uint8),
+        np.zeros(spellings.size, np.uint8),
+        none.astype(np.int32),
+        none.astype(np.uint16),
+        Rules(none, none, from_strings([]), none.astype(np.int32)),
+        np.zeros(1, np.int8),
+        0,
+    )
+    return unpack(stored)
 
 
 def load_lemma_model(path: Path) -> LemmaModel:
@@ -120,25 +147,82 @@ def load_lemma_model(path: Path) -> LemmaModel:
     return unpack(stored)
 
 
+@inline_kernel
+def _shape(classes: U8, data: U8, start: int, end: int) -> int:
+    if start == end or classes[code_point(data, start)] != UPPER:
+        return LOWER_CASE
+    at = start + width(data[start])
+    shape = ALL_CAPITALS if at < end else CAPITALIZED
+    while at < end:
+        if classes[code_point(data, at)] == LOWER:
+            return CAPITALIZED
+        at += width(data[at])
+    return shape
+
+
 @kernel
-def find_entries(
-    lexicon: Lexicon, folded: Texts, written: Texts, entries: I32, hashes: I64
+def describe_words(
+    model: LemmaModel,
+    classes: U8,
+    written: Texts,
+    folded: Texts,
+    first: int,
+    stop: int,
+    facts: Facts,
+    counts: U8,
 ) -> None:
-    """A hash holds the word's last four bytes in its upper half."""
-    for word in range(len(entries)):
+    """Fill all facts but the answers, and count the candidates of each word's entry."""
+    lexicon = model.lexicon
+    for word in range(first, stop):
         start, end = folded.offsets[word], folded.offsets[word + 1]
         tail = 0
         for at in range(max(start, end - 4), end):
             tail = tail << 8 | folded.data[at]
-        hashes[word] = tail << 32 | hash_bytes(folded.data, start, end, 0) & 0xFFFFFFFF
+        facts.hashes[word] = tail << 32 | hash_bytes(folded.data, start, end, 0) & 0xFFFFFFFF
         entry = find_word(lexicon.words, folded.data, start, end)
-        end = written.offsets[word + 1]
-        start = min(max(written.offsets[word] + 2, end - LONGEST_ENDING), end)
+        start, end = written.offsets[word], written.offsets[word + 1]
+        facts.shapes[word] = _shape(classes, written.data, start, end)
+        start = min(max(start + 2, end - LONGEST_ENDING), end)
         while entry == ABSENT:
             ending = find_word(lexicon.endings, written.data, start, end)
             entry = ABSENT if ending == ABSENT else lexicon.words.used[0] + ending
             start += 1
-        entries[word] = entry
+        facts.entries[word], facts.tags[word] = entry, lexicon.tags[entry]
+        counts[word] = model.choices.firsts[entry + 1] - model.choices.firsts[entry]
+
+
+@kernel
+def _append(strings: Texts, row: int, front: int, back: int, out: U8, at: int) -> int:
+    start, end = strings.offsets[row] + front, strings.offsets[row + 1] - back
+    return copy_word(strings.data, start, max(start, end), out, at)
+
+
+@kernel
+def spell_candidates(
+    model: LemmaModel, facts: Facts, words: Spellings, first: int, stop: int, rows: I64, out: Texts
+) -> None:
+    """Write the lemmas of each word to `out`, from its place in `rows` on.
+
+    Where the entry has no candidates and the dictionary no answer, the word stays as it is.
+    """
+    rules, at = model.rules, out.offsets[rows[first]]
+    for word in range(first, stop):
+        entry = facts.entries[word]
+        base = words.folded if entry < model.lexicon.words.used[0] else words.written
+        for row in range(rows[word], rows[word + 1]):
+            candidate = model.choices.firsts[entry] + row - rows[word]
+            is_listed = candidate < model.choices.firsts[entry + 1]
+            rule = model.choices.rules[candidate] if is_listed else AS_WRITTEN
+            if rule == AS_WRITTEN:
+                is_found = not is_listed and facts.answers[word] > 0
+                at = _append(words.found if is_found else words.written, word, 0, 0, out.data, at)
+            else:
+                at = _append(rules.affixes, 2 * rule, 0, 0, out.data, at)
+                at = _append(
+                    base, word, rules.front_cuts[rule], rules.back_cuts[rule], out.data, at
+                )
+                at = _append(rules.affixes, 2 * rule + 1, 0, 0, out.data, at)
+            out.offsets[row + 1] = at
 
 
 @inline_kernel
@@ -172,85 +256,53 @@ def _describe(facts: Facts, ids: I32, first: int, stop: int, at: int, out: I64) 
 
 
 @kernel
-def choose_rules(
-    model: Candidates,
+def _choose(
+    model: Choices,
     facts: Facts,
     ids: I32,
     firsts: I32,
+    places: I32,
     context: I64,
-    chosen: I32,
+    rows: I32,
     record: I32Matrix,
-) -> int:
-    """Choose a rule for each word.
+) -> None:
+    mask, text, recorded = len(model.weights) - 1, 0, 0
+    for at in places:
+        while firsts[text + 1] <= at:
+            text += 1
+        entry, answer = facts.entries[ids[at]], facts.answers[ids[at]] + 0
+        first, stop = model.firsts[entry], model.firsts[entry + 1]
+        _describe(facts, ids, firsts[text], firsts[text + 1], at, context)
+        best = -1 << 40
+        for candidate in range(first, stop + (answer > 0)):
+            source = key = word_class = -answer
+            if candidate < stop:
+                source, key = model.sources[candidate] | answer << 16, model.keys[candidate] + 0
+                word_class = source & (3 << CLASS_SHIFT | 1)
+            score = 0
+            for feature in range(FEATURES):
+                trait = key if feature < _RULE_FEATURES else word_class
+                slot = mix(context[feature], source if feature < _SOURCE_FEATURES else trait) & mask
+                score += model.weights[slot]
+                if len(record):
+                    record[recorded, feature] = slot
+            recorded += 1
+            best = max(best, (score << 8) + 255 - (candidate - first))  # a tie goes to the first
+        rows[at] += 255 - (best & 255)
 
-    For training, `record` takes a row per candidate: its weights' slots, its place and its rule.
+
+def choose(
+    model: Choices,
+    facts: Facts,
+    ids: I32,
+    firsts: I32,
+    places: I32,
+    rows: I32,
+    record: I32Matrix | None = None,
+) -> None:
+    """For the words at `places`, move `rows` on from their first candidate to their best.
+
+    For training, `record` takes the slots of the weights of every candidate.
     """
-    mask, rows = len(model.weights) - 1, 0
-    for text in range(len(firsts) - 1):
-        for at in range(firsts[text], firsts[text + 1]):
-            chosen[at] = OWN_FORM if ids[at] == NO_WORD else FOUND
-            if not facts.is_open[ids[at]]:
-                continue
-            entry, answer = facts.entries[ids[at]], facts.answers[ids[at]] + 0
-            first, stop = model.firsts[entry], model.firsts[entry + 1]
-            _describe(facts, ids, firsts[text], firsts[text + 1], at, context)
-            best = -1 << 30
-            for candidate in range(first, stop + (answer > 0)):
-                rule, source, key = FOUND, -answer, -answer
-                if candidate < stop:
-                    rule, key = model.rules[candidate] + 0, model.keys[candidate] + 0
-                    source = model.sources[candidate] | answer << 16
-                score, word_class = 0, source & (3 << CLASS_SHIFT | 1) if source > 0 else source
-                for feature in range(FEATURES):
-                    trait = key if feature < _RULE_FEATURES else word_class
-                    slot = mix(context[feature], source if feature < _SOURCE_FEATURES else trait)
-                    score += model.weights[slot & mask]
-                    if rows < len(record):
-                        record[rows, feature] = slot & mask
-                if rows < len(record):
-                    record[rows, FEATURES], record[rows, FEATURES + 1] = at, rule
-                rows += 1
-                if score > best:
-                    best, chosen[at] = score, rule
-    return rows
-
-
-@inline_kernel
-def _append(strings: Texts, row: int, front: int, back: int, out: U8, at: int) -> int:
-    start, end = strings.offsets[row] + front, strings.offsets[row + 1] - back
-    if at + end - start <= len(out):
-        copy_bytes(strings.data, start, end, out, at)
-    return int(at + end - start)
-
-
-@kernel
-def spell_lemmas(
-    rules: Rules, facts: Facts, ids: I32, chosen: I32, firsts: I64, forms: Texts, out: Texts
-) -> int:
-    """Write each token's lemmas, those from `firsts[token]` on. Returns the bytes needed."""
-    at = out.offsets[0] = 0
-    for token in range(len(firsts) - 1):
-        for word in range(firsts[token], firsts[token + 1]):
-            row, rule = ids[word], chosen[word]
-            if rule == SILENT:
-                continue
-            if word > firsts[token]:
-                if at < len(out.data):
-                    out.data[at] = 0x20
-                at += 1
-            if rule == OWN_FORM:
-                at = _append(forms, token, 0, 0, out.data, at)
-            elif rule == FOUND:
-                at = _append(facts.found, row, 0, 0, out.data, at)
-            elif rule == AS_WRITTEN:
-                at = _append(facts.written, row, 0, 0, out.data, at)
-            else:
-                front, back = rules.front_cuts[rule] + 0, rules.back_cuts[rule] + 0
-                at = _append(rules.affixes, 2 * rule, 0, 0, out.data, at)
-                at = _append(facts.bases, row, front, back, out.data, at)
-                at = _append(rules.affixes, 2 * rule + 1, 0, 0, out.data, at)
-        out.offsets[token + 1] = at
-    return at
-
-
-NO_RECORD = np.empty((0, FEATURES + 2), np.int32)
+    record = np.empty((0, FEATURES), np.int32) if record is None else record
+    _choose(model, facts, ids, firsts, places, np.empty(FEATURES, np.int64), rows, record)

@@ -1,46 +1,87 @@
 """Lemmas: by a model where the language has one, else by the dictionary alone."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I32, I64
+from plainly.engine.arrays import I32, I64, U8
+from plainly.engine.kernel import kernel
 from plainly.engine.model_file import SHIPPED
 from plainly.engine.texts import Texts, from_strings
+from plainly.engine.unicode import unicode_tables
 from plainly.forms import lemma_model
 from plainly.forms.dictionary import dictionary_of
-from plainly.forms.inner_words import inner_words
-from plainly.forms.lemma_model import Facts, LemmaModel
-from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary, padded
-from plainly.forms.words import ITSELF, pick
+from plainly.forms.inner_words import InnerWords, inner_words, settled_ids, split_forms
+from plainly.forms.lemma_model import Facts, LemmaModel, Spellings
+from plainly.forms.vocabulary import NO_WORD, Batch, Nested, Run, Vocabulary, padded
+from plainly.forms.words import copy_word, offsets_of, sparse
 from plainly.tokens.kinds import HASHTAG
 
 
-class _Lemmas(NamedTuple):
+class Candidates(NamedTuple):
+    """Per distinct word."""
+
+    facts: Facts
+    lemmas: Nested  # `Texts`: those of the word's entry, then the dictionary's
+
+
+class _Chosen(NamedTuple):
+    inner: InnerWords
+    rows: I32  # per inner word: its row of `lemmas`
     lemmas: Texts
 
 
 def lemmas_of(run: Run) -> Texts:
-    language = run.vocabulary.language
-    if (model := shipped_lemma_model(language)) is None:
-        rows = np.where(run.ids == NO_WORD, ITSELF, run.ids)
-        return pick(run.vocabulary.notes(_look_up).lemmas, rows, run.words.forms)
-    inner = inner_words(run)
-    facts = run.vocabulary.notes(_shipped_facts)
-    chosen = np.empty(len(inner.ids), np.int32)
-    lemma_model.choose_rules(
-        model.candidates,
-        facts,
-        inner.ids,
-        inner.firsts[run.words.firsts].astype(np.int32),
-        np.empty(lemma_model.FEATURES, np.int64),
-        chosen,
-        lemma_model.NO_RECORD,
-    )
-    chosen[inner.firsts[:-1][run.words.kinds == HASHTAG]] = lemma_model.OWN_FORM
-    chosen[inner.silent] = lemma_model.SILENT
-    return spell(model, facts, inner.ids, chosen, inner.firsts, run.words.forms)
+    inner, vocabulary, words = inner_words(run), run.vocabulary, run.words
+    facts, (lemmas, firsts) = vocabulary.notes(candidates_of, lemma_model_of)
+    rows, places = np.empty((2, len(inner.ids)), np.int32)
+    places = places[: _take_first(firsts, inner.ids, rows, places)]
+    codes, texts = vocabulary.codes.take(inner.ids.take(places)), inner.firsts.take(words.firsts)
+    for code in np.flatnonzero(np.bincount(codes)).tolist():
+        model, own = lemma_model_of(vocabulary.languages[code]), places[codes == code]
+        lemma_model.choose(model.choices, facts, inner.ids, texts, own, rows)
+    chosen, ids = _Chosen(inner, rows, lemmas), run.once(settled_ids)
+    silent = vocabulary.notes(split_forms).silent
+    room = 2 * (words.forms.offsets.item(-1) - words.forms.offsets.item(0))
+    out = Texts(np.empty(room, np.uint8), np.empty(len(ids) + 1, np.int64))
+    while (room := _join(words.forms, words.kinds, ids, silent, chosen, out)) > len(out.data):
+        out = out._replace(data=np.empty(room, np.uint8))
+    return out
+
+
+@kernel
+def _take_first(firsts: I64, ids: I32, rows: I32, places: I32) -> int:
+    """Give each word its first candidate. List and count the places of those that have more."""
+    count = 0
+    for at in range(len(ids)):
+        rows[at], places[count] = firsts[ids[at]], at
+        count += firsts[ids[at] + 1] - firsts[ids[at]] > 1
+    return count
+
+
+@kernel
+def _join(forms: Texts, kinds: U8, ids: I32, silent: U8, chosen: _Chosen, out: Texts) -> int:
+    """Write the lemmas of each token, with a space between them. Returns the room needed."""
+    at = out.offsets[0] = 0
+    for token in range(len(ids)):
+        first, stop = chosen.inner.firsts[token], chosen.inner.firsts[token + 1]
+        if ids[token] == NO_WORD or kinds[token] == HASHTAG:
+            at = copy_word(forms.data, forms.offsets[token], forms.offsets[token + 1], out.data, at)
+        else:
+            for word in range(first, stop - silent[ids[token]]):
+                if word > first and at < len(out.data):
+                    out.data[at] = 0x20
+                offsets, row = chosen.lemmas.offsets, chosen.rows[word]
+                at += word > first
+                at = copy_word(chosen.lemmas.data, offsets[row], offsets[row + 1], out.data, at)
+        out.offsets[token + 1] = at
+    return at
+
+
+def lemma_model_of(language: str) -> LemmaModel:
+    return shipped_lemma_model(language) or lemma_model.no_model()
 
 
 @cache
@@ -54,72 +95,41 @@ def _shipped_paths() -> dict[str, str]:
     return {path.stem: path.name for path in (SHIPPED / "lemmas").glob("*.plainly")}
 
 
-def spell(
-    model: LemmaModel, facts: Facts, ids: I32, chosen: I32, firsts: I64, forms: Texts
-) -> Texts:
-    room = 2 * len(forms.data) + 64
+def candidates_of(
+    vocabulary: Vocabulary, first: int, model_of: Callable[[str], LemmaModel]
+) -> Candidates:
+    written = padded(vocabulary.spellings(first))
+    folded = padded(from_strings(vocabulary.folded[first:]))
+    facts, counts = lemma_model.empty_facts(written.size), np.empty(written.size, np.uint8)
+    classes, stretches = unicode_tables().classes, []
+    found: dict[int, str] = {}
+    for batch in vocabulary.batches(first):
+        model, rows = model_of(batch.language), (batch.start, batch.start + len(batch.written))
+        lemma_model.describe_words(model, classes, written, folded, *rows, facts, counts)
+        stretches.append((model, rows))
+        if not model.is_complete:
+            for row, (answer, lemma) in _answers(batch, model, facts.entries[slice(*rows)]).items():
+                facts.answers[batch.start + row], found[batch.start + row] = answer, lemma
+    firsts = offsets_of(np.maximum(counts + (facts.answers > 0), 1))
+    spellings = Spellings(written, folded, sparse(found, written.size))
+    out = Texts(np.empty(3 * len(folded.data), np.uint8), np.zeros(firsts[-1] + 1, np.int64))
     while True:
-        out = Texts(np.empty(room, np.uint8), np.empty(len(firsts), np.int64))
-        needed = lemma_model.spell_lemmas(model.rules, facts, ids, chosen, firsts, forms, out)
-        if needed <= room:
-            return out
-        room = needed
+        for model, rows in stretches:
+            lemma_model.spell_candidates(model, facts, spellings, *rows, firsts, out)
+        if out.offsets[-1] <= len(out.data):
+            return Candidates(facts, Nested(out._replace(data=out.data[: out.offsets[-1]]), firsts))
+        out = out._replace(data=np.empty(out.offsets[-1], np.uint8))
 
 
-def facts_of(vocabulary: Vocabulary, first: int, model: LemmaModel) -> Facts:
-    written, folded = vocabulary.written[first:], vocabulary.folded[first:]
-    spellings, lowered = padded(vocabulary.spellings(first)), padded(from_strings(folded))
-    count = len(written)
-    entries, hashes = np.empty(count, np.int32), np.empty(count, np.int64)
-    lemma_model.find_entries(model.lexicon, lowered, spellings, entries, hashes)
-    is_rare = entries >= model.lexicon.words.used.item()
-    shapes = [
-        word[:1].isupper() and lemma_model.CAPITALIZED + (len(word) > 1 and word.isupper())
-        for word in written
-    ]
-    answers, found = np.zeros(count, np.uint8), {}
-    for row in [] if model.is_complete else np.flatnonzero(is_rare).tolist():
-        if written[row][:1].isalpha() and " " not in written[row]:
-            answers[row], found[row] = _answer(vocabulary.language, written[row], folded[row])
-    found_rows = np.zeros(count, np.int32)
-    found_rows[list(found)] = np.arange(1, len(found) + 1)
-    starts = model.candidates.firsts[entries]
-    is_open = (model.candidates.firsts[entries + 1] - starts > 1) | (answers > 0)
-    rows = np.arange(count + 1)
-    facts = Facts(
-        entries,
-        hashes,
-        model.lexicon.tags[entries],
-        np.array(shapes, np.uint8),
-        answers,
-        pick(lowered, np.where(is_rare, ITSELF, rows[:-1]), spellings),
-        spellings,
-        is_open.view(np.uint8),
-        pick(from_strings(["", *found.values()]), found_rows, spellings),
-    )
-    only = np.where(is_open, lemma_model.FOUND, model.candidates.rules[starts]).astype(np.int32)
-    return facts._replace(found=spell(model, facts, rows.astype(np.int32), only, rows, spellings))
-
-
-def _shipped_facts(vocabulary: Vocabulary, first: int) -> Facts:
-    model = shipped_lemma_model(vocabulary.language)
-    assert model is not None
-    return facts_of(vocabulary, first, model)
-
-
-def _answer(language: str, word: str, folded: str) -> tuple[int, str]:
-    """The dictionary's lemma, after a number that tells the model what kind of answer it is."""
-    dictionary = dictionary_of(language)
-    if dictionary is None or (lemma := dictionary.lemma(word)) is None:
-        return 0, ""
-    is_listed = word in dictionary.entries or folded in dictionary.entries
-    return 1 + is_listed + 2 * (lemma.lower() == folded) + 4 * lemma[0].isupper(), lemma
-
-
-def _look_up(vocabulary: Vocabulary, first: int) -> _Lemmas:
-    forms = vocabulary.written[first:]
-    if dictionary := dictionary_of(vocabulary.language):
-        forms = [
-            " ".join([dictionary.lemma(word) or word for word in form.split(" ")]) for form in forms
-        ]
-    return _Lemmas(from_strings(forms))
+def _answers(batch: Batch, model: LemmaModel, entries: I32) -> dict[int, tuple[int, str]]:
+    """The dictionary's lemmas of rare words, after a number that tells what kind each is."""
+    language, _, written, folded = batch
+    is_rare = (entries >= model.lexicon.words.used.item()).tolist()
+    rare = [row for row, word in enumerate(written) if is_rare[row] and word[:1].isalpha()]
+    dictionary, answers = dictionary_of(language) if rare else None, {}
+    for row in rare:
+        if dictionary and " " not in written[row] and (lemma := dictionary.lemma(written[row])):
+            is_listed = written[row] in dictionary.entries or folded[row] in dictionary.entries
+            kind = 1 + is_listed + 2 * (lemma.lower() == folded[row]) + 4 * lemma[0].isupper()
+            answers[row] = kind, lemma
+    return answers

@@ -1,11 +1,12 @@
 """The words that a token is made of."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from plainly.engine.arrays import U8
-from plainly.engine.texts import Texts, from_strings
+from plainly.engine.texts import Texts
 from plainly.forms.clitics import clitics_of
 from plainly.forms.compounds import compounds_of
 from plainly.forms.contractions import bare_contractions, cased_like, words_of
@@ -13,8 +14,8 @@ from plainly.forms.hashtags import shipped_segmenter, split_hashtags
 from plainly.forms.inner_words import settled_ids
 from plainly.forms.lemmas import lemmas_of
 from plainly.forms.traits import data_file, has_trait, meets_english
-from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary
-from plainly.forms.words import take
+from plainly.forms.vocabulary import NO_WORD, Batch, Run, Vocabulary
+from plainly.forms.words import sparse, take
 
 
 class _Parts(NamedTuple):
@@ -24,38 +25,52 @@ class _Parts(NamedTuple):
 
 def parts_of(run: Run) -> Texts:
     """Each token's parts with a space between them; empty for a simple word."""
-    ids = settled_ids(run)
+    ids = run.once(settled_ids)
     notes = run.vocabulary.notes(_find_parts)
-    if len(ambiguous := np.flatnonzero(notes.is_ambiguous[ids])):
-        lemmas = take(lemmas_of(run), ambiguous).to_list()
+    if len(ambiguous := np.flatnonzero(notes.is_ambiguous.take(ids))):
+        lemmas = take(run.once(lemmas_of), ambiguous).to_list()
         ids = ids.copy()
         ids[ambiguous[[" " not in lemma for lemma in lemmas]]] = NO_WORD
     return take(notes.parts, ids)
 
 
 def _find_parts(vocabulary: Vocabulary, first: int) -> _Parts:
-    language = vocabulary.language
-    written, folded = vocabulary.written[first:], vocabulary.folded[first:]
+    found: dict[int, list[str]] = {}
+    is_ambiguous = np.zeros(len(vocabulary.written) - first, np.uint8)
+    for batch in vocabulary.batches(first):
+        ambiguous = data_file("clitics").get(batch.language, {}).get("ambiguous", ())
+        for row, parts in _parts_of_words(batch).items():
+            found[batch.start + row] = parts
+            if batch.folded[row] in ambiguous:
+                is_ambiguous[batch.start + row] = True
+    written = vocabulary.written[first:]
+    if rows := [row for row, form in enumerate(written) if "#" in form or "＃" in form]:
+        rows = [row for row in rows if written[row].startswith(("#", "＃"))]
+        are_english = [meets_english(vocabulary.language(first + row)) for row in rows]
+        cut = split_hashtags([written[row][1:] for row in rows], are_english, shipped_segmenter())
+        found |= zip(rows, map(str.split, cut), strict=True)
+    joined = {row: " ".join(found[row]) for row in sorted(found) if len(found[row]) > 1}
+    return _Parts(sparse(joined, len(written)), is_ambiguous)
+
+
+def _parts_of_words(batch: Batch) -> dict[int, list[str]]:
+    language, _, written, folded = batch
     found = {row: written[row].split() for row, form in enumerate(folded) if " " in form}
     if has_trait(language, "contractions"):
-        listed = data_file("english")["fused"] | bare_contractions()
-        for row, form in enumerate(folded):
-            if "'" in form or form in listed:
-                words = cased_like(written[row], listed[form]) if form in listed else written[row]
-                found[row] = [inner for word in words.split() for inner in words_of(word)]
+        listed = _listed()
+        for row in [row for row, form in enumerate(folded) if "'" in form or form in listed]:
+            full = listed.get(folded[row])
+            words = cased_like(written[row], full) if full else written[row]
+            found[row] = [inner for word in words.split() for inner in words_of(word)]
     splitters = [clitics_of(language), has_trait(language, "compounds") and compounds_of(language)]
     for splitter in filter(None, splitters):
         for row, form in enumerate(folded):
             if row not in found and (parts := splitter.parts(written[row], form)):  # type: ignore[union-attr]
                 found[row] = parts
-    if rows := [row for row, form in enumerate(folded) if form.startswith(("#", "＃"))]:
-        tags = [written[row][1:] for row in rows]
-        cut = split_hashtags(tags, meets_english(language), shipped_segmenter())
-        found |= zip(rows, map(str.split, cut), strict=True)
-    found = {row: parts for row, parts in found.items() if len(parts) > 1}
-    rows_of = np.zeros(len(written), np.int32)
-    rows_of[list(found)] = np.arange(1, len(found) + 1)
-    is_ambiguous = np.zeros(len(written), np.uint8)
-    if ambiguous := data_file("clitics").get(language, {}).get("ambiguous"):
-        is_ambiguous[[row for row in found if folded[row] in ambiguous]] = True
-    return _Parts(take(from_strings(["", *map(" ".join, found.values())]), rows_of), is_ambiguous)
+    return found
+
+
+@cache
+def _listed() -> dict[str, str]:
+    """English forms of several words that have no apostrophe."""
+    return {**data_file("english")["fused"], **bare_contractions()}

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 import Stemmer
@@ -32,10 +31,6 @@ class Suffixes:
             if word[cut:] in self.suffixes:
                 return word[:cut]
         return word
-
-
-class _Stems(NamedTuple):
-    stems: Texts
 
 
 def learn_suffixes(words: Iterable[str], limit: int = 150) -> Suffixes:
@@ -67,17 +62,19 @@ def check_stemmer(stemmer: object) -> None:
 
 
 def stems_of(run: Run, stemmer: str | Suffixes = "snowball") -> Texts:
-    stems = run.vocabulary.notes(_stem_forms, stemmer).stems
+    stems = run.vocabulary.notes(_stem_forms, stemmer)
     return pick(stems, np.where(run.ids == NO_WORD, ITSELF, run.ids), run.words.forms)
 
 
-def _stem_forms(vocabulary: Vocabulary, first: int, stemmer: str | Suffixes) -> _Stems:
-    stem, written = _function(vocabulary.language, stemmer), vocabulary.written[first:]
-    stems = [
-        (stem(form) or form) if form.isalpha() else _stem_words(stem, form) or as_written
-        for form, as_written in zip(vocabulary.folded[first:], written, strict=True)
-    ]
-    return _Stems(from_strings(stems))
+def _stem_forms(vocabulary: Vocabulary, first: int, stemmer: str | Suffixes) -> Texts:
+    stems = []
+    for language, _, written, folded in vocabulary.batches(first):
+        stem = _function(language, stemmer)
+        stems += [
+            (stem(form) or form) if form.isalpha() else _stem_words(stem, form) or as_written
+            for form, as_written in zip(folded, written, strict=True)
+        ]
+    return from_strings(stems)
 
 
 def _stem_words(stem: Callable[[str], str], form: str) -> str | None:
@@ -94,7 +91,12 @@ def _function(language: str, stemmer: str | Suffixes) -> Callable[[str], str]:
             algorithm = "porter"
         # A stemmer is not safe under threads, and costs little to make.
         return Stemmer.Stemmer(algorithm, 0).stemWord  # type: ignore[no-any-return]
-    return Suffixes(frozenset(_shipped_suffixes().get(language, "").split())).stem
+    return _suffixes_of(language).stem
+
+
+@cache
+def _suffixes_of(language: str) -> Suffixes:
+    return Suffixes(frozenset(_shipped_suffixes().get(language, "").split()))
 
 
 @cache

@@ -1,7 +1,6 @@
 """Stop words. Negations are listed apart, since dropping them turns a text's meaning round."""
 
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +8,6 @@ from numpy.typing import NDArray
 from plainly.forms.contractions import POSSESSIVE, bare_contractions, words_of
 from plainly.forms.traits import data_file, has_trait
 from plainly.forms.vocabulary import Run, Vocabulary
-
-
-class _Stops(NamedTuple):
-    is_stop: NDArray[np.bool_]
 
 
 @cache
@@ -35,19 +30,21 @@ def _stop_words(language: str, keep_negations: bool) -> frozenset[str]:
 
 
 def stops_of(run: Run, keep_negations: bool = True) -> NDArray[np.bool_]:
-    return run.vocabulary.notes(_find_stops, keep_negations).is_stop[run.ids]
+    return run.vocabulary.notes(_find_stops, keep_negations).take(run.ids)
 
 
-def _find_stops(vocabulary: Vocabulary, first: int, keep_negations: bool) -> _Stops:
+def _find_stops(vocabulary: Vocabulary, first: int, keep_negations: bool) -> NDArray[np.bool_]:
     """A form of several words is a stop word if they all are."""
-    listed = stop_words(vocabulary.language, keep_negations=keep_negations)
-    forms = vocabulary.folded[first:]
-    bare = bare_contractions() if has_trait(vocabulary.language, "contractions") else {}
-    found = np.fromiter(map(listed.__contains__, forms), bool, len(forms))
-    for row, form in enumerate(forms):
-        if " " in form or "'" in form or form in bare:
-            words = bare.get(form, form).split(" ")
-            if bare:
-                words = [inner for word in words for inner in words_of(word)]
-            found[row] |= words[0] in listed and listed.issuperset({*words} - {*POSSESSIVE})
-    return _Stops(found)
+    found = np.zeros(len(vocabulary.written) - first, bool)
+    for language, start, _, forms in vocabulary.batches(first):
+        listed = stop_words(language, keep_negations=keep_negations)
+        bare = bare_contractions() if has_trait(language, "contractions") else {}
+        for row, form in enumerate(forms if listed else (), start):
+            if form in listed:
+                found[row] = True
+            elif " " in form or "'" in form or form in bare:
+                words = bare.get(form, form).split(" ")
+                if bare:
+                    words = [inner for word in words for inner in words_of(word)]
+                found[row] = words[0] in listed and listed.issuperset({*words} - {*POSSESSIVE})
+    return found

@@ -12,6 +12,7 @@ def data_file(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
 
 
+@cache
 def has_trait(language: str, trait: str) -> bool:
     return language in data_file("languages")["traits"][trait]
 

@@ -1,142 +1,192 @@
-"""The distinct forms met in each language, so that each is worked out once.
+"""The distinct words met so far, so that each is worked out once. A word is a form in a language.
 
 Forms are asked for after a piece's workspace was given back, and a standard form need not be a
-word of the text, so this stage has tables of its own among the workspace's notes.
+word of the text, so this stage has a table of its own among the workspace's notes. All languages
+share it: a piece then takes the same few steps however many of them it holds.
 """
 
 import os
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, NamedTuple, TypeVar
+from itertools import repeat
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plainly.engine.arrays import I32, I64, U8
+from plainly.engine.arrays import I32, I64, U8, U16
 from plainly.engine.kernel import kernel
+from plainly.engine.spans import gather
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.words import WordTable, add_word, empty_table
 from plainly.engine.workspace import TABLE_WORDS, borrow_workspace
-from plainly.forms.traits import lower_case_of
-from plainly.forms.words import Words, ranges, take
+from plainly.forms.traits import has_trait, lower_case_of
+from plainly.forms.words import Words, copy_word
 from plainly.tokens.kinds import HASHTAG, SYMBOL
 
 #: The id of the empty form, and of tokens that have no forms: links, emoji, very long runs.
 NO_WORD = 0
 LONGEST_FORM_BYTES = 200
 PADDING = np.zeros(8, np.uint8)
+_CODE_BYTES = 2  # a key is its language's code, then the form
 
-Notes = TypeVar("Notes", bound=tuple[Any, ...])
+Notes = TypeVar("Notes")
+
+
+class Batch(NamedTuple):
+    """Words of one language, with ids in a row."""
+
+    language: str
+    start: int  # counted from the first id that was asked for
+    written: list[str]
+    folded: list[str]
 
 
 class Vocabulary:
-    def __init__(self, language: str) -> None:
-        self.language = language
+    def __init__(self) -> None:
         self.written = [""]
         self.folded = [""]  # in lower case, with plain apostrophes
-        self._lower = lower_case_of(language)
-        self._table = empty_table(0, 0)
-        self._notes: dict[Hashable, _Growing[Any]] = {}
+        self.languages = ["und"]  # by code
+        self.codes: U16 = np.zeros(1, np.uint16)  # by id
+        self._code_of = {"und": 0}
+        self._batch_stops = [1]
+        self._table = table_from(from_strings([""]))
+        self._notes: dict[Hashable, tuple[int, Any]] = {}
 
-    def ids(self, forms: Texts, kinds: U8) -> I32:
-        if forms.size == 0:
-            return np.empty(0, np.int32)
-        known, table = len(self.written), self._table
-        room = table.offsets.item(table.used.item()) + forms.offsets[-1] - forms.offsets[0]
-        if known + forms.size >= len(table.offsets) or room + len(PADDING) > len(table.data):
-            # A random seed keeps anyone from writing texts whose words all collide.
-            table = empty_table(2 * (known + forms.size), 2 * room, int.from_bytes(os.urandom(7)))
-            _add(table, self.spellings(0), np.zeros(known, np.uint8))
-            self._table = table
-        ids = _add(table, forms, kinds)
-        if table.used.item() > known:
-            new = self.spellings(known).to_list()
-            self.written += new
-            self.folded += [form.replace("’", "'") for form in map(self._lower, new)]
+    def code(self, language: str) -> int:
+        if language not in self._code_of:
+            self._code_of[language] = len(self.languages)
+            self.languages.append(language)
+        return self._code_of[language]
+
+    def language(self, word: int) -> str:
+        return self.languages[self.codes.item(word)]
+
+    def ids(self, forms: Texts, kinds: U8, codes: U16) -> I32:
+        """`codes` has the language of each form."""
+        order = codes.argsort(kind="stable")  # so that new words come in batches
+        room = forms.offsets.item(-1) - forms.offsets.item(0) + _CODE_BYTES * forms.size
+        keys = Texts(np.empty(room + len(PADDING), np.uint8), np.empty(forms.size + 1, np.int64))
+        _write_keys(forms, kinds, codes, order, keys)
+        self._make_room(forms.size, room)
+        ids = np.empty(forms.size, np.int32)
+        _add_keys(self._table, keys, order, ids)
+        if self._table.used.item() > len(self.written):
+            self._list_new_words()
         return ids
 
-    def ids_of(self, words: list[str]) -> I32:
-        return self.ids(from_strings(words), np.zeros(len(words), np.uint8))
+    def ids_of(self, words: list[str], hosts: NDArray[Any]) -> I32:
+        """Each word is taken to be in the language of its host, which is an id."""
+        return self.ids(from_strings(words), np.zeros(len(words), np.uint8), self.codes[hosts])
 
     def spellings(self, first: int) -> Texts:
         """The forms from the id `first` on, as written."""
-        stop = max(self._table.used.item(), 1) + 1
-        offsets = self._table.offsets[first:stop] if stop > 2 else np.zeros(2 - first)
-        return Texts(self._table.data, offsets.astype(np.int64))
+        offsets = self._table.offsets[first : self._table.used.item() + 1]
+        starts = np.minimum(offsets[:-1] + _CODE_BYTES, offsets[1:])
+        return gather(self._table.data, starts, offsets[1:])
+
+    def batches(self, first: int) -> Iterator[Batch]:
+        """The words from the id `first` on."""
+        start = first
+        for stop in self._batch_stops[bisect_right(self._batch_stops, first) :]:
+            written, folded = self.written[start:stop], self.folded[start:stop]
+            yield Batch(self.language(start), start - first, written, folded)
+            start = stop
 
     def notes(self, work: Callable[..., Notes], *settings: Hashable) -> Notes:
-        """Columns with a row per id. `work(self, first, *settings)` gives those from `first` on."""
-        kept = self._notes.get((work, settings))
-        if kept is None:
-            kept = self._notes[work, settings] = _Growing()
-        while kept.rows < (rows := len(self.written)):  # the work may add words
-            kept.extend(work(self, kept.rows, *settings), rows)
-        return kept.columns  # type: ignore[no-any-return]
+        """Columns with a row per id. `work(self, first, *settings)` gives those from `first` on.
+
+        It gives an array, `Texts`, `Nested`, or a NamedTuple of those. They may be longer than
+        their rows.
+        """
+        rows, kept = self._notes.get((work, settings), (0, None))
+        while rows < (stop := len(self.written)):  # the work may add words
+            new = work(self, rows, *settings)
+            rows, kept = stop, new if rows == 0 else _extended(kept, rows, new)
+        self._notes[work, settings] = rows, kept
+        return kept  # type: ignore[no-any-return]
+
+    def _make_room(self, words: int, size: int) -> None:
+        table, known = self._table, len(self.written)
+        words, size = words + known, size + table.offsets.item(known)
+        if words >= len(table.offsets) or size + len(PADDING) > len(table.data):
+            # A random seed keeps anyone from writing texts whose words all collide.
+            self._table = empty_table(3 * words, 3 * size, int.from_bytes(os.urandom(7)))
+            _fill(self._table, Texts(table.data, table.offsets[: known + 1].astype(np.int64)))
+
+    def _list_new_words(self) -> None:
+        first, table = len(self.written), self._table
+        starts = table.offsets[first : table.used.item()]
+        codes = table.data[starts].astype(np.uint16) << 8 | table.data[starts + 1]
+        self.codes = _extended(self.codes, first, codes)
+        self.written += self.spellings(first).to_list()
+        for change in [*np.flatnonzero(codes[1:] != codes[:-1]).tolist(), len(codes) - 1]:
+            start, stop = len(self.folded), first + change + 1
+            lowered = map(lower_case_of(self.language(start)), self.written[start:stop])
+            self.folded += map(str.replace, lowered, repeat("’"), repeat("'"))
+            self._batch_stops.append(stop)
 
 
-class Run(NamedTuple):
-    """The texts of one language."""
+class Nested(NamedTuple):
+    """Row `i` holds the items from `offsets[i]` up to `offsets[i + 1]`."""
 
-    words: Words
-    tokens: I64 | None  # where its tokens stand among all; None if it holds them all
-    vocabulary: Vocabulary
-    ids: I32
+    items: Any  # an array, or `Texts`
+    offsets: I64
+
+
+class Run:
+    """Some tokens with their ids."""
+
+    def __init__(self, words: Words, vocabulary: Vocabulary) -> None:
+        self.words, self.vocabulary = words, vocabulary
+        labels = words.labels if words.own_labels is None else words.own_labels
+        codes = np.zeros(len(words.languages), np.uint16)
+        for label in np.flatnonzero(np.bincount(labels)).tolist():
+            codes[label] = vocabulary.code(words.languages[label])
+        #: The language of each token.
+        self.codes: U16 = codes.take(labels)
+        if words.own_labels is None:
+            self.codes = self.codes.repeat(np.diff(words.firsts))
+        self.ids = vocabulary.ids(words.forms, words.kinds, self.codes)
+        self._done: dict[Hashable, Any] = {}
+
+    def has_trait(self, trait: str) -> NDArray[np.bool_]:
+        """Per token: whether its language has it."""
+        found = np.array([has_trait(language, trait) for language in self.vocabulary.languages])
+        return found.take(self.codes)
+
+    def once(self, work: Callable[["Run"], Notes]) -> Notes:
+        """`work(self)`, for what several forms need."""
+        if work not in self._done:
+            self._done[work] = work(self)
+        return self._done[work]  # type: ignore[no-any-return]
 
 
 @contextmanager
-def runs_of(words: Words) -> Iterator[list[Run]]:
-    """The texts by language. Nothing in a run may be used after the block."""
+def run_of(words: Words) -> Iterator[Run]:
+    """Nothing in the run may be used after the block."""
     with borrow_workspace() as workspace:
-        kept: dict[str, Vocabulary] = workspace.notes(Vocabulary, lambda _: {})
-        if sum(len(vocabulary.written) for vocabulary in kept.values()) > TABLE_WORDS:
-            kept.clear()
-        runs, labels = [], set(words.labels.tolist())
-        for label in labels or [0]:
-            language = words.languages[label] if labels else "und"
-            if language not in kept:
-                kept[language] = Vocabulary(language)
-            own, tokens = _select(words, label) if len(labels) > 1 else (words, None)
-            runs.append(Run(own, tokens, kept[language], kept[language].ids(own.forms, own.kinds)))
-        yield runs
+        kept: list[Vocabulary] = workspace.notes(Vocabulary, lambda _: [])
+        if not kept or len(kept[0].written) > TABLE_WORDS:
+            kept[:] = [Vocabulary()]
+        yield Run(words, kept[0])
 
 
-def _select(words: Words, label: int) -> tuple[Words, I64]:
-    texts = np.flatnonzero(words.labels == label)
-    sizes = words.firsts[texts + 1] - words.firsts[texts]
-    tokens = ranges(words.firsts[texts], sizes)
-    firsts = np.concatenate(([0], sizes.cumsum())).astype(np.int32)
-    forms = take(words.forms, tokens)
-    return Words(forms, words.kinds[tokens], firsts, words.languages, words.labels[texts]), tokens
-
-
-class _Growing(Generic[Notes]):
-    """Arrays and `Texts` that rows are appended to. They may be longer than their rows."""
-
-    columns: Notes
-
-    def __init__(self) -> None:
-        self.rows = 0
-
-    def extend(self, new: Notes, rows: int) -> None:
-        if self.rows:
-            new = type(new)(*map(self._extended, self.columns, new))
-        self.columns, self.rows = new, rows
-
-    def _extended(self, old: Any, new: Any) -> Any:
-        if not isinstance(old, Texts):
-            return _put(old, self.rows, new)
-        used = old.offsets.item(self.rows)
-        offsets = _put(old.offsets, self.rows + 1, new.offsets[1:] + used)
-        return Texts(_put(old.data, used, new.data[: new.offsets[-1]]), offsets)
-
-
-def _put(array: NDArray[Any], at: int, new: NDArray[Any]) -> NDArray[Any]:
-    if at + len(new) > len(array) or not array.flags.writeable:
-        larger = np.empty(2 * (at + len(new)), array.dtype)
-        larger[:at] = array[:at]
-        array = larger
-    array[at : at + len(new)] = new
-    return array
+def _extended(old: Any, rows: int, new: Any) -> Any:
+    """`new` after the first `rows` of `old`, in place while there is room."""
+    if isinstance(old, Texts | Nested):
+        used = old.offsets.item(rows)
+        offsets = _extended(old.offsets, rows + 1, new.offsets[1:] + used)
+        return type(old)(_extended(old[0], used, new[0]), offsets)
+    if isinstance(old, tuple):
+        return type(old)(*map(_extended, old, repeat(rows), new))
+    if rows + len(new) > len(old) or not old.flags.writeable:
+        larger = np.empty(2 * (rows + len(new)), old.dtype)
+        larger[:rows] = old[:rows]
+        old = larger
+    old[rows : rows + len(new)] = new
+    return old
 
 
 def padded(texts: Texts) -> Texts:
@@ -148,22 +198,29 @@ def padded(texts: Texts) -> Texts:
 def table_from(words: Texts) -> WordTable:
     """A table of distinct words, of which the first is the empty one."""
     table = empty_table(words.size, int(words.offsets[-1]))
-    _add(table, words, np.zeros(words.size, np.uint8))
+    _fill(table, padded(words))
     return table
 
 
-def _add(table: WordTable, forms: Texts, kinds: U8) -> I32:
-    ids = np.empty(forms.size, np.int32)
-    _add_forms(table, padded(forms), kinds, ids)
-    return ids
+def _fill(table: WordTable, words: Texts) -> None:
+    _add_keys(table, words, np.arange(words.size), np.empty(words.size, np.int32))
 
 
 @kernel
-def _add_forms(table: WordTable, forms: Texts, kinds: U8, ids: I32) -> None:
-    for token in range(len(ids)):
+def _write_keys(forms: Texts, kinds: U8, codes: U16, order: I64, keys: Texts) -> None:
+    """A token that has no forms gets the empty key."""
+    at = keys.offsets[0] = 0
+    for key in range(len(order)):
+        token = order[key]
         start, end = forms.offsets[token], forms.offsets[token + 1]
         has_forms = kinds[token] <= SYMBOL or kinds[token] == HASHTAG
-        if has_forms and end - start <= LONGEST_FORM_BYTES:
-            ids[token] = add_word(table, forms.data, start, end)
-        else:
-            ids[token] = NO_WORD
+        if has_forms and 0 < end - start <= LONGEST_FORM_BYTES:
+            keys.data[at], keys.data[at + 1] = codes[token] >> 8, codes[token]
+            at = copy_word(forms.data, start, end, keys.data, at + _CODE_BYTES)
+        keys.offsets[key + 1] = at
+
+
+@kernel
+def _add_keys(table: WordTable, keys: Texts, order: I64, ids: I32) -> None:
+    for key in range(len(order)):
+        ids[order[key]] = add_word(table, keys.data, keys.offsets[key], keys.offsets[key + 1])

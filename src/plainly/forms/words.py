@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plainly.engine.arrays import I32, I64, U8
-from plainly.engine.kernel import kernel
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.machine import load_eight
 from plainly.engine.texts import SURROGATES, Texts, from_strings
 from plainly.engine.unicode import copy_bytes
 from plainly.tokens.kinds import HASHTAG, PUNCT, WORD
 
 #: In place of a row of other strings: the token keeps its form.
 ITSELF = -1
+_USUAL_BYTES = 8  # of a token
 
 
 class Words(NamedTuple):
@@ -24,6 +26,7 @@ class Words(NamedTuple):
     firsts: I32  # starts with 0
     languages: Sequence[str]
     labels: I32  # per text: an index into `languages`
+    own_labels: I32 | None = None  # per token, in place of its text's
 
     def form(self, token: int) -> str:
         start, end = self.forms.offsets.item(token), self.forms.offsets.item(token + 1)
@@ -44,7 +47,7 @@ def words_from(texts: Sequence[Sequence[str]], language: str) -> Words:
 
 def offsets_of(sizes: NDArray[Any]) -> I64:
     offsets = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=offsets[1:])
+    sizes.cumsum(dtype=np.int64, out=offsets[1:])
     return offsets
 
 
@@ -62,10 +65,10 @@ def take(strings: Texts, rows: NDArray[Any]) -> Texts:
 def pick(strings: Texts, rows: NDArray[Any], forms: Texts) -> Texts:
     """For each token its row of `strings`, or its own form where the row is ITSELF."""
     rows = rows.astype(np.int32, copy=False)
-    out = Texts(np.empty(0, np.uint8), np.empty(len(rows) + 1, np.int64))
-    out = Texts(np.empty(_pick(strings, rows, forms, out), np.uint8), out.offsets)
-    _pick(strings, rows, forms, out)
-    return out
+    out = Texts(np.empty(_USUAL_BYTES * len(rows), np.uint8), np.empty(len(rows) + 1, np.int64))
+    while (room := _pick(strings, rows, forms, out)) > len(out.data):
+        out = out._replace(data=np.empty(room, np.uint8))
+    return out._replace(data=out.data[:room])
 
 
 def replaced(forms: Texts, replacements: dict[int, str]) -> Texts:
@@ -74,20 +77,39 @@ def replaced(forms: Texts, replacements: dict[int, str]) -> Texts:
     return pick(from_strings(list(replacements.values())), rows, forms)
 
 
-def concatenated(columns: Sequence[Texts]) -> Texts:
-    data = [column.data[column.offsets[0] : column.offsets[-1]] for column in columns]
-    sizes = np.concatenate([np.diff(column.offsets) for column in columns])
-    return Texts(np.concatenate(data), offsets_of(sizes))
+def sparse(strings: dict[int, str], size: int) -> Texts:
+    """A column of `size` rows, empty but for these, which are in order."""
+    filled, sizes = from_strings(list(strings.values())), np.zeros(size, np.int64)
+    sizes[list(strings)] = np.diff(filled.offsets)
+    return Texts(filled.data, offsets_of(sizes))
+
+
+@inline_kernel
+def copy_word(data: U8, start: int, end: int, out: U8, at: int) -> int:
+    """Copy a span to `out[at:]` if there is room, and return where the copy ends.
+
+    Up to eight bytes after it may be spoilt, since whole blocks spare most words a loop.
+    """
+    stop = at + end - start
+    if end + 8 <= len(data) and stop + 8 <= len(out):
+        while True:
+            block = load_eight(data, start)
+            for byte in range(8):
+                out[at + byte] = block >> 8 * byte
+            start, at = start + 8, at + 8
+            if start >= end:
+                break
+    elif stop <= len(out):
+        copy_bytes(data, start, end, out, at)
+    return stop
 
 
 @kernel
 def _pick(strings: Texts, rows: I32, forms: Texts, out: Texts) -> int:
-    """Returns the bytes needed. With no room in `out`, it only counts them."""
+    """Returns the room needed."""
     at = out.offsets[0] = 0
     for token in range(len(rows)):
         source, row = (forms, token) if rows[token] == ITSELF else (strings, rows[token] + 0)
-        start, end = source.offsets[row], source.offsets[row + 1]
-        if len(out.data):
-            copy_bytes(source.data, start, end, out.data, at)
-        at = out.offsets[token + 1] = at + end - start
+        at = copy_word(source.data, source.offsets[row], source.offsets[row + 1], out.data, at)
+        out.offsets[token + 1] = at
     return at

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from plainly.engine.arrays import F32, I32, I64, U8
 from plainly.engine.texts import Texts
+from plainly.forms.own_languages import with_own_languages
 from plainly.forms.words import Words
 from plainly.steps.splices import Changes, Mask, Page, Splice, overlapped, traced_back
 from plainly.tokens.kinds import URL
@@ -36,10 +37,20 @@ class Languages(NamedTuple):
     confidences: F32
 
 
+class Tagged(NamedTuple):
+    """The language of each of some tokens. Each text has a last one, which is none, at its end."""
+
+    ends: I64
+    names: Sequence[str]
+    labels: I32
+
+
 class Reader(Protocol):
     """The pipeline's models. Each finds the languages unless it is given them."""
 
     def cut(self, texts: Texts, languages: Languages | None) -> tuple[Spans, Languages]: ...
+
+    def tag(self, texts: Texts, languages: Languages) -> Tagged: ...
 
     def rewrite(
         self, step: str, texts: Texts, languages: Languages | None
@@ -59,6 +70,7 @@ class Draft:
         self._languages: Languages | None = None
         self._tokens: Spans | None = None
         self._masks = _NO_SPANS
+        self._tagged: tuple[Tagged, int] | None = None  # and the number of splices by then
 
     @property
     def tokens(self) -> Spans:
@@ -88,6 +100,15 @@ class Draft:
         kinds = np.where(tokens.is_masked, np.uint8(URL), tokens.kinds)
         forms = self.page.cut(tokens.starts, tokens.ends)
         return Words(forms, kinds, self.firsts(tokens), names, labels)
+
+    def tagged_words(self) -> Words:
+        """Each word in its own language. Tagging is done once, before words are dropped or cut."""
+        words, tokens = self.words(), self.tokens
+        if self._tagged is None:
+            self._tagged = self._reader.tag(self.page.texts, self.languages), len(self.splices)
+        (ends, names, labels), since = self._tagged
+        starts, _ = traced_back(self.splices[since:], tokens.starts, tokens.ends)
+        return with_own_languages(words, names, labels[np.searchsorted(ends, starts, "right")])
 
     def origins(self, starts: I64, ends: I64) -> tuple[I64, I64]:
         return traced_back(self.splices, starts, ends)

@@ -83,7 +83,7 @@ class SplitParts(Step):
             raise self.error(f"only word and hashtag have parts, and {others[0]} has none")
 
     def apply(self, draft: Draft) -> None:
-        words, chosen = draft.words(), of_kinds(draft, self.kinds)
+        words, chosen = draft.tagged_words(), of_kinds(draft, self.kinds)
         parts = columns.parts(words)
         has_parts = chosen & (np.diff(parts.offsets) > 0)
         new = pick(parts, np.where(has_parts, np.arange(parts.size), ITSELF), words.forms)
@@ -110,7 +110,7 @@ class MergeExpressions(Step):
 
 @dataclass(frozen=True)
 class DropStopWords(Step):
-    """Drop the stop words of each text's language, and those in `add`, but none in `keep`."""
+    """Drop the stop words of each word's language, and those in `add`, but none in `keep`."""
 
     name = "drop_stop_words"
     _: KW_ONLY
@@ -119,7 +119,7 @@ class DropStopWords(Step):
     keep: Names = ()
 
     def apply(self, draft: Draft) -> None:
-        words = draft.words()
+        words = draft.tagged_words()
         dropped = columns.are_stop_words(words, keep_negations=self.keep_negations)
         if self.add or self.keep:
             written, ids = distinct(words.forms)
@@ -139,7 +139,7 @@ class Lemmatize(Step):
     name = "lemmatize"
 
     def apply(self, draft: Draft) -> None:
-        words = draft.words()
+        words = draft.tagged_words()
         rows = np.where(words.kinds == WORD, np.arange(len(words.kinds)), ITSELF)
         replace_tokens(
             draft, self.name, words.forms, pick(columns.lemmas(words), rows, words.forms)
@@ -160,7 +160,7 @@ class Stem(Step):
             raise self.error(f"stemmer must be {' or '.join(STEMMERS)}, not {self.stemmer!r:.40}")
 
     def apply(self, draft: Draft) -> None:
-        words = draft.words()
+        words = draft.tagged_words()
         stemmer = Suffixes(frozenset(self.suffixes)) if self.suffixes else self.stemmer
         replace_tokens(draft, self.name, words.forms, columns.stems(words, stemmer))
 

@@ -80,7 +80,7 @@ def _fit(model: Segmenter, examples: list[list[str]]) -> F32:
     tags, wanted = map(list, zip(*examples, strict=True))
 
     def score(weights: F32) -> int:
-        cut = hashtags.split_hashtags(tags, True, model._replace(weights=weights))
+        cut = hashtags.split_hashtags(tags, [True] * len(tags), model._replace(weights=weights))
         return sum(words.lower() == gold for words, gold in zip(cut, wanted, strict=True))
 
     scales = np.ones(hashtags.WEIGHTS, np.float32)

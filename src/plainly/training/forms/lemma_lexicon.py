@@ -14,13 +14,13 @@ from plainly.forms.lemma_model import (
     CLASS_SHIFT,
     LONGEST_ENDING,
     STOP_TAG,
+    STOPS,
+    TAGS,
     Rules,
     Stored,
 )
 
-_TAGS = "STOP ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
-_TAG_OF = {tag: number for number, tag in enumerate(_TAGS.split())}
-_STOPS = frozenset(["", ".", "!", "?", "...", "…", ":", '"', "“", "«", "„"])
+_TAG_OF = {tag: number for number, tag in enumerate(TAGS.split())}
 #: What speaks for a candidate. The bits above these hold the treebank's evidence.
 _SAME, _CAPITAL, _LISTED, _LISTED_CAPITAL, _DERIVED, _IS_LEMMA, _FIRST_GUESS, _GUESS, _SEEN = (
     1 << bit for bit in range(9)
@@ -94,7 +94,7 @@ class Evidence:
         return _CLASSES["NOUN" if word == lemma else "VERB"] << CLASS_SHIFT
 
     def tag(self, word: str) -> int:
-        if word in _STOPS:
+        if word in STOPS:
             return STOP_TAG
         ending = next(iter(self.endings_of(word)), "")
         return _tag(self.tags.get(word) or self.ending_tags[ending])

@@ -13,10 +13,10 @@ from plainly.engine.model_file import save_model
 from plainly.forms import lemma_model
 from plainly.forms.dictionary import dictionary_of
 from plainly.forms.lemma_model import FEATURES, Stored
-from plainly.forms.lemmas import facts_of, spell
+from plainly.forms.lemmas import candidates_of
 from plainly.forms.traits import has_trait, lower_case_of
-from plainly.forms.vocabulary import Vocabulary
-from plainly.forms.words import words_from
+from plainly.forms.vocabulary import Run, Vocabulary
+from plainly.forms.words import ranges, take, words_from
 from plainly.training.forms.choices import fit_choices
 from plainly.training.forms.lemma_lexicon import Evidence, Example, build_lexicon
 from plainly.training.treebanks import Sentence, Word, read_treebank
@@ -131,21 +131,20 @@ def _readings(language: str, sentence: Sentence) -> list[list[Example]]:
 
 
 def _candidates(language: str, stored: Stored, texts: list[list[Example]]) -> tuple[I32, I32]:
-    """The features of each candidate, and whether it is right."""
-    model, vocabulary = lemma_model.unpack(stored), Vocabulary(language)
+    """The features and the place of each candidate, and whether it is right."""
+    model = lemma_model.unpack(stored)
     words = words_from([[example.form for example in text] for text in texts], language)
-    ids = vocabulary.ids(words.forms, words.kinds)
-    facts = facts_of(vocabulary, 0, model)
-    context, chosen = np.empty(FEATURES, np.int64), np.empty(len(ids), np.int32)
-    arguments = model.candidates, facts, ids, words.firsts, context, chosen
-    rows = lemma_model.choose_rules(*arguments, lemma_model.NO_RECORD)
-    record = np.empty((rows, FEATURES + 2), np.int32)
-    lemma_model.choose_rules(*arguments, record)
-    places, rules = record[:, FEATURES], record[:, FEATURES + 1].copy()
-    lemmas = spell(model, facts, ids[places], rules, np.arange(rows + 1), words.forms).to_list()
+    run = Run(words, Vocabulary())
+    facts, (spelled, firsts) = candidates_of(run.vocabulary, 0, lambda _: model)
+    sizes = np.diff(firsts)[run.ids]
+    places = np.flatnonzero(sizes > 1).astype(np.int32)
+    rows = ranges(firsts[run.ids[places]], sizes[places])
+    slots, unused = np.empty((len(rows), FEATURES), np.int32), np.zeros_like(run.ids)
+    lemma_model.choose(model.choices, facts, run.ids, words.firsts, places, unused, slots)
+    lemmas, places = take(spelled, rows).to_list(), places.repeat(sizes[places])
     gold = [example.lemma for text in texts for example in text]
     pairs = list(zip(lemmas, (gold[place] for place in places), strict=True))
     exact = np.array([lemma == wanted for lemma, wanted in pairs])
     caseless = np.array([lemma.lower() == wanted.lower() for lemma, wanted in pairs])
     right = np.where(np.bincount(places, exact)[places] > 0, exact, caseless)
-    return record, right.astype(np.int32)
+    return np.column_stack((slots, places)), right.astype(np.int32)
