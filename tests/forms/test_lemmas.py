@@ -4,11 +4,14 @@ import pickle
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import plainly
 from plainly.forms import columns
+from plainly.forms.own_languages import with_own_languages
 from plainly.forms.words import words_from
+from plainly.steps import DropStopWords, Lemmatize
 
 
 def lemmas(text, lang="en"):
@@ -20,6 +23,12 @@ def lemmas(text, lang="en"):
     [
         ("en", "She hated waiting and was hoping to leave", "hated", "hate"),
         ("en", "She hated waiting and was hoping to leave", "hoping", "hope"),
+        ("en", "They were taping the show", "taping", "tape"),
+        ("en", "They were tapping the glass", "tapping", "tap"),
+        ("en", "He is coping well", "coping", "cope"),
+        ("en", "She was singing it", "singing", "sing"),
+        ("en", "I am mixing paint", "mixing", "mix"),
+        ("en", "We panicked a bit", "panicked", "panic"),
         ("en", "I cleaned both lenses", "lenses", "lens"),
         ("en", "Two buses and three viruses", "viruses", "virus"),
         ("en", "The corpus is small", "corpus", "corpus"),
@@ -66,6 +75,35 @@ def test_a_standard_form_may_hold_spaces_or_be_empty():
     words = words_from([["they", "", "were going", "home"]], "en")
     assert columns.lemmas(words).to_list() == ["they", "", "be go", "home"]
     assert columns.stems(words).to_list() == ["they", "", "were go", "home"]
+
+
+MIXED = "Ayer fuimos con los niños a la playa and they were playing with the dogs"
+
+
+def test_a_word_has_the_forms_of_its_own_language():
+    tokens = {token.text: token for token in plainly.analyze(MIXED, lang="es").tokens}
+    assert [tokens[word].lemma for word in ("niños", "were", "dogs")] == ["niño", "be", "dog"]
+    assert [tokens[word].stem for word in ("playa", "playing")] == ["play", "play"]
+    assert [tokens[word].is_stop for word in ("los", "the", "dogs")] == [True, True, False]
+
+
+def test_romanized_words_have_their_own_stop_words():
+    doc = plainly.analyze("mujhe lagta hai ki the movies were boring yaar")
+    stops = [token.text for token in doc.tokens if token.is_stop]
+    assert {"hai", "ki", "the", "were"} <= {*stops}
+    assert "movie" in [token.lemma for token in doc.tokens]
+
+
+def test_steps_keep_a_words_language_after_its_neighbours_are_dropped():
+    pipeline = plainly.Pipeline([DropStopWords(), Lemmatize()])
+    assert pipeline.tokenize(MIXED, lang="es")[-4:] == ["niño", "playa", "play", "dog"]
+
+
+def test_a_lone_word_of_a_third_language_stays_with_its_text():
+    words = words_from([["two", "cafés"], ["unos", "cafés"], ["los", "cafés"]], "en")
+    names, tags = ["en", "es", "name"], np.array([0, 1, 2, 1, 1, 1], np.int32)
+    own = with_own_languages(words, names, tags)
+    assert [own.languages[label] for label in own.own_labels] == ["en"] * 4 + ["es"] * 2
 
 
 def test_tokens_that_are_not_words_keep_their_form():

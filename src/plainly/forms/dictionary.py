@@ -19,14 +19,14 @@ class Dictionary:
         factory = DefaultDictionaryFactory()
         self.entries = factory.get_dictionary(code)
         self.second_lemmas: dict[str, str] = data_file("languages")["second_lemmas"].get(code, {})
-        self._code = code
+        self.code = code
         self._strategy: Any = DefaultStrategy(dictionary_factory=factory)
 
     def lemma(self, word: str) -> str | None:
         """By the dictionary, or by simplemma's rules for words that it lacks."""
         if not word[:1].isalpha() or not word.isprintable():
             return None
-        return self._strategy.get_lemma(unicodedata.normalize("NFC", word), self._code) or None
+        return self._strategy.get_lemma(unicodedata.normalize("NFC", word), self.code) or None
 
 
 def dictionary_of(language: str) -> Dictionary | None:

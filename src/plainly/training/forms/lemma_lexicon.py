@@ -1,7 +1,9 @@
 """Lists the candidate lemmas of words, from a treebank, a dictionary and rules for endings."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -19,6 +21,7 @@ from plainly.forms.lemma_model import (
     Rules,
     Stored,
 )
+from plainly.forms.traits import has_trait
 
 _TAG_OF = {tag: number for number, tag in enumerate(TAGS.split())}
 #: What speaks for a candidate. The bits above these hold the treebank's evidence.
@@ -31,6 +34,8 @@ _CLASSES = {"VERB": 1, "AUX": 1, "NOUN": 2, "PROPN": 2, "ADJ": 3}
 _WELL_KNOWN = 12
 _LEAST_ENDING_WORDS = 4
 _LEAST_FREQUENCY = 2e-7
+_VERB_FORM = re.compile("(..+)(?:ing|ed)")
+_DOUBLES = re.compile("(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")
 
 
 class Example(NamedTuple):
@@ -187,11 +192,37 @@ def _proposals(word: str, evidence: Evidence, dictionary: Dictionary) -> list[tu
             if not casings and (lemma in evidence.known_lemmas or (is_first and not is_listed)):
                 casings = [lemma]
             found += [(form, _FIRST_GUESS if is_first else _GUESS) for form in casings[:1]]
+    if has_trait(dictionary.code, "silent_e"):
+        found = [(_right_twin(word, lemma, evidence, dictionary), why) for lemma, why in found]
     return [
         (_usual_spelling(word, lemma, evidence, dictionary), source)
         for lemma, source in found
         if lemma and len(lemma) < 60
     ]
+
+
+def _right_twin(word: str, lemma: str, evidence: Evidence, dictionary: Dictionary) -> str:
+    """The verb of a form in -ed or -ing: `tape` for `tap`, `sing` for `singe`, and so on."""
+    form, frequency = _VERB_FORM.fullmatch(word), evidence.frequencies.get
+    if form is None or lemma not in (bare := form[1], with_e := f"{form[1]}e"):
+        return lemma
+    if _DOUBLES.fullmatch(bare):
+        return with_e if with_e in dictionary.entries else lemma
+    # The dictionary also has old spellings: mixe, modell, panick, exemplifie.
+    shorter = f"{lemma[:-2]}y" if lemma.endswith("ie") else lemma[:-1]
+    is_variant = lemma.endswith(("e", "ck", lemma[-1] * 2)) and len(shorter) > 2
+    if not is_variant or dictionary.entries.get(shorter) != shorter:
+        return lemma
+    margin = 1 if shorter in _verbs(dictionary) else 10
+    is_rare = frequency(lemma, 0) < min(frequency(word, 0) / margin, frequency(shorter, 0) / 20)
+    return shorter if is_rare else lemma
+
+
+@cache
+def _verbs(dictionary: Dictionary) -> set[str]:
+    """The lemmas that have another form than a plural."""
+    forms = dictionary.entries.items()
+    return {lemma for form, lemma in forms if form != lemma and not form.endswith("s")}
 
 
 def _usual_spelling(word: str, lemma: str, evidence: Evidence, dictionary: Dictionary) -> str:
