@@ -10,51 +10,74 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I32, I32Matrix
-from plainly.engine.kernel import kernel
+from plainly.engine.arrays import I32, U8, I32Matrix
+from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.texts import Texts
 from plainly.forms.words import Words
 from plainly.language.identifier import shipped_identifier
 
-_NONE = -1
 _AFTER_LATIN = 0xCE  # the first lead byte of Greek
+#: When a tag counts: never, always, or in a text where two different words have it.
+_NEVER, _ALWAYS, _IN_COMPANY = range(3)
 
 
-class _Labels(NamedTuple):
-    languages: list[str]
-    by_name: I32Matrix  # a row of labels such as `hi`, and one for Latin letters: `hi-Latn`
-    head_starts: I32  # by name, in counting a text's words
+class _Meanings(NamedTuple):
+    """By tag."""
+
+    labels: I32Matrix  # a row of labels such as `hi`, and one for Latin letters: `hi-Latn`
+    counts: U8
 
 
 def with_own_languages(words: Words, names: Sequence[str], tags: I32) -> Words:
     """`tags` are per token, and index `names`. One that is no language changes nothing."""
-    languages, labels, head_starts = _labels_of(tuple(words.languages), tuple(names))
-    own, counts = np.empty(len(tags), np.int32), head_starts.copy()
-    _choose(words.forms, words.firsts, words.labels, tags, labels, counts, own)
+    languages, meanings = _meanings(tuple(words.languages), tuple(names))
+    own, latest = np.empty(len(tags), np.int32), np.full((2, len(names)), -1, np.int32)
+    _choose(words.forms, words.firsts, words.labels, tags, meanings, latest, own)
     return words._replace(languages=languages, own_labels=own)
 
 
 @lru_cache(maxsize=16)
-def _labels_of(of_texts: tuple[str, ...], names: tuple[str, ...]) -> _Labels:
+def _meanings(of_texts: tuple[str, ...], names: tuple[str, ...]) -> tuple[list[str], _Meanings]:
     known = [label for label in shipped_identifier().labels if label != "und"]
     index = {label: at for at, label in enumerate(known, len(of_texts))}
-    usual = [index.get(name, _NONE) for name in names]
+    usual = [index.get(name, 0) for name in names]
     latin = [index.get(f"{name}-Latn", label) for name, label in zip(names, usual, strict=True)]
-    head_starts = np.array([name == "en" for name in names], np.int32)
-    return _Labels([*of_texts, *known], np.array([usual, latin], np.int32), head_starts)
+    counts = [_ALWAYS if it == "en" else _IN_COMPANY if it in index else _NEVER for it in names]
+    meanings = _Meanings(np.array([usual, latin], np.int32), np.array(counts, np.uint8))
+    return [*of_texts, *known], meanings
+
+
+@inline_kernel
+def _differ(forms: Texts, one: int, other: int) -> bool:
+    start, shift = forms.offsets[one], forms.offsets[other] - forms.offsets[one]
+    if forms.offsets[other + 1] - shift != forms.offsets[one + 1]:
+        return True
+    while start < forms.offsets[one + 1] and forms.data[start] == forms.data[start + shift]:
+        start += 1
+    return bool(start < forms.offsets[one + 1])
 
 
 @kernel
 def _choose(
-    forms: Texts, firsts: I32, of_texts: I32, tags: I32, labels: I32Matrix, counts: I32, out: I32
+    forms: Texts,
+    firsts: I32,
+    of_texts: I32,
+    tags: I32,
+    meanings: _Meanings,
+    latest: I32Matrix,
+    out: I32,
 ) -> None:
+    """`latest` holds for each tag its latest token, and the latest text where it had company."""
     for text in range(len(of_texts)):
         for token in range(firsts[text], firsts[text + 1]):
-            counts[tags[token]] += 1
+            tag = tags[token]
+            if meanings.counts[tag] == _IN_COMPANY:
+                if latest[0, tag] >= firsts[text] and _differ(forms, latest[0, tag], token):
+                    latest[1, tag] = text
+                latest[0, tag] = token
         for token in range(firsts[text], firsts[text + 1]):
-            start = forms.offsets[token]
+            tag, start = tags[token], forms.offsets[token]
             is_latin = start < forms.offsets[token + 1] and forms.data[start] < _AFTER_LATIN
-            label = labels[int(is_latin), tags[token]]
-            out[token] = of_texts[text] if (label == _NONE) | (counts[tags[token]] < 2) else label
-        for token in range(firsts[text], firsts[text + 1]):
-            counts[tags[token]] -= 1
+            counts = (meanings.counts[tag] == _ALWAYS) | (latest[1, tag] == text)
+            label, of_text = meanings.labels[int(is_latin), tag], of_texts[text]
+            out[token] = label if counts else of_text

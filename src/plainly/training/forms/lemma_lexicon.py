@@ -193,7 +193,7 @@ def _proposals(word: str, evidence: Evidence, dictionary: Dictionary) -> list[tu
                 casings = [lemma]
             found += [(form, _FIRST_GUESS if is_first else _GUESS) for form in casings[:1]]
     if has_trait(dictionary.code, "silent_e"):
-        found = [(_right_twin(word, lemma, evidence, dictionary), why) for lemma, why in found]
+        found = [(_right_twin(word, it or "", evidence, dictionary), why) for it, why in found]
     return [
         (_usual_spelling(word, lemma, evidence, dictionary), source)
         for lemma, source in found
