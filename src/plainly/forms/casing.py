@@ -176,7 +176,7 @@ def _shapes_of(batch: Batch) -> Iterator[tuple[bool, ...]]:
 
 def _fold(vocabulary: Vocabulary, first: int) -> _Folded:
     forms: list[str] = []
-    for language, _, written, _ in vocabulary.batches(first):
+    for language, _, written, _, _ in vocabulary.batches(first):
         forms += map(lower_case_of(language), [unicodedata.normalize("NFC", f) for f in written])
     # Outside Turkish, İ folds to an i with a second dot, which no one would search for.
     folded = (form.casefold().replace("i\u0307", "i") for form in forms)

@@ -81,10 +81,18 @@ def words_of(form: str) -> tuple[str, ...]:
     return *words_of(host), word.upper() if form.isupper() else word
 
 
+@lru_cache(maxsize=1 << 14)
+def _reading(form: str) -> tuple[tuple[str, ...], str]:
+    """The words of a form alone, and the folded form if context can change them."""
+    words, folded = words_of(form), form.lower().replace("’", "'")
+    is_open = len(words) > 1 and depends_on_context(folded) and folded != "let's"
+    return words, folded if is_open else ""
+
+
 def words_in(form: str, before: Sequence[str], after: Sequence[str]) -> tuple[str, ...]:
     """The words of a form, given the folded tokens around it."""
-    words, folded = words_of(form), form.lower().replace("’", "'")
-    if len(words) == 1 or not depends_on_context(folded) or folded == "let's":
+    words, folded = _reading(form)
+    if not folded:
         return words
     known = classes()
     if folded.endswith("n't"):
@@ -138,8 +146,10 @@ def _after_d(known: Classes, host: str, after: Sequence[str]) -> str:
         verb = _head(known, after[1:])[0]
         return "would" if verb in ("like", "rather", "be", "prefer") else "did"
     head = _head(known, after)[0]
-    if host not in known.subjects | known.personal and (
-        head in known.objects or head in known.prepositions or not head.isalpha()
+    if (
+        host not in known.subjects
+        and host not in known.personal
+        and (head in known.objects or head in known.prepositions or not head.isalpha())
     ):
         return ""
     return "had" if head in ("better", "best") or _is_participle(known, head) else "would"

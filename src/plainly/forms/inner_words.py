@@ -109,8 +109,8 @@ def split_forms(vocabulary: Vocabulary, first: int) -> Splits:
 
 def _split_batch(batch: Batch) -> dict[int, tuple[list[str], bool, int]]:
     """By row, the fields of `Splits`."""
-    language, _, written, folded = batch
-    marked = [row for row, form in enumerate(folded) if "'" in form or " " in form]
+    language, _, written, folded, marked = batch
+    marked = [row for row in marked if "'" in folded[row] or " " in folded[row]]
     found = {row: (written[row].split(), False, 0) for row in marked}
     if has_trait(language, "contractions"):
         for row in marked:

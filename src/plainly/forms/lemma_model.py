@@ -12,7 +12,7 @@ import numpy as np
 
 from plainly.engine.arrays import I8, I32, I64, U8, U16, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.machine import mix
+from plainly.engine.machine import mix, prefetch
 from plainly.engine.model_file import open_model
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import LOWER, UPPER, code_point, width
@@ -178,8 +178,13 @@ def describe_words(
         tail = 0
         for at in range(max(start, end - 4), end):
             tail = tail << 8 | folded.data[at]
-        facts.hashes[word] = tail << 32 | hash_bytes(folded.data, start, end, 0) & 0xFFFFFFFF
-        entry = find_word(lexicon.words, folded.data, start, end)
+        code = hash_bytes(folded.data, start, end, 0)
+        facts.hashes[word] = tail << 32 | code & 0xFFFFFFFF
+        prefetch(lexicon.words.slots, code & (len(lexicon.words.slots) - 1))
+    for word in range(first, stop):
+        entry = find_word(
+            lexicon.words, folded.data, folded.offsets[word], folded.offsets[word + 1]
+        )
         start, end = written.offsets[word], written.offsets[word + 1]
         facts.shapes[word] = _shape(classes, written.data, start, end)
         start = min(max(start + 2, end - LONGEST_ENDING), end)
@@ -187,8 +192,12 @@ def describe_words(
             ending = find_word(lexicon.endings, written.data, start, end)
             entry = ABSENT if ending == ABSENT else lexicon.words.used[0] + ending
             start += 1
-        facts.entries[word], facts.tags[word] = entry, lexicon.tags[entry]
+        facts.entries[word] = entry
+    for word in range(first, stop):
+        entry = facts.entries[word]
+        facts.tags[word] = lexicon.tags[entry]
         counts[word] = model.choices.firsts[entry + 1] - model.choices.firsts[entry]
+        prefetch(model.choices.rules, model.choices.firsts[entry])
 
 
 @kernel
@@ -266,8 +275,16 @@ def _choose(
     rows: I32,
     record: I32Matrix,
 ) -> None:
-    mask, text, recorded = len(model.weights) - 1, 0, 0
-    for at in places:
+    mask, text, recorded, last = len(model.weights) - 1, 0, 0, len(places) - 1
+    for place, at in enumerate(places):
+        later = places[min(place + 4, last)]
+        next_entry = facts.entries[ids[places[min(place + 2, last)]]]
+        prefetch(facts.entries, ids[later])
+        for near in range(max(later - 2, 0), min(later + 2, len(ids))):
+            prefetch(facts.hashes, ids[near])
+            prefetch(facts.tags, ids[near])
+        prefetch(model.sources, model.firsts[next_entry])
+        prefetch(model.keys, model.firsts[next_entry])
         while firsts[text + 1] <= at:
             text += 1
         entry, answer = facts.entries[ids[at]], facts.answers[ids[at]] + 0

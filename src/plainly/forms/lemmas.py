@@ -8,6 +8,7 @@ import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import kernel
+from plainly.engine.machine import prefetch
 from plainly.engine.model_file import SHIPPED
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import unicode_tables
@@ -18,6 +19,8 @@ from plainly.forms.lemma_model import Facts, LemmaModel, Spellings
 from plainly.forms.vocabulary import NO_WORD, Batch, Nested, Run, Vocabulary, padded
 from plainly.forms.words import copy_word, offsets_of, sparse
 from plainly.tokens.kinds import HASHTAG
+
+_AHEAD = 12  # words
 
 
 class Candidates(NamedTuple):
@@ -65,17 +68,20 @@ def _take_first(firsts: I64, ids: I32, rows: I32, places: I32) -> int:
 def _join(forms: Texts, kinds: U8, ids: I32, silent: U8, chosen: _Chosen, out: Texts) -> int:
     """Write the lemmas of each token, with a space between them. Returns the room needed."""
     at = out.offsets[0] = 0
+    rows, (data, offsets) = chosen.rows, chosen.lemmas
     for token in range(len(ids)):
         first, stop = chosen.inner.firsts[token], chosen.inner.firsts[token + 1]
+        if first + 2 * _AHEAD < len(rows):
+            prefetch(offsets, rows[first + 2 * _AHEAD])
+            prefetch(data, offsets[rows[first + _AHEAD]])
         if ids[token] == NO_WORD or kinds[token] == HASHTAG:
             at = copy_word(forms.data, forms.offsets[token], forms.offsets[token + 1], out.data, at)
         else:
             for word in range(first, stop - silent[ids[token]]):
                 if word > first and at < len(out.data):
                     out.data[at] = 0x20
-                offsets, row = chosen.lemmas.offsets, chosen.rows[word]
                 at += word > first
-                at = copy_word(chosen.lemmas.data, offsets[row], offsets[row + 1], out.data, at)
+                at = copy_word(data, offsets[rows[word]], offsets[rows[word] + 1], out.data, at)
         out.offsets[token + 1] = at
     return at
 
@@ -123,7 +129,7 @@ def candidates_of(
 
 def _answers(batch: Batch, model: LemmaModel, entries: I32) -> dict[int, tuple[int, str]]:
     """The dictionary's lemmas of rare words, after a number that tells what kind each is."""
-    language, _, written, folded = batch
+    language, _, written, folded, _ = batch
     is_rare = (entries >= model.lexicon.words.used.item()).tolist()
     rare = [row for row, word in enumerate(written) if is_rare[row] and word[:1].isalpha()]
     dictionary, answers = dictionary_of(language) if rare else None, {}

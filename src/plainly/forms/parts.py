@@ -36,29 +36,31 @@ def parts_of(run: Run) -> Texts:
 
 def _find_parts(vocabulary: Vocabulary, first: int) -> _Parts:
     found: dict[int, list[str]] = {}
-    is_ambiguous = np.zeros(len(vocabulary.written) - first, np.uint8)
+    tags: dict[int, bool] = {}  # by row: whether it may be English
+    written = vocabulary.written[first:]
+    is_ambiguous = np.zeros(len(written), np.uint8)
     for batch in vocabulary.batches(first):
         ambiguous = data_file("clitics").get(batch.language, {}).get("ambiguous", ())
         for row, parts in _parts_of_words(batch).items():
             found[batch.start + row] = parts
             if batch.folded[row] in ambiguous:
                 is_ambiguous[batch.start + row] = True
-    written = vocabulary.written[first:]
-    if rows := [row for row, form in enumerate(written) if "#" in form or "＃" in form]:
-        rows = [row for row in rows if written[row].startswith(("#", "＃"))]
-        are_english = [meets_english(vocabulary.language(first + row)) for row in rows]
-        cut = split_hashtags([written[row][1:] for row in rows], are_english, shipped_segmenter())
-        found |= zip(rows, map(str.split, cut), strict=True)
+        rows = [batch.start + row for row in batch.marked if batch.written[row][0] in "#＃"]
+        tags |= dict.fromkeys(rows, meets_english(batch.language))
+    if tags:
+        bare = [written[row][1:] for row in tags]
+        cut = split_hashtags(bare, list(tags.values()), shipped_segmenter())
+        found |= zip(tags, map(str.split, cut), strict=True)
     joined = {row: " ".join(found[row]) for row in sorted(found) if len(found[row]) > 1}
     return _Parts(sparse(joined, len(written)), is_ambiguous)
 
 
 def _parts_of_words(batch: Batch) -> dict[int, list[str]]:
-    language, _, written, folded = batch
-    found = {row: written[row].split() for row, form in enumerate(folded) if " " in form}
+    language, _, written, folded, marked = batch
+    found = {row: written[row].split() for row in marked if " " in folded[row]}
     if has_trait(language, "contractions"):
         listed = _listed()
-        for row in [row for row, form in enumerate(folded) if "'" in form or form in listed]:
+        for row in [*(row for row in marked if "'" in folded[row]), *batch.rows_in(listed)]:
             full = listed.get(folded[row])
             words = cased_like(written[row], full) if full else written[row]
             found[row] = [inner for word in words.split() for inner in words_of(word)]

@@ -68,7 +68,7 @@ def stems_of(run: Run, stemmer: str | Suffixes = "snowball") -> Texts:
 
 def _stem_forms(vocabulary: Vocabulary, first: int, stemmer: str | Suffixes) -> Texts:
     stems = []
-    for language, _, written, folded in vocabulary.batches(first):
+    for language, _, written, folded, _ in vocabulary.batches(first):
         stem = _function(language, stemmer)
         stems += [
             (stem(form) or form) if form.isalpha() else _stem_words(stem, form) or as_written

@@ -35,16 +35,27 @@ def stops_of(run: Run, keep_negations: bool = True) -> NDArray[np.bool_]:
 
 def _find_stops(vocabulary: Vocabulary, first: int, keep_negations: bool) -> NDArray[np.bool_]:
     """A form of several words is a stop word if they all are."""
+    stops = []
+    for batch in vocabulary.batches(first):
+        listed = stop_words(batch.language, keep_negations=keep_negations)
+        is_english = has_trait(batch.language, "contractions")
+        rows = [*batch.rows_in(_with_bare(listed) if is_english else listed)]
+        rows += [row for row in batch.marked if _are_all_in(listed, batch.folded[row], is_english)]
+        stops += [batch.start + row for row in rows]
     found = np.zeros(len(vocabulary.written) - first, bool)
-    for language, start, _, forms in vocabulary.batches(first):
-        listed = stop_words(language, keep_negations=keep_negations)
-        bare = bare_contractions() if has_trait(language, "contractions") else {}
-        for row, form in enumerate(forms if listed else (), start):
-            if form in listed:
-                found[row] = True
-            elif " " in form or "'" in form or form in bare:
-                words = bare.get(form, form).split(" ")
-                if bare:
-                    words = [inner for word in words for inner in words_of(word)]
-                found[row] = words[0] in listed and listed.issuperset({*words} - {*POSSESSIVE})
+    found[stops] = True
     return found
+
+
+@cache
+def _with_bare(listed: frozenset[str]) -> frozenset[str]:
+    """With contractions that lack their apostrophe."""
+    pairs = bare_contractions().items()
+    return listed | {bare for bare, full in pairs if _are_all_in(listed, full, is_english=True)}
+
+
+def _are_all_in(listed: frozenset[str], form: str, is_english: bool) -> bool:
+    words = form.split(" ")
+    if is_english:
+        words = [inner for word in words for inner in words_of(word)]
+    return words[0] in listed and listed.issuperset({*words} - {*POSSESSIVE})

@@ -6,10 +6,10 @@ share it: a piece then takes the same few steps however many of them it holds.
 """
 
 import os
-from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Container, Hashable, Iterator
 from contextlib import contextmanager
-from itertools import repeat
+from itertools import compress, count, repeat
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -17,9 +17,10 @@ from numpy.typing import NDArray
 
 from plainly.engine.arrays import I32, I64, U8, U16
 from plainly.engine.kernel import kernel
+from plainly.engine.machine import prefetch
 from plainly.engine.spans import gather
 from plainly.engine.texts import Texts, from_strings
-from plainly.engine.words import WordTable, add_word, empty_table
+from plainly.engine.words import WordTable, add_word, empty_table, hash_bytes
 from plainly.engine.workspace import TABLE_WORDS, borrow_workspace
 from plainly.forms.traits import has_trait, lower_case_of
 from plainly.forms.words import Words, copy_word
@@ -29,6 +30,9 @@ from plainly.tokens.kinds import HASHTAG, SYMBOL
 NO_WORD = 0
 LONGEST_FORM_BYTES = 200
 PADDING = np.zeros(8, np.uint8)
+#: The last bytes of the marks. Some letters end in the same, which costs only time.
+_ENDS_MARK = np.isin(np.arange(256), [mark.encode()[-1] for mark in " '’#＃"]).view(np.uint8)
+_AHEAD = 8  # keys
 _CODE_BYTES = 2  # a key is its language's code, then the form
 
 Notes = TypeVar("Notes")
@@ -41,6 +45,10 @@ class Batch(NamedTuple):
     start: int  # counted from the first id that was asked for
     written: list[str]
     folded: list[str]
+    marked: list[int]  # the rows that may have a space, an apostrophe or a `#`
+
+    def rows_in(self, listed: Container[str]) -> Iterator[int]:
+        return compress(count(), map(listed.__contains__, self.folded))
 
 
 class Vocabulary:
@@ -51,6 +59,7 @@ class Vocabulary:
         self.codes: U16 = np.zeros(1, np.uint16)  # by id
         self._code_of = {"und": 0}
         self._batch_stops = [1]
+        self._marked: list[int] = []
         self._table = table_from(from_strings([""]))
         self._notes: dict[Hashable, tuple[int, Any]] = {}
 
@@ -91,7 +100,9 @@ class Vocabulary:
         start = first
         for stop in self._batch_stops[bisect_right(self._batch_stops, first) :]:
             written, folded = self.written[start:stop], self.folded[start:stop]
-            yield Batch(self.language(start), start - first, written, folded)
+            ids = self._marked[bisect_left(self._marked, start) : bisect_left(self._marked, stop)]
+            marked = [word - start for word in ids]
+            yield Batch(self.language(start), start - first, written, folded, marked)
             start = stop
 
     def notes(self, work: Callable[..., Notes], *settings: Hashable) -> Notes:
@@ -116,16 +127,19 @@ class Vocabulary:
             _fill(self._table, Texts(table.data, table.offsets[: known + 1].astype(np.int64)))
 
     def _list_new_words(self) -> None:
-        first, table = len(self.written), self._table
-        starts = table.offsets[first : table.used.item()]
-        codes = table.data[starts].astype(np.uint16) << 8 | table.data[starts + 1]
+        first, spellings = len(self.written), self.spellings(len(self.written))
+        codes, is_marked = np.empty(spellings.size, np.uint16), np.empty(spellings.size, np.uint8)
+        _read_keys(self._table, first, codes, is_marked)
         self.codes = _extended(self.codes, first, codes)
-        self.written += self.spellings(first).to_list()
+        self.written += spellings.to_list()
         for change in [*np.flatnonzero(codes[1:] != codes[:-1]).tolist(), len(codes) - 1]:
             start, stop = len(self.folded), first + change + 1
-            lowered = map(lower_case_of(self.language(start)), self.written[start:stop])
-            self.folded += map(str.replace, lowered, repeat("’"), repeat("'"))
+            self.folded += map(lower_case_of(self.language(start)), self.written[start:stop])
             self._batch_stops.append(stop)
+        marked = (np.flatnonzero(is_marked) + first).tolist()
+        self._marked += marked
+        for word in marked:
+            self.folded[word] = self.folded[word].replace("’", "'")
 
 
 class Nested(NamedTuple):
@@ -223,4 +237,16 @@ def _write_keys(forms: Texts, kinds: U8, codes: U16, order: I64, keys: Texts) ->
 @kernel
 def _add_keys(table: WordTable, keys: Texts, order: I64, ids: I32) -> None:
     for key in range(len(order)):
+        later = min(key + _AHEAD, len(order) - 1)
+        code = hash_bytes(keys.data, keys.offsets[later], keys.offsets[later + 1], table.seed)
+        prefetch(table.slots, code & (len(table.slots) - 1))
         ids[order[key]] = add_word(table, keys.data, keys.offsets[key], keys.offsets[key + 1])
+
+
+@kernel
+def _read_keys(table: WordTable, first: int, codes: U16, is_marked: U8) -> None:
+    for row in range(len(codes)):
+        start, marks = table.offsets[first + row], 0
+        for at in range(start + _CODE_BYTES, table.offsets[first + row + 1]):
+            marks |= _ENDS_MARK[table.data[at]] + 0
+        codes[row], is_marked[row] = table.data[start] << 8 | table.data[start + 1], marks
