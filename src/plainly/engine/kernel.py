@@ -20,7 +20,6 @@ from plainly.engine.signatures import conforms, signature_of
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {
-    "nogil": True,
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
@@ -32,9 +31,9 @@ _OPTIONS = {
 class Kernel:
     """Compiles on first use: as an entry point for Python, or as a part of another kernel."""
 
-    def __init__(self, function: Callable[..., Any], *, inline: bool) -> None:
+    def __init__(self, function: Callable[..., Any], *, inline: bool, nogil: bool = True) -> None:
         self._function = function
-        self._inline = inline
+        self._inline, self._nogil = inline, nogil
         self._run: Callable[..., Any] = self._check_and_run
         source_hashes(function.__code__.co_filename)
         update_wrapper(self, function, updated=())
@@ -59,7 +58,7 @@ class Kernel:
     @cached_property
     def _compiled(self) -> Any:
         def compile_now() -> Any:
-            dispatcher = numba.njit(**_OPTIONS)(self._function)
+            dispatcher = numba.njit(nogil=self._nogil, **_OPTIONS)(self._function)
             dispatcher.compile(self._signature)
             return dispatcher.overloads[self._signature.args]
 
@@ -82,3 +81,8 @@ def kernel(function: Function) -> Function:
 def inline_kernel(function: Function) -> Function:
     """A kernel that is copied into its callers: for small, hot ones with large arguments."""
     return cast(Function, Kernel(function, inline=True))
+
+
+def brief_kernel(function: Function) -> Function:
+    """An inline kernel that keeps the GIL, since winning that back costs more than its work."""
+    return cast(Function, Kernel(function, inline=True, nogil=False))

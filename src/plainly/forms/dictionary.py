@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
+from plainly.forms.front_coded import FrontCoded
 from plainly.forms.traits import data_file
 
 _LOADING = threading.Lock()
@@ -13,14 +14,16 @@ _LOADING = threading.Lock()
 class Dictionary:
     def __init__(self, code: str) -> None:
         from simplemma.strategies import DefaultStrategy
-        from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+        from simplemma.strategies.dictionaries.dictionary_factory import DATA_FOLDER
 
-        # A factory for each language: a shared one keeps eight, and reloads them in mixed data.
-        factory = DefaultDictionaryFactory()
-        self.entries = factory.get_dictionary(code)
+        self.entries = FrontCoded(DATA_FOLDER / f"{code}.plzma")
         self.second_lemmas: dict[str, str] = data_file("languages")["second_lemmas"].get(code, {})
         self.code = code
-        self._strategy: Any = DefaultStrategy(dictionary_factory=factory)
+        self._strategy: Any = DefaultStrategy(dictionary_factory=self)
+
+    def get_dictionary(self, lang: str) -> FrontCoded:
+        """What simplemma asks of a factory."""
+        return self.entries
 
     def lemma(self, word: str) -> str | None:
         """By the dictionary, or by simplemma's rules for words that it lacks."""
