@@ -5,25 +5,40 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from plainly.tagging.chain import best_path, forward_backward, to_odds
+from plainly.engine.arrays import I32
+from plainly.engine.kernel import kernel
+from plainly.tagging.chain import (
+    Chain,
+    Transitions,
+    best_path,
+    empty_chain,
+    forward_backward,
+    to_odds,
+    transitions_of,
+)
+
+
+@kernel
+def run(chain: Chain, transitions: Transitions, path: I32) -> None:
+    width = chain.odds.shape[1]
+    to_odds(chain.odds, len(path), width)
+    best_path(chain, width, transitions, path)
+    forward_backward(chain, len(path), width, transitions)
 
 
 def decode(scores, transitions):
-    odds = scores.astype(np.float32)
-    for row in odds:
-        to_odds(row)
-    steps = np.exp(transitions).astype(np.float32)
-    forward, backward = np.empty((2, *odds.shape), np.float32)
-    path = np.empty(len(odds), np.int32)
-    best_path(odds, steps, forward, np.empty(odds.shape, np.uint8), path)
-    forward_backward(odds, steps, forward, backward)
-    return tuple(path.tolist()), forward * backward
+    size, labels = scores.shape
+    chain, path = empty_chain(size, labels), np.empty(size, np.int32)
+    chain.odds[:] = -np.inf
+    chain.odds[:, :labels] = scores
+    run(chain, transitions_of(transitions.astype(np.float32)), path)
+    return tuple(path.tolist()), chain.shares[:, :labels]
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_path_and_probabilities_are_those_of_all_paths(seed):
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(("size", "labels"), [(1, 2), (5, 4), (4, 8), (3, 9), (3, 17)])
+def test_path_and_probabilities_are_those_of_all_paths(size, labels, seed):
     chance = np.random.default_rng(seed)
-    size, labels = chance.integers(1, 6), chance.integers(2, 5)
     scores, transitions = chance.normal(0, 2, (size, labels)), chance.normal(0, 2, (labels, labels))
     scores[chance.integers(size), 0] = -np.inf
     odds = {

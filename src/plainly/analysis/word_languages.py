@@ -7,18 +7,22 @@ from typing import NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import I32, U8
+from plainly.engine.kernel import kernel
 from plainly.engine.sheet import Sheet
 from plainly.engine.workspace import Workspace
 from plainly.language.identifier import Identifier
-from plainly.tagging.languages import Choice, code_of, is_romanized, shipped_languages
+from plainly.tagging.choice import Choice, choice_of
+from plainly.tagging.languages import code_of, is_romanized, shipped_languages
+from plainly.tagging.mixes import MixFinder
 from plainly.tagging.tagger import Tagger, Tags, shipped_tagger
 from plainly.tokens.intern import intern_words
 from plainly.tokens.kinds import NUMBER
 from plainly.tokens.scanner import Tokens
 
-#: A word with this confidence in another language than its text's is withheld from the text's
-#: normalizer, and given to its own. Romanized text is expected to mix, so it needs less.
-_SURE, _SURE_IF_ROMANIZED = 0.9, 0.6
+#: A word with this confidence in another language than its text's is given to its own normalizer.
+#: Romanized text is expected to mix, so it needs less: what suffices anywhere to withhold a word
+#: from the normalizer of its text.
+_SURE, _LIKELY = 0.9, 0.6
 #: In a text with so many such words, each normalizer gets only the words tagged for it.
 _MIXED_WORDS = 2
 
@@ -28,6 +32,16 @@ class Division(NamedTuple):
 
     hosted: U8  # those that the normalizer of their text's language may change
     guests: dict[str, tuple[U8, U8]]  # for another language's: the texts, and the tokens
+
+
+@kernel
+def _find_guests(firsts: I32, hosts: I32, labels: I32, is_language: U8, found: U8) -> None:
+    """Mark the texts in which some word has another language than the host."""
+    for text in range(len(hosts)):
+        guests = 0
+        for label in labels[firsts[text] : firsts[text + 1]]:
+            guests += is_language[label] & (label != hosts[text])
+        found[text] = guests > 0
 
 
 @dataclass(frozen=True)
@@ -41,12 +55,26 @@ class WordLanguages:
 
     @cached_property
     def _choice(self) -> Choice:
-        return shipped_languages().choice(self.identifier.labels, self.allowed)
+        return choice_of(shipped_languages(), self.identifier.labels, self.allowed)
+
+    @cached_property
+    def _mixes(self) -> MixFinder:
+        return MixFinder(shipped_languages(), self.identifier.labels, self.allowed)
 
     @cached_property
     def _romanized(self) -> U8:
         """By label. Such texts mix so often that the identifier lists English words as theirs."""
         return np.array(list(map(is_romanized, self.identifier.labels)), np.uint8)
+
+    @cached_property
+    def _divider(self) -> Tagger:
+        return self.own if self.own and self.own.is_language.sum() > 1 else shipped_tagger()
+
+    @cached_property
+    def _hosts(self) -> I32:
+        """By label: what the divider calls its language, or -1."""
+        label_of = self._divider.label_of
+        return np.array([label_of.get(code_of(x), -1) for x in self.identifier.labels], np.int32)
 
     def tag(
         self,
@@ -73,36 +101,37 @@ class WordLanguages:
         self, workspace: Workspace, sheet: Sheet, tokens: Tokens, labels: I32, tags: Tags | None
     ) -> Division | None:
         """None if no text mixes languages. `tags` spares tagging those that may."""
-        intern_words(workspace, sheet, tokens, len(labels), np.ones(len(labels), np.uint8))
-        choice, mixed = self._choice, self._romanized[labels]
-        homes = choice.homes[labels]
-        shipped_languages().mark_mixes(workspace, sheet.data, tokens, homes, choice, mixed)
+        doubted = np.ones(len(labels), np.uint8)
+        if tags is not None and tags.names is self._divider.names:
+            is_language = self._divider.is_language.view(np.uint8)
+            _find_guests(tokens.firsts, self._hosts[labels], tags.labels, is_language, doubted)
+        else:
+            tags = None
+            intern_words(workspace, sheet, tokens, len(labels), doubted)
+        mixed = self._romanized[labels] & doubted
+        self._mixes.mark(workspace, sheet.data, tokens, labels * doubted, mixed)
         if not mixed.any():
             return None
-        tagger = self.own if self.own and self.own.is_language.sum() > 1 else shipped_tagger()
-        if tags is None or tags.names is not tagger.names:
-            tags = tagger.tag(workspace, sheet, tokens, mixed, labels, choice)
-        return self._division(tagger, tags, tokens, labels, mixed)
+        tags = tags or self._divider.tag(workspace, sheet, tokens, mixed, labels, self._choice)
+        return self._division(tags, tokens, labels, mixed)
 
-    def _division(
-        self, tagger: Tagger, tags: Tags, tokens: Tokens, labels: I32, mixed: U8
-    ) -> Division:
+    def _division(self, tags: Tags, tokens: Tokens, labels: I32, mixed: U8) -> Division:
         sizes = np.diff(tokens.firsts[: len(labels) + 1])
         rows, places = np.flatnonzero(mixed), np.flatnonzero(np.repeat(mixed, sizes))
         texts, tagged = np.repeat(rows, sizes[rows]), tags.labels[places]
         romanized = self._romanized[labels[texts]].view(bool)
-        sure = tags.confidences[places] >= np.where(romanized, _SURE_IF_ROMANIZED, _SURE)
+        sure = tags.confidences[places] >= np.where(romanized, _LIKELY, _SURE)
         # A digit may stand for a word of the language that is on both sides of it.
         between = (texts[:-2] == texts[2:]) & (tagged[:-2] == tagged[2:])
         digits = 1 + np.flatnonzero(between & (tokens.kinds[places[1:-1]] == NUMBER))
         tagged[digits], sure[digits] = tagged[digits + 1], sure[digits - 1] & sure[digits + 1]
 
-        codes = (code_of(self.identifier.labels[label]) for label in labels[rows].tolist())
-        hosts = np.repeat([tagger.label_of.get(code, -1) for code in codes], sizes[rows])
-        foreign = sure & (tagged != hosts) & tagger.is_language[tagged]
+        hosts = self._hosts[labels[texts]]
+        guest = (tagged != hosts) & self._divider.is_language[tagged]
+        foreign, likely = guest & sure, guest & (tags.confidences[places] >= _LIKELY)
         plainly_mixed = np.bincount(texts[foreign], minlength=len(labels)) >= _MIXED_WORDS
         hosted = np.ones(len(tags.labels), np.uint8)
-        hosted[places[foreign | (plainly_mixed[texts] & (tagged != hosts))]] = 0
+        hosted[places[foreign | likely | (plainly_mixed[texts] & (tagged != hosts))]] = 0
 
         if self.fixed:
             foreign &= romanized

@@ -11,7 +11,7 @@ import numpy as np
 from plainly.engine.arrays import I32, U8, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import mix
-from plainly.tagging.roles import COSTS, ROLES, VACANT
+from plainly.tagging.roles import ROLES, VACANT
 from plainly.tagging.spelling import (
     CAPITALS,
     EDGE,
@@ -27,6 +27,7 @@ from plainly.tagging.spelling import (
 )
 from plainly.tagging.words import (
     CODE,
+    COSTS,
     ENDING,
     LENGTH,
     NAME_CLASS,
@@ -37,8 +38,8 @@ from plainly.tagging.words import (
 )
 
 _TEMPLATE_ROWS = 1 << 11
-CONTEXT_FEATURES, _HASHED_FEATURES = 33, 6
-FIRST_HASHED_ROW = (CONTEXT_FEATURES - _HASHED_FEATURES) * _TEMPLATE_ROWS
+CONTEXT_FEATURES, TEMPLATES = 33, 27
+FIRST_HASHED_ROW = TEMPLATES * _TEMPLATE_ROWS
 TABLE_ROWS = 1 << 18
 MOST_WORD_FEATURES = 2 * MAX_LETTERS + 4
 
@@ -47,6 +48,7 @@ _WINDOW = 3
 _LEADS = 5
 _LEANINGS = 1 + ROLES * _LEADS
 _MOST_EVIDENCE = 6 * UNITS
+_ROOTS = np.sqrt(np.arange(256)).astype(np.uint8)
 
 
 class Outline(NamedTuple):
@@ -67,10 +69,10 @@ def _hashed(code: int) -> int:
     return FIRST_HASHED_ROW + (((code & 0xFFFFFFFF) * (TABLE_ROWS - FIRST_HASHED_ROW)) >> 32)
 
 
-@kernel
+@inline_kernel
 def _step(value: int, unit: float, steps: int) -> int:
     """Which of `steps` ranges holds `value`. They start at 0, 1, 4, 9 ... units."""
-    return min(int(np.sqrt(max(value, 0) / unit)), steps - 1)
+    return int(_ROOTS[min(max(value, 0) * int(1024 / unit + 1) >> 10, steps * steps - 1)])
 
 
 @inline_kernel
@@ -126,7 +128,7 @@ def _neighbour(facts: I32Matrix, token: int) -> tuple[int, int, int, int]:
     return row[SHAPE] + 0, (row[NAME_CLASS] + 1) // 2, row[CODE] + 0, row[ENDING] + 0
 
 
-@kernel
+@inline_kernel
 def context_features(
     facts: I32Matrix, token: int, roles: I32, capital_nouns: U8, outline: Outline, rows: I32
 ) -> None:
@@ -172,7 +174,7 @@ def context_features(
     rows[24] = (name * 6 + foreign) * 8 + _step(own[SPREAD], 1.0, 8)
     rows[25] = ((nouns * 16 + rarity) * ROLES + leader) * SHAPES + shape
     rows[26] = shape
-    for template in range(CONTEXT_FEATURES - _HASHED_FEATURES):
+    for template in range(TEMPLATES):
         rows[template] += template * _TEMPLATE_ROWS
 
     rows[27] = _hashed(mix(1 << 40, before))

@@ -1,55 +1,54 @@
 """The languages that can fill a role, and the step that describes a piece's tokens in them."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import NamedTuple
+from functools import cache, cached_property
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I32, U8, I32Matrix
+from plainly.engine.arrays import F32, I32, U8, I32Matrix, U8Matrix
 from plainly.engine.sheet import Sheet
+from plainly.engine.texts import from_strings
 from plainly.engine.unicode import unicode_tables
 from plainly.engine.workspace import Workspace
 from plainly.language.identifier import Identifier, shipped_identifier
-from plainly.tagging import mixes
 from plainly.tagging.field import Source
 from plainly.tagging.roles import (
-    ENGLISH,
-    FIRST,
-    OPEN,
-    ROLES,
-    SECOND,
     TOKEN_FACTS,
     VACANT,
+    Casting,
     Described,
-    describe_texts,
+    Priors,
+    Standings,
+    cast_roles,
 )
 from plainly.tagging.spelling import shipped_names
-from plainly.tagging.words import UNITS, Knowledge, empty_notes, empty_scratch
+from plainly.tagging.words import (
+    ROW,
+    UNITS,
+    Knowledge,
+    Loans,
+    Notebook,
+    empty_scratch,
+    note_tokens,
+)
+from plainly.tokens.kinds import WORD
 from plainly.tokens.scanner import Tokens
 
 CAPITAL_NOUNS = ("de", "lb", "gsw", "nds", "frr")
 #: Informal English passes for these, so words get them only in their own texts, or on request.
 _NEAR_ENGLISH = ("pcm", "sco")
-#: In nats: what the words must say for a language beside English, and for one more beside those.
-_FIRST_HURDLE, _SECOND_HURDLE = 1.0, 10.0
-#: What they must say for English in a text of another language whose own script is Latin.
-_ENGLISH_HURDLE = 2.5
-#: Below this log prior, the identifier knows few of a language's words, so many look foreign.
-_WELL_KNOWN, _BARELY_KNOWN = -4.0, -6.0
-#: What the listed words alone must say for another language before a text may be mixed.
-_MIX_HURDLE = 4.0
 _STAND_IN_TOLL = UNITS
-
-
-class Choice(NamedTuple):
-    """Which languages a text's words may have."""
-
-    roles: I32Matrix  # by the label of the text: how its roles start out
-    priors: tuple[F32, F32]  # by language, for an OPEN first and second role
-    english_hurdles: F32  # by the label of the text
-    homes: I32  # by the label of the text: its language
-    mix_prior: F32
+#: A language's log prior counts so many times, for what it lacks of the best beside English.
+_PRIOR_WEIGHT, _BEST_PRIOR = 2.0, -2.0
+#: A word's rival is its best language, each with a handicap: its prior, shared among a few words.
+#: By their rivals, most texts show at a glance that they need no other language.
+_SHARING_WORDS, _MOST_HANDICAP = 3, 4
+#: These words are English alone, so they show how much English another label's list holds.
+_PLAIN_ENGLISH = "the and you that with this have what just they would about because people think"
+#: In nats: their lead in English over a language that seldom mixes, and the width of the ramp
+#: on which a word's cost in a language that often does is raised to match.
+_USUAL_LEAD, _LOAN_RAMP = 5.0, 1.5
+_BLOCK = 32  # labels: loops over them are padded, since their last few items cost the most
 
 
 class Languages:
@@ -63,66 +62,66 @@ class Languages:
         self.codes = [code_of(label) for label in identifier.labels]
         self.index = {code: label for label, code in reversed(list(enumerate(self.codes)))}
         self.english = self.index["en"]
+        self.english_kin = [self.index[code] for code in ("en", *_NEAR_ENGLISH)]
         self.capital_nouns = np.isin(self.codes, CAPITAL_NOUNS).view(np.uint8)
         chief = [self.index[code] for code in self.codes]
-        self._chiefs = np.array(chief, np.int32)
+        #: By label: the one that stands for its language.
+        self.chiefs = np.array(chief, np.int32)
         self.prior = np.full(len(chief), -np.inf, np.float32)
         np.maximum.at(self.prior, chief[1:], model.prior[1:])
-        self.english_hurdles = _ENGLISH_HURDLE + 1.5 * np.maximum(_WELL_KNOWN - self.prior, 0)
-        self._known = Knowledge(unicode_tables(), shipped_names().slots, self._stand_ins())
+        self.width = -(-len(chief) // _BLOCK) * _BLOCK
+        #: By label: how likely it is as a guest in a text, against the likeliest but English.
+        self.log_odds = _PRIOR_WEIGHT * np.minimum(model.prior - _BEST_PRIOR, 0)
+        self.log_odds[[VACANT, *self.english_kin]] = -np.inf
+        handicaps = np.minimum(-self.log_odds / _SHARING_WORDS, _MOST_HANDICAP)
+        self.handicaps = np.full(self.width, UNITS * _MOST_HANDICAP, np.uint8)
+        self.handicaps[: len(chief)] = UNITS * handicaps
 
-    def _stand_ins(self) -> I32Matrix:
+    def labels_of(self, names: Iterable[str]) -> I32:
+        """The language of each, or VACANT if it is none of the identifier's."""
+        return np.array([self.index.get(code_of(name), VACANT) for name in names], np.int32)
+
+    def _english_leads(self) -> F32:
+        """By label, in nats: how much likelier plain English words are in English."""
+        words = from_strings([*_PLAIN_ENGLISH.split(), " " * 8])
+        count, offsets = words.size - 1, words.offsets.astype(np.int32)
+        kinds, ids = np.full(count, WORD, np.uint8), np.arange(count, dtype=np.int32)
+        firsts, wanted = np.array([0, count], np.int32), np.ones(1, np.uint8)
+        tokens = Tokens(offsets[:-1], offsets[1:], kinds, ids, firsts, wanted)
+        known = self._knowledge(np.zeros(self.width, np.float32), ())
+        notes, facts = Notebook(count, self.width).notes, np.empty((count, TOKEN_FACTS), np.int32)
+        note_tokens(self._model, known, words.data, tokens, wanted, notes, empty_scratch(0), facts)
+        costs = notes.costs[facts[:, ROW]].astype(np.float32) / UNITS
+        leads: F32 = np.sort(costs - costs[:, [self.english]], axis=0)[count // 2]
+        return leads
+
+    @cached_property
+    def mixing(self) -> F32:
+        """By label, in nats: how far plain English words fall short of their usual lead."""
+        shortfalls: F32 = np.maximum(_USUAL_LEAD - self._english_leads(), 0)
+        shortfalls[self.english_kin] = 0
+        return shortfalls
+
+    @cached_property
+    def _known(self) -> Knowledge:
+        return self._knowledge(self.mixing, self._stand_ins())
+
+    def _knowledge(self, missing: F32, stand_ins: Sequence[tuple[int, int, int]]) -> Knowledge:
+        starts = np.maximum(_USUAL_LEAD - missing - _LOAN_RAMP, 0)
+        loans = Loans(self.english, UNITS * starts, missing / _LOAN_RAMP, UNITS * missing)
+        rows = np.array(stand_ins, np.int32).reshape(-1, 3)
+        return Knowledge(unicode_tables(), shipped_names().slots, rows, loans, self.handicaps)
+
+    def _stand_ins(self) -> list[tuple[int, int, int]]:
         """A language that the identifier knows only in Devanagari is romanized much like Hindi."""
         labels, scripts = self.identifier.labels, self.identifier.scripts
-        rows = [(chief, label, 0) for label, chief in enumerate(self._chiefs) if chief != label]
+        rows = [(chief, label, 0) for label, chief in enumerate(self.chiefs) if chief != label]
         rows += [
             (at, labels.index("hi-Latn"), _STAND_IN_TOLL)
             for at, label in enumerate(labels)
             if scripts.get(label) == "Deva" and f"{label}-Latn" not in labels
         ]
-        return np.array(rows, np.int32)
-
-    def choice(self, text_labels: Sequence[str], allowed: Iterable[str] | None) -> Choice:
-        """For texts that have one of `text_labels`, and words of the `allowed` labels or any."""
-        own = np.array([self.index.get(code_of(label), VACANT) for label in text_labels], np.int32)
-        roles = np.full((len(own), ROLES), VACANT, np.int32)
-        english = self.english
-        prior = np.where(np.isin(self.codes, _NEAR_ENGLISH), -np.inf, self.prior)
-        if allowed is not None:
-            admitted = {self.index.get(code_of(label), VACANT) for label in allowed} - {VACANT}
-            english = english if english in admitted else VACANT
-            others = sorted(admitted - {english})
-            prior = np.where(np.isin(np.arange(len(prior)), others), np.float32(0), -np.inf)
-        foreign = (own != self.english) & (own != VACANT)
-        roles[:, FIRST] = np.where(foreign, own, OPEN)
-        roles[:, SECOND] = np.where(foreign, OPEN, VACANT)
-        roles[:, ENGLISH] = english
-        hurdles = np.zeros(len(own), np.float32)
-        if allowed is None:
-            edited = foreign & ~np.array([is_romanized(label) for label in text_labels], bool)
-            scripts = [self.identifier.scripts.get(label, "Latn") for label in text_labels]
-            latin = edited & (np.array(scripts, str) == "Latn")
-            hurdles[latin] = self.english_hurdles[own[latin]]
-            roles[edited & (self.prior[own] < _BARELY_KNOWN), SECOND] = VACANT
-        if allowed is not None and len(others) <= 2:
-            roles[:, :ENGLISH] = [*others, VACANT, VACANT][:2]
-            swapped = foreign & (roles[:, SECOND] == own)
-            roles[swapped, :ENGLISH] = roles[swapped, SECOND::-1]
-        first, second = (np.float32(hurdle) for hurdle in (_FIRST_HURDLE, _SECOND_HURDLE))
-        mix_prior = prior - np.float32(_MIX_HURDLE)
-        mix_prior[self.english] = -1 if english else -np.inf
-        return Choice(roles, (prior - first, prior - second), hurdles, own, mix_prior)
-
-    def mark_mixes(
-        self, workspace: Workspace, data: U8, tokens: Tokens, homes: I32, choice: Choice, mixed: U8
-    ) -> None:
-        """Mark the texts that have words of another language than their home, unless that is 0."""
-        notes, scratch = workspace.notes(mixes, self._mix_memory)
-        model, prior = self._model, choice.mix_prior
-        mixes.find_mixes(model, self._chiefs, data, tokens, homes, prior, notes, scratch, mixed)
-
-    def _mix_memory(self, capacity: int) -> tuple[I32Matrix, mixes.Scratch]:
-        return mixes.empty_notes(capacity), mixes.empty_scratch(len(self.codes))
+        return rows
 
     def describe(
         self,
@@ -131,26 +130,24 @@ class Languages:
         tokens: Tokens,
         wanted: U8,
         roles: I32Matrix,
-        priors: tuple[F32, F32],
         english_hurdles: F32,
-    ) -> Source:
-        """Describe the wanted texts, whose words must have their ids, and fill OPEN `roles`."""
+        priors: Priors,
+        fields: U8Matrix,
+    ) -> tuple[Source, int]:
+        """Describe the wanted texts, whose words must have their ids, and fill OPEN `roles`.
+
+        The number is that of the rows in the word notes.
+        """
         facts = np.empty((tokens.firsts.item(len(roles)), TOKEN_FACTS), np.int32)
-        source = Source(self._known.unicode, sheet.data, tokens, Described(facts, roles))
-        describe_texts(
-            self._model,
-            self._known,
-            sheet.data,
-            tokens,
-            wanted,
-            priors,
-            english_hurdles,
-            workspace.notes(self, lambda capacity: empty_notes(capacity, len(self.codes))),
-            workspace.buffers(empty_scratch),
-            np.empty(len(self.codes), np.float32),
-            source.described,
-        )
-        return source
+        book = workspace.notes(self, lambda capacity: Notebook(capacity, self.width))
+        model, known, scratch = self._model, self._known, workspace.buffers(empty_scratch)
+        while not note_tokens(model, known, sheet.data, tokens, wanted, book.notes, scratch, facts):
+            book.grow()
+        described = Described(facts, roles, np.empty(len(roles), np.int32), book.notes.used)
+        standings = Standings(np.empty(self.width, np.int32), np.empty(self.width, np.int16))
+        costs, casting = book.notes.costs, Casting(priors, self.chiefs, fields)
+        cast_roles(tokens.firsts, wanted, costs, casting, english_hurdles, standings, described)
+        return Source(known.unicode, sheet.data, tokens, described), len(costs)
 
 
 def code_of(label: str) -> str:

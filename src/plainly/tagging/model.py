@@ -7,12 +7,13 @@ import numpy as np
 from plainly.engine.arrays import I32, F32Matrix, I16Matrix
 from plainly.engine.model_file import ModelFile
 from plainly.tagging.features import TABLE_ROWS
+from plainly.tagging.lanes import I8Matrix, padded
 from plainly.tagging.roles import ROLES
 
 KIND, VERSION = "tagger", 1
 NAME, OTHER, MIXED, UNKNOWN = NOT_LANGUAGES = ("name", "other", "mixed", "unk")
 MAX_LABELS = 128
-WEIGHT_STEP = 1 / 32
+WEIGHT_STEP, MOST_STEPS = 1 / 32, 127
 #: No transition is likelier than another by more than twice this, in nats.
 TRANSITION_LIMIT = 8.0
 
@@ -48,12 +49,15 @@ class Model(NamedTuple):
     def facts(self) -> dict[str, object]:
         return {"labels": self.labels, "languages": self.languages, "specialties": self.specialties}
 
-    def weights(self, field: int) -> F32Matrix:
-        stored = self.stored
-        weights = np.zeros((TABLE_ROWS, stored.weights.shape[1]), np.float32)
-        for part in {0, field}:
-            rows = slice(stored.firsts[part], stored.firsts[part + 1])
-            weights[np.cumsum(stored.gaps[rows])] += stored.weights[rows] * np.float32(WEIGHT_STEP)
+    def weights(self, field: int) -> I8Matrix:
+        """In `WEIGHT_STEP`s, padded. Bytes keep the table small enough for the CPU's cache."""
+        stored, labels = self.stored, self.stored.weights.shape[1]
+        weights = np.zeros((TABLE_ROWS, padded(labels)), np.int8)
+        for part in sorted({0, field}):
+            own = slice(stored.firsts[part], stored.firsts[part + 1])
+            rows = np.cumsum(stored.gaps[own])
+            steps = weights[rows, :labels] + stored.weights[own]
+            weights[rows, :labels] = steps.clip(-MOST_STEPS, MOST_STEPS)
         return weights
 
     def transitions(self, field: int) -> F32Matrix:

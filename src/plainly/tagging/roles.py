@@ -2,143 +2,211 @@
 
 A text has three roles to fill: a first language, a second one, and English. The tagger learns
 over roles, so it needs no labelled data for the languages that fill them.
+
+A language earns a role by what it saves on its best stretches of words, less a fee at each end
+of a stretch. So a few small words in a row count, and the same words far apart do not.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I32, U8, I32Matrix
+from plainly.engine.arrays import F32, I16, I32, I64, U8, I32Matrix, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.words import ABSENT
-from plainly.language.model import Model
-from plainly.language.word_scores import largest
-from plainly.tagging.spelling import LIKELY_NAME, SMALL, TITLE
+from plainly.engine.machine import prefetch
+from plainly.tagging.spelling import CAMEL, LIKELY_NAME, SMALL, TITLE
 from plainly.tagging.words import (
+    COSTS,
     HIGHEST_COST,
+    IN_ENGLISH,
+    KIND,
     LENGTH,
     NAME_CLASS,
+    RARITY,
+    RIVAL,
+    ROW,
     SHAPE,
     UNITS,
-    WORD_FACTS,
-    Knowledge,
-    Scratch,
-    WordNotes,
-    note_token,
 )
 from plainly.tokens.kinds import WORD
-from plainly.tokens.scanner import Tokens
 
 FIRST, SECOND, ENGLISH = range(3)
 ROLES = 3
 #: In place of a role's label: nothing fills it; choose what fills it.
 VACANT, OPEN = 0, -1
-#: A token's facts are those of its word, and then its cost in each role.
-COSTS = WORD_FACTS
 TOKEN_FACTS = COSTS + ROLES
+#: In place of a text's field.
+UNWANTED = -1
+#: In place of a prior.
+RULED_OUT = -(1 << 30)
+_FULL_SAY, _LESS_SAY = 16, 10
+# In `UNITS`: the fee for each end of a stretch, and where a sign is there. A text's edges are free.
+_SWITCH, _PAUSE = 14, 7
+#: The most that a word saves, and if it is in another script than the text's languages.
+_MOST, _MOST_IF_ALIEN = 8 * UNITS, 20 * UNITS
+_RARE = 17 * UNITS  # a word that is rarer than this in every language counts for less
+_DRIFT = 1  # for each word of the text: what some language gains by chance
 
-# A word speaks for a new language by what it saves beyond a toll, up to a limit.
-_TOLL, _MOST = 2 * UNITS, 8 * UNITS
-_DRIFT = 0.1  # nats a word: what some language gains on any long text by chance
+
+class Priors(NamedTuple):
+    """In `UNITS`, for an OPEN first and second role."""
+
+    labels: I32Matrix  # padded
+    #: What the words' rivals must save for the labels to be looked at.
+    bars: I32
+
+
+class Casting(NamedTuple):
+    """What decides on roles and fields, whatever the text."""
+
+    priors: Priors
+    chiefs: I32  # by label: the one that stands for its language
+    fields: U8Matrix  # by the labels of the first and the second role
 
 
 class Described(NamedTuple):
     facts: I32Matrix  # by token
     roles: I32Matrix  # by text: labels of the language identifier
+    fields: I32  # by text
+    lasting: I64  # one item: the rows of the word notes from here on serve only this piece
+
+
+class Standings(NamedTuple):
+    """Scratch space, by padded label."""
+
+    gains: I32
+    leads: I16  # of being inside a stretch over being outside
 
 
 @inline_kernel
-def _say(facts: I32) -> float:
-    """How much a word counts in the choice: a name says little about its text's languages."""
+def _say(facts: I32) -> int:
+    """How much a word counts in the choice: a name or a rare string says little."""
     if facts[NAME_CLASS] >= LIKELY_NAME:
-        return 0.5 if facts[SHAPE] == SMALL else 0.1
-    return 0.6 if facts[SHAPE] == TITLE else 1.0
+        return _FULL_SAY // 2 if facts[SHAPE] == SMALL else _FULL_SAY // 8
+    say = _LESS_SAY if TITLE <= facts[SHAPE] <= CAMEL else _FULL_SAY
+    return say * _LESS_SAY // _FULL_SAY if facts[RARITY] > _RARE else say
 
 
 @inline_kernel
-def _english_gain(facts: I32Matrix) -> float:
-    gain = 0.0
-    for token in range(len(facts)):
-        row = facts[token]
-        saved = min(row[COSTS + FIRST], row[COSTS + SECOND]) - row[COSTS + ENGLISH] - _TOLL
-        gain += _say(row) * min(max(saved, 0), _MOST) / UNITS
-    return gain
-
-
-@inline_kernel
-def _add_gains(costs: U8, so_far: int, weight: float, gains: F32) -> None:
+def _at_stake(facts: I32, so_far: int) -> int:
     """The limit applies before a label's own cost, so that the better of two good labels wins."""
-    base, scale = min(so_far - _TOLL, _MOST), np.float32(weight / UNITS)
-    for label in range(len(costs)):
-        saved = np.float32(base) - np.float32(costs[label])
-        gains[label] += scale * max(saved, np.float32(0))
+    alien = so_far == HIGHEST_COST and facts[LENGTH] > 3
+    return min(so_far, _MOST_IF_ALIEN if alien else _MOST)
 
 
 @inline_kernel
-def _best_label(gains: F32, prior: F32, words: int, roles: I32) -> int:
+def _extend(lead: int, fee: int, stake: int, cost: int, say: int) -> tuple[int, int]:
+    """A stretch may end or begin for a `fee`, and then comes a word. Return the gain and lead."""
+    # Every step is cut to 16 bits, so that a loop over the labels takes many at once.
+    narrow, limit = np.int16(lead), np.int16(fee)
+    kept = min(narrow, limit)
+    saved = np.int16(np.int16(stake) - np.int16(cost))
+    weighed = np.int16(np.int16(saved * np.int16(say)) >> 4)
+    return int(np.int16(narrow - kept)), int(np.int16(max(kept, np.int16(-limit)) + weighed))
+
+
+@inline_kernel
+def _so_far(facts: I32) -> int:
+    return int(min(facts[COSTS + FIRST], facts[COSTS + SECOND], facts[COSTS + ENGLISH]))
+
+
+@kernel
+def _gain(facts: I32Matrix, column: int) -> int:
+    """What a language saves, whose costs are in a `column` of the facts."""
+    gain, lead, fee = 0, 0, 0
+    for token in range(len(facts)):
+        own = facts[token]
+        if own[KIND] != WORD:
+            fee = min(fee, _PAUSE)
+            continue
+        so_far = min(own[COSTS + FIRST], own[COSTS + SECOND]) + 0
+        so_far = so_far if column == IN_ENGLISH else _so_far(own)
+        gained, lead = _extend(lead, fee, _at_stake(own, so_far), own[column], _say(own))
+        gain, fee = gain + gained, _SWITCH
+    return gain + max(lead, 0)
+
+
+@kernel
+def _best_label(
+    facts: I32Matrix, costs: U8Matrix, roles: I32, prior: I32, standings: Standings
+) -> int:
+    """The label whose stretches save the most beyond its prior, or VACANT if none does."""
+    gains, leads = standings
+    for token in range(len(facts)):
+        for line in range(0, len(gains), 64):
+            prefetch(costs, facts[token, ROW] * len(gains) + line)
     for label in range(len(gains)):
-        gains[label] += prior[label]
-    for role in range(ROLES):
-        gains[max(roles[role], VACANT)] = -np.inf
-    best = np.float32(largest(gains))
-    if best > _DRIFT * words:
+        gains[label], leads[label] = prior[label], 0
+    fee = words = 0
+    for token in range(len(facts)):
+        own = facts[token]
+        if own[KIND] != WORD:
+            fee = min(fee, _PAUSE)
+            continue
+        row = costs[own[ROW]]
+        stake, say = _at_stake(own, _so_far(own)), _say(own)
         for label in range(len(gains)):
-            if gains[label] == best:
-                return label
+            gained, leads[label] = _extend(leads[label], fee, stake, row[label], say)
+            gains[label] += gained
+        fee, words = _SWITCH, words + 1
+    for role in range(ROLES):
+        gains[roles[role]] = RULED_OUT
+    best = np.int32(RULED_OUT)
+    for label in range(len(gains)):
+        gains[label] += max(np.int32(leads[label]), np.int32(0))
+        best = max(best, gains[label])
+    for label in range(len(gains) if best > _DRIFT * words else 0):
+        if gains[label] == best:
+            return label
     return VACANT
 
 
 @kernel
-def describe_texts(
-    model: Model,
-    known: Knowledge,
-    data: U8,
-    tokens: Tokens,
+def _fill_costs(facts: I32Matrix, costs: U8Matrix, roles: I32) -> None:
+    first, second, english = roles[FIRST], roles[SECOND], roles[ENGLISH]
+    for token in range(len(facts)):
+        own = facts[token]
+        row, is_word = own[ROW], own[KIND] == WORD
+        own[COSTS + FIRST] = costs[row, first] + 0 if first > VACANT and is_word else HIGHEST_COST
+        own[COSTS + SECOND] = (
+            costs[row, second] + 0 if second > VACANT and is_word else HIGHEST_COST
+        )
+        own[COSTS + ENGLISH] = own[IN_ENGLISH] if english != VACANT else HIGHEST_COST
+
+
+@kernel
+def cast_roles(
+    firsts: I32,
     wanted: U8,
-    priors: tuple[F32, F32],
+    costs: U8Matrix,
+    casting: Casting,
     english_hurdles: F32,
-    notes: WordNotes,
-    scratch: Scratch,
-    gains: F32,
+    standings: Standings,
     out: Described,
 ) -> None:
-    """Fill the wanted texts' facts, and their OPEN role by that role's prior.
+    """Fill the wanted texts' OPEN role, their field, and their tokens' costs.
 
-    English loses its role in a text whose words say less for it than the text's hurdle.
+    English loses its role in a text whose words say less for it than the text's hurdle. The
+    first two roles change places where a specialist wants that.
     """
-    spare = len(notes.facts) - 1
-    for text in range(len(out.roles)):
+    priors, chiefs, fields = casting
+    for text in range(len(wanted)):
         if not wanted[text]:
+            out.fields[text] = UNWANTED
             continue
-        roles = out.roles[text]
-        open_role = FIRST if roles[FIRST] == OPEN else SECOND
-        while True:  # once to choose, if there is a choice, and once with the choice made
-            choosing, words = roles[open_role] == OPEN, 0
-            if choosing:
-                gains[:] = 0
-            for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
-                kind, row = tokens.kinds[token], tokens.words[token] + 0
-                row = spare if row == ABSENT else row
-                facts, costs = notes.facts[row], notes.costs[row]
-                if row == spare or facts[LENGTH] == 0:
-                    start, end = tokens.starts[token], tokens.ends[token]
-                    note_token(model, known, data, start, end, kind, scratch, facts, costs)
-                for fact in range(WORD_FACTS):
-                    out.facts[token, fact] = facts[fact]
-                cheapest = HIGHEST_COST
-                for role in range(ROLES):
-                    filled = kind == WORD and roles[role] > VACANT
-                    cost = costs[roles[role]] + 0 if filled else HIGHEST_COST
-                    out.facts[token, COSTS + role], cheapest = cost, min(cheapest, cost)
-                words += kind == WORD
-                if choosing and kind == WORD and cheapest > _TOLL:
-                    _add_gains(costs, cheapest, _say(facts), gains)
-            if not choosing:
-                break
-            prior = priors[0] if open_role == FIRST else priors[1]
-            roles[open_role] = _best_label(gains, prior, words, roles)
-            if roles[open_role] == VACANT:
-                break
-        own = out.facts[tokens.firsts[text] : tokens.firsts[text + 1]]
-        if english_hurdles[text] and _english_gain(own) < english_hurdles[text]:
+        roles, facts = out.roles[text], out.facts[firsts[text] : firsts[text + 1]]
+        role = FIRST if roles[FIRST] == OPEN else SECOND
+        _fill_costs(facts, costs, roles)
+        if roles[role] == OPEN:
+            roles[role] = VACANT
+            if _gain(facts, RIVAL) >= priors.bars[role]:
+                best = _best_label(facts, costs, roles, priors.labels[role], standings)
+                roles[role] = chiefs[best]
+        first, second, hurdle = roles[FIRST], roles[SECOND], english_hurdles[text] * UNITS
+        if second != VACANT and fields[second, first] and not fields[first, second]:
+            roles[FIRST], roles[SECOND] = second, first
+        if roles[role] != VACANT:
+            _fill_costs(facts, costs, roles)
+        if hurdle and _gain(facts, IN_ENGLISH) < hurdle:
             roles[ENGLISH] = VACANT
+        out.fields[text] = fields[roles[FIRST], roles[SECOND]]

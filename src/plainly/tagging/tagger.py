@@ -7,14 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I32, U8, I32Matrix
+from plainly.engine.arrays import F32, I32, U8
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.sheet import Sheet
 from plainly.engine.workspace import Workspace
-from plainly.tagging.field import Field, empty_lattice, empty_sums, label_tokens
-from plainly.tagging.languages import Choice, shipped_languages
+from plainly.tagging.choice import Choice
+from plainly.tagging.field import (
+    Field,
+    WordSums,
+    empty_lattice,
+    field_of,
+    label_tokens,
+    sums_with_room,
+)
+from plainly.tagging.lanes import I8Matrix
+from plainly.tagging.languages import shipped_languages
 from plainly.tagging.model import KIND, VERSION, Model, checked_model
-from plainly.tagging.roles import COSTS, FIRST, ROLES, SECOND, VACANT
+from plainly.tagging.roles import UNWANTED, VACANT
 from plainly.tokens.scanner import Tokens
 
 
@@ -24,6 +33,17 @@ class Tags(NamedTuple):
     names: Sequence[str]
     labels: I32
     confidences: F32
+
+
+class _Memory:
+    """The sums of the words that one thread has met."""
+
+    sums: WordSums | None = None
+
+    def with_room(self, words: int, labels: int) -> WordSums:
+        if self.sums is None or len(self.sums.fields) < 2 * words:
+            self.sums = sums_with_room(words, labels, self.sums)
+        return self.sums
 
 
 class Tagger:
@@ -38,7 +58,7 @@ class Tagger:
         known = model.languages or self.languages.codes
         self.is_language = np.array([name in known for name in self.names])
         self._field = cache(self._load_field)
-        self._field_of = np.zeros((len(self.languages.codes),) * 2, np.int32)
+        self._field_of = np.zeros((len(self.languages.codes),) * 2, np.uint8)
         for field, (firsts, second) in enumerate(model.specialties, 1):
             for first in firsts:
                 self._field_of[index[first], [VACANT, index.get(second or "", VACANT)]] = field
@@ -60,44 +80,26 @@ class Tagger:
         if model.languages is not None:
             hurdles[:] = 0
             roles[:] = [self.languages.index.get(code or "", VACANT) for code in model.languages]
-        source = self.languages.describe(
-            workspace, sheet, tokens, wanted, roles, choice.priors, hurdles
+        source, words = self.languages.describe(
+            workspace, sheet, tokens, wanted, roles, hurdles, choice.priors, self._field_of
         )
-        fields = self._choose_fields(roles, source.described.facts, tokens, wanted)
-        sizes, width = np.diff(tokens.firsts[: len(roles) + 1]), model.stored.weights.shape[1]
-        labels = np.full(len(source.described.facts), model.role_labels, np.int32)
+        firsts, width = tokens.firsts[: len(roles) + 1], model.stored.weights.shape[1]
+        labels = np.zeros(firsts[-1], np.int32)
         confidences = np.zeros(len(labels) if with_confidences else 0, np.float32)
-        lattice = empty_lattice(int(sizes.max(initial=0)), width)
-        for field in set(fields[wanted.view(bool)].tolist()):
-            sums = workspace.notes((self, field), lambda capacity: empty_sums(capacity, width))
-            chosen = wanted & (fields == field)
-            label_tokens(self._field(field), source, chosen, sums, lattice, labels, confidences)
-        if model.role_labels:
-            in_role = np.flatnonzero(labels < ROLES)
-            texts = np.repeat(np.arange(len(roles)), sizes)[in_role]
-            labels[in_role] = roles[texts, labels[in_role]] + len(model.labels) + ROLES
-        return Tags(self.names, labels - np.int32(model.role_labels), confidences)
+        lattice = empty_lattice(int((firsts[1:] - firsts[:-1]).max(initial=0)), width)
+        sums = workspace.notes(self, lambda _: _Memory()).with_room(words, width)
+        for number in set(source.described.fields.tolist()) - {UNWANTED}:
+            (field, weights), own = self._field(number), len(model.labels)
+            label_tokens(field, weights, number, source, sums, lattice, own, labels, confidences)
+        return Tags(self.names, labels, confidences)
 
     def field_for(self, first: str | None, second: str | None) -> int:
         labels = (self.languages.index.get(code or "", VACANT) for code in (first, second))
         return int(self._field_of[tuple(labels)])
 
-    def _choose_fields(self, roles: I32Matrix, facts: I32Matrix, tokens: Tokens, wanted: U8) -> I32:
-        """Each text's field. Its first two roles change places where a specialist wants that."""
-        roles[wanted == 0] = VACANT
-        fields: I32 = self._field_of[roles[:, FIRST], roles[:, SECOND]]
-        if roles[:, SECOND].any():
-            swapped = self._field_of[roles[:, SECOND], roles[:, FIRST]] * (fields == 0)
-            in_swapped = np.repeat(swapped > 0, np.diff(tokens.firsts[: len(roles) + 1]))
-            roles[swapped > 0, :2] = roles[swapped > 0, 1::-1]
-            facts[in_swapped, COSTS : COSTS + 2] = facts[in_swapped, COSTS + 1 : COSTS - 1 : -1]
-            fields += swapped
-        return fields
-
-    def _load_field(self, field: int) -> Field:
-        model = self.model
-        odds = np.exp(model.transitions(field))
-        return Field(model.weights(field), odds, model.role_labels, self.languages.capital_nouns)
+    def _load_field(self, field: int) -> tuple[Field, I8Matrix]:
+        model, nouns = self.model, self.languages.capital_nouns
+        return field_of(model.transitions(field), model.role_labels, nouns), model.weights(field)
 
 
 def load_tagger(path: str | PathLike[str]) -> Tagger:

@@ -9,7 +9,7 @@ from plainly.engine.model_file import save_model
 from plainly.errors import InputError
 from plainly.tagging.features import TABLE_ROWS
 from plainly.tagging.languages import shipped_languages
-from plainly.tagging.model import KIND, MAX_LABELS, NOT_LANGUAGES, VERSION, Model
+from plainly.tagging.model import KIND, MAX_LABELS, NOT_LANGUAGES, VERSION, WEIGHT_STEP, Model
 from plainly.tagging.roles import ENGLISH, VACANT
 from plainly.tagging.tagger import shipped_tagger
 from plainly.training.tagging.descent import Settings, Weights, fit
@@ -80,5 +80,5 @@ def _head_start(meanings: list[str], codes: list[str | None]) -> Weights:
     own = [label for label, meaning in enumerate(meanings) if meaning in shipped]
     columns = [shipped.index(meanings[label]) for label in own]
     features = np.zeros((TABLE_ROWS, len(meanings)), np.float32)
-    features[:, own] = _INHERITED * tagger.model.weights(field)[:, columns]
+    features[:, own] = _INHERITED * WEIGHT_STEP * tagger.model.weights(field)[:, columns]
     return Weights(features, np.zeros((len(meanings),) * 2, np.float32))

@@ -10,7 +10,7 @@ import numpy as np
 
 from plainly.engine.arrays import F32, F64, I32, U8, F32Matrix, I32Matrix, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.tagging.chain import forward_backward, to_odds
+from plainly.tagging.chain import Chain, Transitions, forward_backward, to_odds
 from plainly.tagging.features import (
     CONTEXT_FEATURES,
     FIRST_HASHED_ROW,
@@ -21,10 +21,11 @@ from plainly.tagging.field import (
     Field,
     Lattice,
     Source,
+    add_row,
     empty_lattice,
+    field_of,
     own_features,
-    rule_out_roles,
-    sum_rows,
+    vacancies,
 )
 from plainly.tagging.model import TRANSITION_LIMIT
 from plainly.tagging.roles import FIRST, SECOND
@@ -65,14 +66,15 @@ def fit(
     settings: Settings,
 ) -> Weights:
     """The mean of the weights over the later epochs. A text may be listed more than once."""
-    weights = Weights(*(array.copy() for array in start))
-    squares = Weights(*(np.full_like(array, settings.damping) for array in start))
+    field = field_of(start.transitions, role_labels, capital_nouns)
+    padding = field.bars.shape[1] - len(start.transitions)
+    weights = Weights(np.pad(start.features, [(0, 0), (0, padding)]), start.transitions.copy())
+    squares = Weights(*(np.full_like(array, settings.damping) for array in weights))
     mean = Weights(*map(np.zeros_like, start))
-    field = Field(weights.features, np.exp(weights.transitions), role_labels, capital_nouns)
     longest, labels = int(np.diff(source.tokens.firsts)[texts].max()), allowed.shape[1]
     lattice = empty_lattice(longest, labels)
     step = _Step(
-        np.empty((longest, len(lattice.rows)), np.int32),
+        np.empty((longest, lattice.rows.shape[1]), np.int32),
         np.empty(longest, np.int32),
         np.empty((longest, labels), np.float32),
         np.empty((labels, labels), np.float32),
@@ -83,20 +85,18 @@ def fit(
         _epoch(field, source, allowed, order, draws, settings, weights, squares, lattice, step)
         if epoch in averaged:
             for total, array in zip(mean, weights, strict=True):
-                total += array / len(averaged)
+                total += array[:, :labels] / len(averaged)
     return Weights(mean.features, mean.transitions.clip(-TRANSITION_LIMIT, TRANSITION_LIMIT))
 
 
 @kernel
-def _add_expected(
-    odds: F32Matrix, transitions: F32Matrix, sign: float, lattice: Lattice, step: _Step
-) -> None:
+def _add_expected(chain: Chain, size: int, odds: Transitions, sign: float, step: _Step) -> None:
     """Add how often each label and transition is expected to be used."""
-    forward, backward, labels = lattice.forward, lattice.backward, odds.shape[1]
-    forward_backward(odds, transitions, forward, backward)
-    for at in range(len(odds)):
+    forward, transitions, labels = chain.forward, odds.onward, len(step.transition_slopes)
+    forward_backward(chain, size, len(transitions), odds)
+    for at in range(size):
         for label in range(labels):
-            share = forward[at, label] * backward[at, label]
+            share = chain.shares[at, label]
             step.slopes[at, label] += sign * share
             if at == 0 or share < 1e-4:
                 continue
@@ -150,10 +150,11 @@ def _epoch(
     step: _Step,
 ) -> None:
     tokens, labels, drawn = source.tokens, allowed.shape[1], 0
+    onward, back = field.transitions
     for text in order:
         first, stop = tokens.firsts[text], tokens.firsts[text + 1]
         facts, roles = source.described.facts[first:stop], source.described.roles[text]
-        odds = lattice.odds[: stop - first]
+        odds = lattice.chain.odds
         outline_text(facts, lattice.outline)
         for at in range(stop - first):
             rows, count, drawn = step.rows[at], CONTEXT_FEATURES, (drawn + 1) % len(draws)
@@ -161,20 +162,23 @@ def _epoch(
             if draws[drawn] >= settings.dropout:
                 count += own_features(source, first + at, lattice.letters, rows[count:])
             step.counts[at] = count
-            sum_rows(field.weights, rows[:count], odds[at])
-            rule_out_roles(field, roles, tokens.kinds[first + at], odds[at])
-            to_odds(odds[at])
+            odds[at] = 0
+            for row in rows[:count]:
+                add_row(weights.features, row, odds, at, len(onward))
+            add_row(field.bars, vacancies(roles, tokens.kinds[first + at]), odds, at, len(onward))
+        to_odds(odds, stop - first, len(onward))
         step.slopes[: stop - first] = 0
         step.transition_slopes[:] = 0
-        _add_expected(odds, field.transitions, 1.0, lattice, step)
+        _add_expected(lattice.chain, stop - first, field.transitions, 1.0, step)
         for at in range(stop - first):
             best = 0.0
             for label in range(labels):
                 best = max(best, odds[at, label] * allowed[first + at, label])
             for label in range(labels if best else 0):
                 odds[at, label] *= allowed[first + at, label] / best
-        _add_expected(odds, field.transitions, -1.0, lattice, step)
+        _add_expected(lattice.chain, stop - first, field.transitions, -1.0, step)
         _update(stop - first, step, settings, weights, squares)
         for before in range(labels):
             for label in range(labels):
-                field.transitions[before, label] = np.exp(weights.transitions[before, label])
+                step_odds = np.exp(weights.transitions[before, label])
+                onward[before, label] = back[label, before] = step_odds

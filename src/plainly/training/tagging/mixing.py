@@ -16,8 +16,10 @@ def mix(host: Sentence, guests: Sequence[Sentence], chance: random.Random) -> Se
     """Switch language between clauses, or for a phrase, or for a few single words."""
     kind = chance.random()
     if kind < 0.4:
-        guest = chance.choice(guests)
-        mixed = host[: chance.randint(2, 16)] + guest[-chance.randint(2, 12) :]
+        guest, size = chance.choice(guests), chance.choice((2, 3, 4, chance.randint(2, 12)))
+        clause = guest[:size] if chance.random() < 0.5 else guest[-size:]
+        mixed = host[: chance.randint(2, 16)]
+        mixed = clause + mixed if kind > 0.28 else mixed + clause
         return mixed + host[-chance.randint(2, 8) :] if kind < 0.1 else mixed
     mixed = list(host)
     for _ in range(chance.choice((1, 1, 2, 3))):
@@ -35,7 +37,10 @@ def mix(host: Sentence, guests: Sequence[Sentence], chance: random.Random) -> Se
 
 
 def roughen(sentence: Sentence, chance: random.Random) -> Sentence:
-    """As people type: some without capitals or with nothing else, some without accents."""
+    """As people type: some without capitals or with nothing else, some without accents.
+
+    Some shorten or misspell words.
+    """
     if chance.random() < 0.15:
         sentence = [part for word in sentence for part in _split_clitic(word)]
     kind, tokens = chance.random(), [token for token, _ in sentence]
@@ -47,6 +52,8 @@ def roughen(sentence: Sentence, chance: random.Random) -> Sentence:
         tokens = [token.upper() for token in tokens]
     elif kind < 0.35:
         tokens = [token.capitalize() for token in tokens]
+    if chance.random() < 0.2:
+        tokens = [_misspelled(t, chance) if chance.random() < 0.15 else t for t in tokens]
     if chance.random() < 0.15:
         tokens = list(map(_without_accents, tokens))
     return [(token, labels) for token, (_, labels) in zip(tokens, sentence, strict=True)]
@@ -59,6 +66,16 @@ def _split_clitic(word: Word) -> Sentence:
     if not found or labels == (OTHER,):
         return [word]
     return [(found[1], labels), (found[2], ("en",))]
+
+
+def _misspelled(token: str, chance: random.Random) -> str:
+    if len(token) < _SHORTEST_LOAN or not token.isalpha():
+        return token
+    kind, at = chance.random(), chance.randrange(1, len(token))
+    if kind < 0.6:
+        kept = (letter for letter in token[1:] if letter not in "aeiou" or chance.random() < 0.4)
+        return token[0] + "".join(kept)
+    return token[:at] + token[at + 1 :] if kind < 0.85 else token + token[-1] * chance.randint(1, 3)
 
 
 def _without_accents(token: str) -> str:

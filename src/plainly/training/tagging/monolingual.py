@@ -16,7 +16,7 @@ from plainly.analysis.defaults import tokenize
 from plainly.engine.arrays import I32Matrix
 from plainly.tagging.languages import CAPITAL_NOUNS, code_of, is_romanized, shipped_languages
 from plainly.tagging.model import NAME, OTHER
-from plainly.tagging.roles import COSTS, ENGLISH, FIRST, VACANT
+from plainly.tagging.roles import ENGLISH, FIRST, VACANT
 from plainly.tagging.spelling import (
     ACRONYM,
     CASELESS,
@@ -28,7 +28,7 @@ from plainly.tagging.spelling import (
     TITLE,
     WITH_DIGIT,
 )
-from plainly.tagging.words import LENGTH, NAME_CLASS, RARITY, SHAPE, UNITS
+from plainly.tagging.words import COSTS, LENGTH, NAME_CLASS, RARITY, SHAPE, UNITS
 from plainly.training.tagging.names import DATES
 from plainly.training.tagging.posts import describe
 from plainly.training.treebanks import read_treebank
@@ -53,6 +53,7 @@ _POSTS = {
 _POST_LINES = {"en": 48_000, "es": 30_000, "de": 9_000, "tr": 6_000, "hi-Latn": 8_000}
 _OTHER_POST_LINES, _EDITED_LINES, _TREEBANK_LINES = 1_500, 250, 3_000
 _LONGEST = 40
+_TITLES = ("mr", "mrs", "ms", "dr", "prof")  # treebanks count them as part of the name
 _AGREEMENT = 0.7
 #: Name classes: at most a fifth of uses have a capital; at least 70% do.
 _ORDINARY, MOSTLY_NAME = range(1, 5), range(9, ACRONYM)
@@ -71,7 +72,7 @@ def read_sentences(data: Path) -> dict[str, list[Sentence]]:
         label = path.name.partition(".")[0]
         if code_of(label) in shipped_languages().index:
             lines = some(_lines(path), _EDITED_LINES)
-            found[code_of(label)] += _labelled(lines, label, informal=is_romanized(label))
+            found[code_of(label)] += _labelled(lines, label, informal=_mixes_often(label))
     for label, sources in _POSTS.items():
         share = _POST_LINES.get(label, _OTHER_POST_LINES) // len(sources.split())
         for source in sources.split():
@@ -101,6 +102,11 @@ def settle_loans(sentences: list[Sentence], language: str, posts: list[Sentence]
     return [[settled(*word) for word in sentence] for sentence in sentences]
 
 
+def _mixes_often(label: str) -> bool:
+    languages = shipped_languages()
+    return is_romanized(label) or languages.mixing[languages.index[code_of(label)]] > 1
+
+
 def _lines(path: Path) -> list[str]:
     with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
         return [line.rstrip("\n").rpartition("\t")[2] for line in file]
@@ -110,7 +116,7 @@ def _treebank(path: Path, language: str) -> list[Sentence]:
     def labels(form: str, tag: str | None) -> tuple[str, ...]:
         if not any(map(str.isalpha, form)):
             return (OTHER,)
-        if form.lower() in DATES:
+        if form.lower() in DATES or form.lower().rstrip(".") in _TITLES:
             return (language,)
         if tag in ("X", "SYM", "NUM", None) or (tag != "PROPN" and form[0].isupper()):
             return language, NAME  # the `New` of `New York` is an adjective

@@ -12,6 +12,7 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32Matrix
 from plainly.errors import InputError
+from plainly.tagging.choice import open_priors
 from plainly.tagging.field import Source
 from plainly.tagging.languages import shipped_languages
 from plainly.tokens.intern import intern_words
@@ -61,5 +62,6 @@ def describe(
     languages, wanted = shipped_languages(), np.ones(len(roles), np.uint8)
     intern_words(workspace, sheet, tokens, len(roles), wanted)
     hurdles = np.zeros(len(roles), np.float32) if english_hurdles is None else english_hurdles
-    priors = languages.choice((), None).priors
-    return languages.describe(workspace, sheet, tokens, wanted, roles, priors, hurdles)
+    priors = open_priors(languages)
+    fields = np.zeros((len(languages.codes),) * 2, np.uint8)
+    return languages.describe(workspace, sheet, tokens, wanted, roles, hurdles, priors, fields)[0]

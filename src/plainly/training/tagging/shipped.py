@@ -9,6 +9,7 @@ import numpy as np
 
 from plainly.engine.arrays import U8Matrix
 from plainly.engine.model_file import save_model
+from plainly.tagging.choice import english_hurdles
 from plainly.tagging.features import TABLE_ROWS
 from plainly.tagging.field import Source
 from plainly.tagging.languages import shipped_languages
@@ -119,6 +120,13 @@ def train(
     for specialty, synthetic, repeats in plans:
         first = specialty.firsts[0]
         examples = [_pair_post(sentences, first, "en", chance) for _ in range(synthetic)]
+        if specialty.second:
+            examples += [
+                _pair_post(sentences, first, specialty.second, chance)._replace(
+                    second=specialty.second
+                )
+                for _ in range(synthetic // 2)
+            ]
         for corpus in corpora.values():
             examples += corpus * repeats * (corpus[0].first == first)
         fields.append(_fit(examples, fields[0], Settings(epochs=4)))
@@ -168,7 +176,7 @@ def _fit(examples: Sequence[Example], start: Weights, settings: Settings) -> Wei
     casts = [(e.first, e.second or "", "en" if e.english else "") for e in examples]
     roles = np.array([[label_of[code] for code in cast] for cast in casts], np.int32)
     doubted = np.array([example.english == _OPEN for example in examples])
-    hurdles = np.where(doubted, languages.english_hurdles[roles[:, FIRST]], np.float32(0))
+    hurdles = np.where(doubted, english_hurdles(languages)[roles[:, FIRST]], np.float32(0))
     source = describe([[token for token, _ in e.words] for e in examples], roles, hurdles)
     texts = np.arange(len(examples), dtype=np.int32)
     allowed = _allowed(examples, source)
