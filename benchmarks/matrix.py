@@ -24,13 +24,15 @@ from plainly.cli import main
 
 #: A call for each text is timed on this many, for the peer too.
 SINGLE_TEXTS = 2000
+QUICK_SECONDS = 0.5
 INTERFACES = ["one string", "list", "Arrow", "pandas", "command"]
 WORD = re.compile(r"[^\W\d_]{4,}")
 
 
 def inputs(data):
+    """Each kind of input, as a list of batches."""
     chance = random.Random(0)
-    tweets = english_tweets(data, 110_000)
+    tweets = english_tweets(data, 60_000)
     foreign = [line.split("\t")[1] for line in read_lines(data / "langid/dev/tweets.tsv.xz")]
     chance.shuffle(foreign)
     prose = read_lines(data / "raw/en.selfdialogue.txt.xz")
@@ -40,11 +42,11 @@ def inputs(data):
         return word[0][:at] + chance.choice(string.ascii_lowercase) + word[0][at:]
 
     return {
-        "100,000 tweets": tweets[:100_000],
-        "100 tweets": tweets[-100:],
-        "29 languages": foreign,
-        "long documents": [" ".join(prose[at : at + 1000]) for at in range(0, 30_000, 1000)],
-        "unknown words": [WORD.sub(misspelt, tweet) for tweet in tweets[100_000:105_000]],
+        "50,000 tweets": [tweets[:50_000]],
+        "batches of 100": [tweets[at : at + 100] for at in range(50_000, 55_000, 100)],
+        "29 languages": [foreign],
+        "long documents": [[" ".join(prose[at : at + 1000]) for at in range(0, 30_000, 1000)]],
+        "unknown words": [[WORD.sub(misspelt, tweet) for tweet in tweets[55_000:]]],
     }
 
 
@@ -149,31 +151,32 @@ def command(arguments, source):
     target.unlink()
 
 
-def peer_seconds(make_peer, texts):
-    return min(seconds(partial(make_peer(), texts)) for _ in range(repeats_for(texts)))
+def peer_seconds(make_peer, batches):
+    """Quick peers get three tries, as plainly does."""
+    times = [seconds(partial(for_each(make_peer()), batches))]
+    if times[0] < QUICK_SECONDS:
+        times += [seconds(partial(for_each(make_peer()), batches)) for _ in range(2)]
+    return min(times)
 
 
-def repeats_for(texts):
-    return 1 if sum(map(len, texts)) > 200_000 else 3
+def own_seconds(function, batches, clock=time.process_time):
+    work = partial(for_each(function), batches)
+    took = first_pass(work, clock, repeats=1, warm=False)
+    return min(took, first_pass(work, clock, 2, warm=False)) if took < QUICK_SECONDS else took
 
 
-def measured(function, arguments, make_peer, texts, source):
-    """Texts a second as a list, and each interface's ratio to the peer."""
-    alone, few = partial(function, threads=1), texts[:SINGLE_TEXTS]
-    timed = partial(first_pass, repeats=repeats_for(texts), warm=False)
+def measured(function, arguments, make_peer, batches, files):
+    """Texts a second, each interface's ratio to the peer, and what a second thread gains."""
+    alone, texts = partial(function, threads=1), [text for batch in batches for text in batch]
+    columns, few = list(map(pa.array, batches)), texts[:SINGLE_TEXTS]
     alone(texts)  # loads the models
-    single = timed(lambda: [alone(text) for text in few])
-    shapes = texts, pa.array(texts), pd.Series(texts)
-    batches = [timed(partial(alone, shape)) for shape in shapes]
-    batches.append(arguments and timed(partial(command, arguments, source)))
-    peer = peer_seconds(make_peer, texts)
-    one, two = (
-        timed(partial(function, shapes[1], threads=threads), time.perf_counter)
-        for threads in (1, 2)
-    )
-    ratios = [peer / took if took else "" for took in batches]
-    rate = f"{len(texts) / batches[1]:,.0f}"
-    return [rate, peer_seconds(make_peer, few) / single, *ratios, one / two]
+    single = peer_seconds(make_peer, [few]) / own_seconds(alone, few)
+    times = [own_seconds(alone, shape) for shape in (batches, columns, [*map(pd.Series, batches)])]
+    times.append(arguments and own_seconds(partial(command, arguments), files))
+    both = own_seconds(partial(function, threads=2), columns, time.perf_counter)
+    peer = peer_seconds(make_peer, batches)
+    ratios = [peer / took if took else "" for took in times]
+    return [f"{len(texts) / times[1]:,.0f}", single, *ratios, times[1] / both]
 
 
 def run(data):
@@ -184,8 +187,9 @@ def run(data):
     with tempfile.TemporaryDirectory() as folder:
         for name in chosen:
             rows = []
-            for title, texts in samples.items():
-                source = Path(folder, "texts.txt")
-                source.write_text("\n".join(texts) + "\n", encoding="utf-8")
-                rows.append([title, *measured(*every[name], texts, source)])
+            for title, batches in samples.items():
+                files = [Path(folder, f"{number}.txt") for number in range(len(batches))]
+                for file, batch in zip(files, batches, strict=True):
+                    file.write_text("\n".join(batch) + "\n", encoding="utf-8")
+                rows.append([title, *measured(*every[name], batches, files)])
             print_table(f"{name}, times {every[name][2].__name__}", header, rows)

@@ -6,8 +6,10 @@ import sys
 
 import pytest
 
+import plainly
 from plainly.errors import InputError
 from plainly.extras import MissingExtraError
+from plainly.files.job import Job
 from plainly.files.reading import read_texts
 
 
@@ -109,3 +111,20 @@ def test_a_missing_package_names_its_extra(convert, monkeypatch):
 def test_read_texts(tmp_path):
     (tmp_path / "a.csv").write_text("id;text\n1;c u\n")
     assert list(read_texts(tmp_path / "a.csv")) == [["c u"]]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.jsonl"])
+def test_an_endless_line_is_refused_before_it_is_read_whole(
+    convert, small_blocks, monkeypatch, name
+):
+    monkeypatch.setattr("plainly.files.decoding.LONGEST_LINE", 1000)
+    with pytest.raises(InputError, match="a line has over 1,000 characters"):
+        convert({name: b"a" * 100_000 + b"\xff\xfe"}, encoding="utf-8")
+
+
+def test_a_refused_text_is_placed_in_its_file(tmp_path, small_blocks, monkeypatch):
+    monkeypatch.setattr("plainly.engine.texts.MAX_CHARACTERS", 100)
+    (tmp_path / "a.txt").write_text("abc\n" * 130 + "a" * 101 + "\n")
+    job = Job(lambda texts: {"lang": plainly.detect(texts)})
+    with pytest.raises(InputError, match=r"a\.txt: after 128 texts, the text at index 2 has 101"):
+        job.run([tmp_path / "a.txt"], tmp_path / "b.txt")

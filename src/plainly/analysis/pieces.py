@@ -9,6 +9,7 @@ from plainly.analysis.natives import tagged_words
 from plainly.analysis.plan import Plan
 from plainly.analysis.stages import Stages
 from plainly.engine.arrays import I32, I64
+from plainly.engine.masks import holds_any
 from plainly.engine.spans import gather
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.workspace import borrow_workspace
@@ -20,7 +21,7 @@ from plainly.normalization.suggestions import suggestions
 def tokenize_piece(plan: Plan, texts: Texts) -> Lists:
     with borrow_workspace() as workspace:
         stages = Stages(plan, texts, workspace)
-        if (undecided := stages.tokens.undecided[: texts.size]).any():
+        if holds_any(undecided := stages.tokens.undecided[: texts.size]):
             stages.identify(undecided)
         stages.settle_tokens()
         tokens = stages.tokens

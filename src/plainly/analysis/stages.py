@@ -7,6 +7,7 @@ import numpy as np
 from plainly.analysis.natives import transliterate_words
 from plainly.analysis.plan import Plan
 from plainly.engine.arrays import I32, I64, U8
+from plainly.engine.masks import all_of, holds_any
 from plainly.engine.texts import Texts
 from plainly.engine.workspace import Workspace
 from plainly.normalization.cores import with_punctuation, word_cores
@@ -32,7 +33,9 @@ class Stages:
         self.sheet = self._tokenizer.sheet
         column = COMMON if plan.label is None else plan.columns.item(plan.label)
         self.tokens = self._scanned = self._tokenizer.cut(texts, column, plan.conventions)
-        self.labels = np.full(self.count, plan.label or 0, np.int32)
+        self.labels = np.zeros(self.count, np.int32)
+        if plan.label:
+            self.labels.fill(plan.label)
         self.confidences = np.zeros(self.count, np.float32)
 
     def identify(self, wanted: U8 | None = None) -> None:
@@ -42,7 +45,7 @@ class Stages:
             self.labels[:], self.confidences[:] = plan.label, 1
             return
         if wanted is None:
-            wanted = self._workspace.buffers(_all_wanted)
+            wanted = self._workspace.buffers(all_of)
         plan.identifier.identify(
             self._workspace,
             self.sheet,
@@ -58,7 +61,7 @@ class Stages:
         """Cut by their language the texts whose tokens depend on it; cut unspaced runs."""
         plan = self._plan
         if plan.label is None:
-            self.tokens = self._tokenizer.cut_again(plan.columns[self.labels])
+            self.tokens = self._tokenizer.cut_again(plan.columns, self.labels)
         language = None if plan.label is None else plan.identifier.labels[plan.label]
         self.tokens = cut_words(
             self._workspace, self.sheet, self.tokens, self.count, language, plan.segmenter
@@ -73,7 +76,7 @@ class Stages:
             splitter.split(plan.columns[self.labels])
         else:
             splitter.split(np.full(self.count, COMMON, np.int32))
-            if splitter.undecided.any():
+            if holds_any(splitter.undecided):
                 self.identify(splitter.undecided)
                 splitter.split_again(plan.columns[self.labels])
         return splitter.sentences()
@@ -93,7 +96,7 @@ class Stages:
 
     def normalize(self, tags: Tags | None = None) -> Norms:
         plan, workspace, sheet, cores = self._plan, self._workspace, self.sheet, self._cores()
-        editable = np.ones(cores.firsts.item(self.count), np.uint8)
+        editable = all_of(cores.firsts.item(self.count))
         names, labels = plan.identifier.labels, self.labels
         division = None
         if plan.normalizing.follows_words(None if plan.label is None else names[plan.label]):
@@ -103,7 +106,3 @@ class Stages:
 
     def _cores(self) -> Tokens:
         return word_cores(self.sheet, self.tokens) if self._given else self.tokens
-
-
-def _all_wanted(room: int) -> U8:
-    return np.ones(room, np.uint8)

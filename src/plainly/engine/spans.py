@@ -9,10 +9,17 @@ from plainly.engine.unicode import copy_bytes
 
 
 def gather(data: U8, starts: I32, ends: I32) -> Texts:
-    size = int((ends - starts).sum())
-    out = Texts(np.empty(size, np.uint8), np.empty(len(starts) + 1, np.int64))
+    out = Texts(np.empty(_size(starts, ends), np.uint8), np.empty(len(starts) + 1, np.int64))
     _gather(data, starts, ends, out)
     return out
+
+
+@kernel
+def _size(starts: I32, ends: I32) -> int:
+    size = 0
+    for span in range(len(starts)):
+        size += ends[span] - starts[span]
+    return size
 
 
 @kernel

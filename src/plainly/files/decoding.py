@@ -7,6 +7,7 @@ import time
 from collections.abc import Generator, Iterator
 from io import BufferedReader
 
+from plainly.engine.texts import MAX_CHARACTERS
 from plainly.errors import InputError
 from plainly.files.options import Note
 from plainly.files.source import Source
@@ -14,6 +15,8 @@ from plainly.text_file import encoding_of
 
 #: A block keeps every core busy, and bounds the memory that a run takes.
 BLOCK_BYTES = 2 << 20
+#: In characters: room for the longest text in JSON's escapes. No longer line is held in memory.
+LONGEST_LINE = 7 * MAX_CHARACTERS
 _PIPE_PAUSE_SECONDS = 0.002
 _PIPE_PATIENCE_SECONDS = 0.05
 
@@ -29,13 +32,20 @@ class Decoder:
     def blocks(self) -> Generator[str]:
         """Each block but the last ends a line. A pipe's lines come as soon as they are written."""
         unfinished: list[str] = []
+        held = 0
         for text in self._texts():
+            if held > LONGEST_LINE:
+                fault = f"a line has over {LONGEST_LINE:,} characters"
+                raise InputError(
+                    f"{self._source.name}: {fault}; a text may have {MAX_CHARACTERS:,}"
+                )
             # A carriage return at the very end may be the first half of a line's end.
             end = text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1
             if end:
                 yield "".join([*unfinished, text[:end]])
-                unfinished = []
+                unfinished, held = [], 0
             unfinished.append(text[end:])
+            held += len(text) - end
         if rest := "".join(unfinished):
             yield rest
 

@@ -107,10 +107,18 @@ class Job:
 
     def _answered(self, table: Table) -> Iterator[tuple[Rows, Added, float]]:
         """Each batch with its answers, and the share of the input that is read with it."""
-        source = table.source
+        source, done = table.source, 0
 
         def answer(rows: Rows, share: float) -> tuple[Rows, Added, float]:
-            return rows, self.answer(rows.texts), share
+            nonlocal done
+            try:
+                added = self.answer(rows.texts)
+            except InputError as error:  # its index counts from the start of this batch
+                raise table.error(
+                    f"after {done:,} texts, {error}" if done else str(error)
+                ) from None
+            done += len(rows.texts)
+            return rows, added, share
 
         with closing(table.batches()) as batches, ThreadPoolExecutor(1, "plainly") as worker:
             if source.is_pipe or not self.overlap:  # a pipe may wait for the answer

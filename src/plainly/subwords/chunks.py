@@ -2,14 +2,12 @@
 
 A chunk is about a word with the spaces before it. It is cut only where no word and no added
 token can cross, so it has the same pieces wherever it stands, and they are worked out once.
-The loops here run for every byte and chunk: they avoid branches, and use unsigned indices,
-which spare the test for a negative one.
+The loops here run for every byte and chunk, so they avoid branches.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint64
 
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import inline_kernel, kernel
@@ -87,14 +85,14 @@ def cut(cutter: Cutter, texts: Texts, chunks: Chunks) -> int:
 @kernel
 def _find_bounds(cutter: Cutter, offsets: I64, chunks: Chunks) -> int:
     class_of, data, bounds = cutter.class_of, chunks.data, chunks.bounds
-    count = uint64(0)
+    count = 0
     for text in range(len(offsets) - 1):
         start, end = offsets[text] - offsets[0], offsets[text + 1] - offsets[0]
         bounds[count] = start
-        count += uint64(start < end)
+        count += start < end
         window = class_of[data[start]] * _CLASSES + class_of[data[start + 1]]
         for at in range(start + 1, end - 1):
-            window = window * _CLASSES + class_of[data[uint64(at + 1)]]
+            window = window * _CLASSES + class_of[data[at + 1]]
             bounds[count] = at  # kept only if the count moves on
             count += cutter.cuts[window & (_CLASSES**3 - 1)]
         chunks.firsts[text + 1], bounds[count] = count, end
@@ -112,8 +110,8 @@ def identify(table: WordTable, recent: I64, count: int, chunks: Chunks) -> None:
 @inline_kernel
 def _key(chunks: Chunks, chunk: int) -> tuple[int, int, int]:
     """A chunk's first bytes as two numbers, and their slot. A long one's tail is too large."""
-    start, end = chunks.bounds[uint64(chunk)] + 0, chunks.bounds[uint64(chunk + 1)]
-    size = uint64(min(end - start, _SHORT))
+    start, end = chunks.bounds[chunk] + 0, chunks.bounds[chunk + 1]
+    size = min(end - start, _SHORT)
     head = load_eight(chunks.data, start) | _BEYOND[size, 0]
     tail = (load_eight(chunks.data, start + 8) | _BEYOND[size, 1]) & _LOW_HALF
     slot = 2 * (mix(head, tail << 29) >> 20 & (_RECENT_SLOTS - 1))
@@ -124,16 +122,16 @@ def _key(chunks: Chunks, chunk: int) -> tuple[int, int, int]:
 def _recall(recent: I64, count: int, chunks: Chunks) -> int:
     """Take the ids of recent chunks, and list the others as missed. Returns their number."""
     heads, tails, slots = chunks.keys
-    misses = uint64(0)
+    misses = 0
     for first in range(0, count, _RUN):
         run = min(_RUN, count - first)
         for step in range(run):
             heads[step], tails[step], slots[step] = _key(chunks, first + step)
             prefetch(recent, slots[step])
         for step in range(run):
-            head, rest = recent[uint64(slots[step])], recent[uint64(slots[step] + 1)]
-            chunks.ids[uint64(first + step)], chunks.missed[misses] = rest >> 32, first + step
-            misses += uint64((head != heads[step]) | (rest & _LOW_HALF != tails[step]))
+            head, rest = recent[slots[step]], recent[slots[step] + 1]
+            chunks.ids[first + step], chunks.missed[misses] = rest >> 32, first + step
+            misses += (head != heads[step]) | (rest & _LOW_HALF != tails[step])
     return int(np.int64(misses))
 
 

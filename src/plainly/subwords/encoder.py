@@ -4,7 +4,6 @@ from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy import uint64
 
 from plainly.engine.arrays import I32
 from plainly.engine.kernel import kernel
@@ -153,8 +152,8 @@ def _gather(
             out.ids[total] = id
             total += 1
         for place in range(chunks.firsts[text], chunks.firsts[text + 1]):
-            read, stop = reads[uint64(place)] + 0, stops[uint64(place)]
-            prefetch(spellings.ids, reads[uint64(place + BLOCK)])
+            read, stop = reads[place] + 0, stops[place]
+            prefetch(spellings.ids, reads[place + BLOCK])
             while True:  # copying too much is cheaper than a loop whose length varies
                 copy_block(spellings.ids, read, out.ids, total)
                 total += min(stop - read, BLOCK)

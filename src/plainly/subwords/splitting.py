@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint64
 
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
@@ -116,7 +115,7 @@ def empty_draft(size: int) -> Draft:
 def _put(draft: Draft, at: int, point: int, kind: int, origin: int) -> int:
     end = put_code_point(draft.data, at, point)
     while at < end:
-        draft.kinds[uint64(at)], draft.origins[uint64(at)] = kind, origin
+        draft.kinds[at], draft.origins[at] = kind, origin
         at += 1
     return end
 
@@ -130,7 +129,7 @@ def _rewrite(splitter: Splitter, data: U8, start: int, end: int, draft: Draft, a
     while start < end:
         origin, point = start, code_point(data, start)
         start += width(data[start])
-        new, kind = rewrites.starts[uint64(point)] + 0, kinds[uint64(point)]
+        new, kind = rewrites.starts[point] + 0, kinds[point]
         if new == 0:
             at = _put(draft, at, point, kind, origin)
         else:
@@ -178,7 +177,7 @@ def _word_end(style: int, data: U8, kinds: U8, start: int, end: int) -> int:
             return start + size
         if data[start] == BLANK and at < end:
             kind = kinds[at]
-    while at < end and kinds[uint64(at)] == kind and kind != ALONE:
+    while at < end and kinds[at] == kind and kind != ALONE:
         at += 1
     if style == GPT2 and kind == SPACE and at < end and _character_start(data, at) > start:
         return _character_start(data, at)
@@ -189,7 +188,7 @@ def _word_end(style: int, data: U8, kinds: U8, start: int, end: int) -> int:
 def _next_added(splitter: Splitter, data: U8, start: int, end: int) -> tuple[int, int, int]:
     """The first added token with its start and end; failing that, NO_PIECE at `end`."""
     for at in range(start, end):
-        if not splitter.opens_added[data[uint64(at)]]:
+        if not splitter.opens_added[data[at]]:
             continue
         token, token_end = longest_match(splitter.added, data, at, end)
         if token == NO_PIECE:

@@ -67,14 +67,14 @@ def _place(edges: I64, children: I64, trie: Trie, slots: I32) -> int:
 @inline_kernel
 def child_of(trie: Trie, node: int, byte: int) -> int:
     """The node that `byte` leads to, or NO_NODE."""
-    child = ((trie[np.uint64(node)] >> _BITS) & _MASK) + byte
-    return int(child) if trie[np.uint64(child)] >> 2 * _BITS == node else NO_NODE
+    child = ((trie[node] >> _BITS) & _MASK) + byte
+    return int(child) if trie[child] >> 2 * _BITS == node else NO_NODE
 
 
 @inline_kernel
 def id_at(trie: Trie, node: int) -> int:
     """The id of the string that ends at `node`, or NO_PIECE."""
-    return int(trie[np.uint64(node)] & _MASK) - 1
+    return int(trie[node] & _MASK) - 1
 
 
 def node_ids(trie: Trie) -> I64:
@@ -86,7 +86,7 @@ def longest_match(trie: Trie, data: U8, start: int, end: int) -> tuple[int, int]
     """The id and the end of the longest string at `start`, or NO_PIECE and `start`."""
     node, found, found_end = ROOT, NO_PIECE, start
     for at in range(start, end):
-        node = child_of(trie, node, data[np.uint64(at)])
+        node = child_of(trie, node, data[at])
         if node == NO_NODE:
             break
         id = id_at(trie, node)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from plainly.engine.arrays import I32
+from plainly.engine.masks import holds_any
 from plainly.engine.sheet import empty_sheet, lay_out
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import unicode_tables
@@ -37,12 +38,12 @@ class Tokenizer:
         scan_texts(self._scan, self.sheet.starts, count, self._columns, self._first, self._first)
         return self._first
 
-    def cut_again(self, columns: I32) -> Tokens:
+    def cut_again(self, column_of: I32, labels: I32) -> Tokens:
         """Cut the undecided texts again, each by the column of its own language."""
-        undecided = self._first.undecided[: len(columns)]
-        if not undecided.any():
+        undecided = self._first.undecided[: len(labels)]
+        if not holds_any(undecided):
             return self._first
-        columns = np.where(undecided, columns, np.int32(AS_BEFORE))
+        columns = np.where(undecided, column_of[labels], np.int32(AS_BEFORE))
         scan_texts(self._scan, self.sheet.starts, len(columns), columns, self._first, self._second)
         return self._second
 

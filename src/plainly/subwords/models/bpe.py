@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint64
 
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import inline_kernel, kernel
@@ -83,18 +82,18 @@ def _lay_out(model: Bpe, data: U8, start: int, end: int, group: _Group, base: in
     inner = group.inner[base] = (end - start) // (BLOCK - 1)
     for block in range(inner + 1):
         for node in range(BLOCK):
-            group.bids[uint64(base + block * BLOCK + node)] = _NO_BID
+            group.bids[base + block * BLOCK + node] = _NO_BID
     last, last_id = base, NO_PIECE
     while start < end:
-        letter, step = data[uint64(start)] + 0, 1
+        letter, step = data[start] + 0, 1
         if not model.byte_level:
             letter, step = code_point(data, start), width(letter)
-        id = model.alphabet[uint64(letter)] + 0
+        id = model.alphabet[letter] + 0
         if id != NO_PIECE or last == base:
-            group.bids[uint64(inner + last)] = _bid(model, last_id, id, last)
+            group.bids[inner + last] = _bid(model, last_id, id, last)
             last, last_id = last + 1, id
-            group.ids[uint64(last)], group.starts[uint64(last)] = id, start
-            group.before[uint64(last)], group.after[uint64(last)] = last - 1, last + 1
+            group.ids[last], group.starts[last] = id, start
+            group.before[last], group.after[last] = last - 1, last + 1
         start += step
     group.ids[base] = group.ids[last + 1] = NO_PIECE
     group.starts[last + 1], group.after[last + 1] = end, _NONE
@@ -105,14 +104,14 @@ def _lay_out(model: Bpe, data: U8, start: int, end: int, group: _Group, base: in
 
 @inline_kernel
 def _merge(model: Bpe, group: _Group, base: int, bid: int) -> None:
-    ids, bids, inner = group.ids, group.bids, group.inner[uint64(base)] + 0
-    place, merged = bid & 0x7FFFFFFF, model.results[uint64(bid >> _PLACE_BITS)]
+    ids, bids, inner = group.ids, group.bids, group.inner[base] + 0
+    place, merged = bid & 0x7FFFFFFF, model.results[bid >> _PLACE_BITS]
     left, right = group.before[place] + 0, group.after[place] + 0
-    after = group.after[uint64(right)] + 0
-    bids[uint64(inner + left)] = _bid(model, ids[uint64(left)], merged, left)
-    bids[uint64(inner + place)] = _bid(model, merged, ids[uint64(after)], place)
-    bids[uint64(inner + right)] = _NO_BID
-    ids[place], group.after[place], group.before[uint64(after)] = merged, after, place
+    after = group.after[right] + 0
+    bids[inner + left] = _bid(model, ids[left], merged, left)
+    bids[inner + place] = _bid(model, merged, ids[after], place)
+    bids[inner + right] = _NO_BID
+    ids[place], group.after[place], group.before[after] = merged, after, place
     if inner > 0:
         for changed in (left, place, right):
             _pass_up(bids, base, inner + changed - base)
@@ -126,7 +125,7 @@ def _merge_all(model: Bpe, group: _Group, words: int) -> None:
         for word in range(words):
             base = group.busy[word]
             best = least_in_block(group.bids, base)
-            group.busy[uint64(busy)], group.best[uint64(busy)] = base, best
+            group.busy[busy], group.best[busy] = base, best
             busy += best < _NO_BID
         words = busy
         for word in range(words):

@@ -1,0 +1,16 @@
+"""Masks of texts or tokens. For one short text, `np.ones` and `any` cost as much as a kernel."""
+
+import numpy as np
+
+from plainly.engine.arrays import U8
+
+
+def all_of(count: int) -> U8:
+    mask = np.empty(count, np.uint8)
+    mask.fill(1)
+    return mask
+
+
+def holds_any(mask: U8) -> bool:
+    """Of a mask of zeros and ones."""
+    return 1 in mask.tobytes()
