@@ -1,5 +1,6 @@
 """The language of each word: accuracy on the dev files, and speed beside CRFsuite."""
 
+import random
 import tempfile
 import time
 from collections import defaultdict
@@ -9,7 +10,7 @@ import plainly
 from benchmarks.common import first_pass, print_table, read_lines, seconds
 from plainly.tagging.model import NOT_LANGUAGES
 from plainly.training.tagging.custom import train_tagger
-from plainly.training.tagging.posts import read_posts
+from plainly.training.tagging.posts import Post, read_posts
 from plainly.training.tagging.scoring import label_scores, score_tagger, weighted_f1
 
 CORPORA = {
@@ -24,10 +25,12 @@ CORPORA = {
     "codemix/id-jv-en.ijelid": "id jv en",
 }
 TRAINED = list(CORPORA)[:2]
+SWITCHES = ["it en", "fr en", "pt en", "tl en", "ru en", "tr de", "es fr"]
 
 
 def run(data):
     shipped(data)
+    short_switches(data)
     one_language(data)
     with tempfile.TemporaryDirectory() as folder:
         trained(data, Path(folder))
@@ -42,6 +45,32 @@ def shipped(data):
         names = 100 * name.f1 if name.tokens else "none"
         rows.append([Path(corpus).name, 100 * weighted_f1(free), 100 * weighted_f1(given), names])
     print_table("Word languages: weighted F1", ["corpus", "pair not given", "given", "names"], rows)
+
+
+def short_switches(data):
+    """Two to four words of an everyday sentence, before or after up to nine of another language."""
+    sentences, chance, pipeline = defaultdict(list), random.Random(0), plainly.Pipeline()
+    for label, text in (
+        line.split("\t") for line in read_lines(data / "langid/dev/sentences.tsv.xz")
+    ):
+        words = [word for word in plainly.tokenize(text, lang="en") if word[0].isalpha()]
+        if len(words) > 3 and all(word.islower() for word in words[1:]):  # so without names
+            sentences[label].append([word.lower() for word in words])
+
+    def post(short, long):
+        parts = [
+            [(word, label) for word in chance.choice(sentences[label])[: chance.randint(*sizes)]]
+            for label, sizes in ((short, (2, 4)), (long, (4, 9)))
+        ]
+        chance.shuffle(parts)
+        return Post(*map(list, zip(*parts[0], *parts[1], strict=True)))
+
+    rows = []
+    for pair in map(str.split, SWITCHES):
+        posts = [post(*chance.sample(pair, 2)) for _ in range(500)]
+        scores = (score_tagger(pipeline, posts, codes) for codes in (None, pair))
+        rows.append(["-".join(pair), *(100 * weighted_f1(score) for score in scores)])
+    print_table("Synthetic short switches: weighted F1", ["pair", "not given", "given"], rows)
 
 
 def one_language(data):

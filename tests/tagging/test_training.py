@@ -51,6 +51,15 @@ def test_labels_need_not_be_languages(tmp_path):
     assert tags == [["MARK", "NOUN"], ["MARK", "VERB"]]
 
 
+def test_more_labels_than_one_register_holds(tmp_path):
+    chance, words = random.Random(0), f"{SPANISH} {ENGLISH}".split()
+    drawn = (chance.choices(words, k=5) for _ in range(200))
+    train_tagger([Post(post, list(map(str.upper, post))) for post in drawn], tmp_path / "model")
+    doc = plainly.Pipeline(tagger=tmp_path / "model").analyze(" ".join(words))
+    assert [token.lang for token in doc.tokens] == list(map(str.upper, words))
+    assert all(0.5 < token.confidence <= 1 for token in doc.tokens)
+
+
 def test_training_is_repeatable(model, tmp_path):
     train_tagger(mixed_posts(), tmp_path / "again.model")
     assert (tmp_path / "again.model").read_bytes() == model.read_bytes()

@@ -36,6 +36,12 @@ def test_the_example_of_the_methods():
         ("मुझे यह movie बहुत पसंद है", "hi hi en hi hi hi"),
         ("we met sachin and obama in london", "en en name en name en name"),
         ("I'm sure it's Monday", "en en en en"),
+        ("I wanted to go mas não dá", "en en en en pt pt pt"),
+        ("wir sehen uns morgen tamam mı", "de de de de tr tr"),
+        ("ana mchit l dar parce que je suis fatigué", "ar ar ar ar fr fr fr fr fr"),
+        ("hindi ko alam but I will ask her", "tl tl tl en en en en en"),
+        ("sijui but I will come kesho asubuhi", "sw en en en en sw sw"),
+        ("das war wirklich очень gut", "de de de ru de"),
     ],
 )
 def test_the_pair_need_not_be_given(text, labels):
@@ -47,6 +53,8 @@ def test_the_pair_need_not_be_given(text, labels):
     [
         ("me and a friend do not want to die on the main road", "en"),
         ("lol u r sooo funny, c u l8r", "en"),
+        ("so my ma said the non stop flight is a no go", "en"),
+        ("hindi ko alam kung may pasok at saan ang bahay", "tl"),
         ("no me dio pan con sal a mi", "es"),
         ("was will der Mann also in der Stadt", "de"),
         ("on a du pain pour le chat", "fr"),
@@ -100,6 +108,27 @@ def test_normalization_follows_each_words_language(text, normalized):
     assert plainly.analyze(text).normalized == plainly.normalize(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dat is niet zo you know that",
+        "ik wil dat but you said no",
+        "ich habe keine Zeit dafür bu ne ya",
+        "ik weet het niet but it is okay",
+    ],
+)
+def test_a_few_small_words_are_not_repaired_into_the_other_language(text):
+    assert plainly.normalize(text) == text
+    [doc] = plainly.analyze_tokens([text.split()])
+    assert [token.norm for token in doc.tokens] == text.split()
+
+
+def test_given_tokens_are_normalized_by_their_language():
+    text = "eu tô em casa agora , pls come tmrw"
+    [doc] = plainly.analyze_tokens([text.split()])
+    assert [token.norm for token in doc.tokens] == [*text.split()[:6], "please", "come", "tomorrow"]
+
+
 def test_a_fixed_language_runs_no_other_normalizer():
     text = "en tiedä mitä tehdä, pls call me tmrw"
     assert plainly.normalize(text, lang="fi") == text
@@ -119,6 +148,26 @@ def test_a_result_depends_on_nothing_but_its_text():
     for token in (token for doc in together for token in doc.tokens):
         assert 0 < token.confidence <= 1
         assert token.kind == "word" or token.lang in ("other", "name")
+
+
+def test_tags_stay_the_same_while_the_notes_grow():
+    chance = random.Random(0)
+    odd = ["".join(chance.choices("aeiklmnorstu", k=7)) for _ in range(20_000)]
+    texts = [f"{word} ho gaya ... {word.title()} is fine !!" for word in odd]
+    forget_words()
+    together = plainly.tag(texts, threads=1)
+    forget_words()
+    assert [plainly.tag(text) for text in texts[::-97]] == together[::-97]
+    assert plainly.tag(" ".join(texts)).count("other") == 2 * len(texts)
+
+
+def test_given_tokens_do_not_depend_on_those_met_before():
+    lists = [["x", "marks", "it"], ["'", "s", "'s", ""], ["it", "'s", "1st", "1", "x"]]
+    alone = []
+    for tokens in lists:
+        forget_words()
+        alone += plainly.analyze_tokens([tokens])
+    assert list(plainly.analyze_tokens(lists[::-1])) == alone[::-1]
 
 
 def test_the_table_has_the_same_tags():

@@ -19,11 +19,10 @@ from plainly.tokens.intern import intern_words
 from plainly.tokens.kinds import NUMBER
 from plainly.tokens.scanner import Tokens
 
-#: A word with this confidence in another language than its text's is given to its own normalizer.
-#: Romanized text is expected to mix, so it needs less: what suffices anywhere to withhold a word
-#: from the normalizer of its text.
+#: A word that is likely in another language than its text's is withheld from the text's normalizer.
+#: It goes to its own if the text has one that is sure, or is romanized and so expected to mix.
 _SURE, _LIKELY = 0.9, 0.6
-#: In a text with so many such words, each normalizer gets only the words tagged for it.
+#: In a text with so many sure words, each normalizer gets only the words tagged for it.
 _MIXED_WORDS = 2
 
 
@@ -107,7 +106,7 @@ class WordLanguages:
             _find_guests(tokens.firsts, self._hosts[labels], tags.labels, is_language, doubted)
         else:
             tags = None
-            intern_words(workspace, sheet, tokens, len(labels), doubted)
+        intern_words(workspace, sheet, tokens, len(labels), doubted)
         mixed = self._romanized[labels] & doubted
         self._mixes.mark(workspace, sheet.data, tokens, labels * doubted, mixed)
         if not mixed.any():
@@ -129,9 +128,10 @@ class WordLanguages:
         hosts = self._hosts[labels[texts]]
         guest = (tagged != hosts) & self._divider.is_language[tagged]
         foreign, likely = guest & sure, guest & (tags.confidences[places] >= _LIKELY)
-        plainly_mixed = np.bincount(texts[foreign], minlength=len(labels)) >= _MIXED_WORDS
+        sure_words = np.bincount(texts[foreign], minlength=len(labels))[texts]
+        foreign |= likely & (sure_words > 0)
         hosted = np.ones(len(tags.labels), np.uint8)
-        hosted[places[foreign | likely | (plainly_mixed[texts] & (tagged != hosts))]] = 0
+        hosted[places[foreign | likely | ((sure_words >= _MIXED_WORDS) & (tagged != hosts))]] = 0
 
         if self.fixed:
             foreign &= romanized

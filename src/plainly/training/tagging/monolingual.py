@@ -53,10 +53,13 @@ _POSTS = {
 _POST_LINES = {"en": 48_000, "es": 30_000, "de": 9_000, "tr": 6_000, "hi-Latn": 8_000}
 _OTHER_POST_LINES, _EDITED_LINES, _TREEBANK_LINES = 1_500, 250, 3_000
 _LONGEST = 40
+RETWEET = "RT"
 _TITLES = ("mr", "mrs", "ms", "dr", "prof")  # treebanks count them as part of the name
 _AGREEMENT = 0.7
 #: Name classes: at most a fifth of uses have a capital; at least 70% do.
 _ORDINARY, MOSTLY_NAME = range(1, 5), range(9, ACRONYM)
+_IN_BETWEEN = 5
+_COMMON, _NATIVE_LEAD = 10 * UNITS, 3 * UNITS
 _SHORT, _SHORT_LOAN_LEAD, _RAREST_LOAN = 5, 4 * UNITS, 15 * UNITS
 
 
@@ -141,6 +144,15 @@ def _may_be_english(facts: I32Matrix, romanized: bool) -> NDArray[np.bool_]:
     return leads > np.where(facts[:, LENGTH] <= _SHORT, _SHORT_LOAN_LEAD, 0)
 
 
+def _homonyms(facts: I32Matrix) -> NDArray[np.bool_]:
+    """The lexicon pools languages, so a name may be a common word in this one: Hindi `maine`."""
+    own = facts[:, COSTS + FIRST]
+    common = (facts[:, RARITY] + own < _COMMON) & (facts[:, COSTS + ENGLISH] - own > _NATIVE_LEAD)
+    names = np.isin(facts[:, NAME_CLASS], MOSTLY_NAME) & (facts[:, SHAPE] == SMALL)
+    found: NDArray[np.bool_] = common & names
+    return found
+
+
 def _labelled(lines: list[str], label: str, *, informal: bool) -> list[Sentence]:
     """Informal text has English words in it, whatever its language."""
     language, romanized = code_of(label), is_romanized(label)
@@ -148,7 +160,8 @@ def _labelled(lines: list[str], label: str, *, informal: bool) -> list[Sentence]
     roles = np.array([languages.index[language], VACANT, languages.english], np.int32)
     facts = describe(token_lists, np.tile(roles, (len(lines), 1))).described.facts
     loans = _may_be_english(facts, romanized) & informal
-    rows = zip(facts[:, SHAPE].tolist(), facts[:, NAME_CLASS].tolist(), loans.tolist(), strict=True)
+    names = np.where(_homonyms(facts), _IN_BETWEEN, facts[:, NAME_CLASS])
+    rows = zip(facts[:, SHAPE].tolist(), names.tolist(), loans.tolist(), strict=True)
     sentences = []
     for tokens in token_lists:
         sentence, opens = [], True
@@ -156,7 +169,8 @@ def _labelled(lines: list[str], label: str, *, informal: bool) -> list[Sentence]
         for token, (shape, name, loan) in zip(tokens, rows, strict=False):
             own = (language, "en") if loan else (language,)
             plain = opens or shouts or language in CAPITAL_NOUNS
-            sentence.append((token, _labels(shape, name, own, capital_is_plain=plain)))
+            labels = _labels(shape, name, own, capital_is_plain=plain)
+            sentence.append((token, (OTHER,) if token == RETWEET else labels))
             opens = shape >= STOP
         sentences.append(sentence)
     return sentences

@@ -28,7 +28,13 @@ from plainly.tagging.words import NAME_CLASS
 from plainly.tokens.kinds import NUMBER, WORD
 from plainly.training.tagging.descent import Settings, Weights, fit
 from plainly.training.tagging.mixing import mix, roughen
-from plainly.training.tagging.monolingual import MOSTLY_NAME, Sentence, read_sentences, settle_loans
+from plainly.training.tagging.monolingual import (
+    MOSTLY_NAME,
+    RETWEET,
+    Sentence,
+    read_sentences,
+    settle_loans,
+)
 from plainly.training.tagging.packing import pack
 from plainly.training.tagging.posts import describe, read_posts
 
@@ -71,7 +77,7 @@ CORPORA = (
     Corpus("id-jv-en.ijelid", "id", "jv", {UNKNOWN: (NAME, UNKNOWN)}),
 )
 PLANS = (
-    Plan(Specialty(["hi", "ur"], None), 14_000),
+    Plan(Specialty(["hi", "ur"], None), 14_000, repeats=2),
     Plan(Specialty(["bn"], "hi"), 1_500),
     Plan(Specialty(["te"], None), 1_500),
     Plan(Specialty(["de"], None), 4_000),
@@ -91,7 +97,10 @@ def build(data: Path, models: Path, leave_out: Collection[str] = ()) -> None:
 def read_corpus(data: Path, corpus: Corpus) -> list[Example]:
     examples: list[Example] = []
     for post in read_posts(data / f"codemix/{corpus.name}.train.tsv.xz"):
-        labels = [corpus.readings.get(label, (label,)) for label in post.labels]
+        labels = [
+            (OTHER,) if token == RETWEET else corpus.readings.get(label, (label,))
+            for token, label in zip(*post, strict=True)
+        ]
         # The second role is vacant in half of the posts that do without it, as it is in use.
         second = corpus.second if corpus.second in post.labels or len(examples) % 2 else None
         examples.append(
@@ -129,7 +138,7 @@ def train(
             ]
         for corpus in corpora.values():
             examples += corpus * repeats * (corpus[0].first == first)
-        fields.append(_fit(examples, fields[0], Settings(epochs=4)))
+        fields.append(_fit(examples, fields[0], Settings(epochs=4, rate=0.035)))
     specialties = [plan.specialty for plan in plans]
     return Model(pack(fields, smallest=0.05), list(NOT_LANGUAGES), None, specialties)
 
