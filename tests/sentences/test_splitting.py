@@ -26,6 +26,9 @@ ABBREVIATIONS = [
     "We climbed Mt. Kenya and saw St. Lucia.",
     "That is Sammy Jr.'s hat.",
     "She left Yahoo! in the spring.",
+    "See No. 5 and Vol. II for more.",
+    "The dept. was closed, so the mgr. went home.",
+    "It is listed under N°. 2041.118.330.| The shelf is on the left.",
 ]
 NUMBERS_AND_ADDRESSES = [
     "The bag weighs 2.35 kilos.| That is too much.",
@@ -47,6 +50,7 @@ MARKS = [
     "It ended there . . . .| Nobody spoke.",
     "It was over....| They went home.",
     "The report [...] names no one.",
+    "They joined words into long compounds.| . . . The habit was not given up.",
 ]
 QUOTES_AND_BRACKETS = [
     "“We are closed.”| The clerk turned away.",
@@ -54,12 +58,16 @@ QUOTES_AND_BRACKETS = [
     "He said, 'That will do.'| Then he left.",
     "She paints (she trained in Rome. It shows.) in her spare time.",
     'She wrote "Wait. Not yet." on the door.| We waited.',
+    '"Curie used the image of falling leaves" (Hall 12).| "It stuck." (Hall 14).',
     "It rained.| (It always does.)| We stayed in.",
 ]
 LISTS = [
     "1. Wash the rice| 2. Boil the water| 3. Wait",
     "1) Open the lid.| 2) Press start.",
     "a. Read the form| b. Sign it",
+    "i. Peel the fruit| ii. Slice the fruit| iii. Serve it",
+    "h. Peel the fruit| i. Slice the fruit| j. Serve it",
+    "(1) Peel the fruit.| (2) Slice the fruit.",
     "• Fresh bread| • Two eggs",
     "To do:|\n- buy milk|\n- call home",
     "1.2. Scope of the work",
@@ -84,6 +92,12 @@ POSTS = [
     "We did it! 🎉| Thanks to all of you.",
     "What a game! #final #proud http://example.com/x",
     "I ❤ my new bike",
+    "so tired today 😩| going to bed early",
+    "thanks so much :)| see you tomorrow",
+    "got the job 🎉🎉| starting on monday",
+    "need some ☕ right now",
+    "pizza 🍕 and beer 🍺 tonight",
+    "ok.| see u there",
 ]
 OTHER_LANGUAGES = [
     ("de", "Wir fahren am 12. August nach Kiel.| Kommst du mit?"),
@@ -93,6 +107,15 @@ OTHER_LANGUAGES = [
     ("sv", "Min son fyller 12.| Vi ska fira på lördag."),
     ("da", "Vi ses den 4. maj i byen.| Det bliver godt."),
     ("es", "¿Vienes hoy?| ¡Qué bien!| Te espera la Dra. Ruiz."),
+    ("de", "endlich wochenende 🎉| ich freu mich so"),
+    ("es", "Dijo ¡basta! y se marchó."),
+    ("es", "Véase la pág. 12, cap. 3.| Allí está."),
+    ("it", "Il prof. Conti e l'avv. Riva sono qui."),
+    ("hi", "श्री ए. के. सिंह आए।| सब खुश थे।"),
+    ("hi", "यह अच्छा है.| हम कल जाएंगे."),
+    ("ar", "ذهب د. أحمد إلى الجامعة.| ثم عاد مساء."),
+    ("hy", "Նա եկավ. բոլորը լռեցին:| Հետո խոսեց:"),
+    ("ja", "彼は（本当に？）来た。|驚いた。"),
     ("fr", "« Tu viens ? » demanda M. Roux.| Elle a dit oui !| Tant mieux."),
     ("it", "Ho parlato con il Sig. Bianchi della casa.| Era contento."),
     ("ru", "Он живёт на ул. Мира с 2001 г. и не жалуется.| Там тихо."),

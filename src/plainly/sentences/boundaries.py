@@ -6,15 +6,25 @@ The model weighs the other gaps that could be an end.
 
 from plainly.engine.arrays import I32, U8, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.machine import load_eight
 from plainly.engine.unicode import CASELESS, DIGIT, LOWER, SPACE, UNSPACED, UPPER, width
 from plainly.engine.words import ABSENT, WordTable, find_word
-from plainly.sentences import model, walk
-from plainly.sentences.gaps import FIRST_LETTER, Page, describe_word, label_at, sign_of, spacing
+from plainly.sentences import gaps, model, walk
+from plainly.sentences.gaps import (
+    FIRST_LETTER,
+    FIRST_ROMAN,
+    Page,
+    describe_word,
+    label_at,
+    look_up,
+    sign_of,
+    spacing,
+)
 from plainly.sentences.model import LAST, LEAD, MARK, NEXT, SPACING, TRAIL, WORDLIKE, Model
-from plainly.sentences.walk import SIGHT, STEPS, look_ahead, pass_gap, pass_sign, pass_word
+from plainly.sentences.walk import SIGHT, STEPS, look_ahead, pass_gap, pass_sign, pass_words
 from plainly.sentences.weighing import weigh
 from plainly.tokens import kinds
-from plainly.tokens.ascii import BLANK, COMMA, DOT
+from plainly.tokens.ascii import COMMA, DOT
 from plainly.tokens.conventions import Conventions
 from plainly.tokens.scanner import AS_BEFORE
 
@@ -27,13 +37,34 @@ _SELDOM_ENDS = 2
 #: In letters. Hardly any abbreviation is as long, and those few are listed.
 _LONG_WORD = 5
 _THAI_LEAD, _FIRST_HANGUL_LEAD, _CAPITAL_I = 0xE0, 0xEA, ord("I")
+_ARMENIAN_LEADS = 0xD5, 0xD6
+_SPACED_ELLIPSIS, _NUMERO = (int.from_bytes(s.encode(), "little") for s in (". . . ", "n°. "))
+#: The steps of ENDS and of DOTTED that make a lone letter without case an initial.
+_HARDLY_ENDS = _OFTEN_DOTTED = 3
+
+
+@inline_kernel
+def _after_dot(data: U8, classes: U8, start: int, verdict: int) -> int:
+    """The exceptions after a dot and a space. `start` is where that ends."""
+    if (
+        load_eight(data, start) & 0xFFFFFFFFFFFF == _SPACED_ELLIPSIS
+        and classes[start + 6] == UPPER
+        and classes[start - 3] != SPACE
+    ):
+        return _ENDS  # The stop comes first. . . . Then the words that were left out
+    if classes[start] == LOWER and data[start] in _ARMENIAN_LEADS:  # there a dot is a colon
+        return _GOES_ON
+    is_number = classes[start] == DIGIT and start > 5
+    if is_number and load_eight(data, start - 5) & 0xFFFFFFFFFF | 32 == _NUMERO:
+        return _GOES_ON
+    return verdict
 
 
 @kernel
-def _by_marks(data: U8, classes: U8, start: int, kind_before: int, state: I32) -> int:
-    """What the signs around a gap allow. `start` is where it ends."""
+def _by_marks(data: U8, classes: U8, start: int, kind: int, kind_before: int, state: I32) -> int:
+    """What the signs around a gap allow. `start` is where it ends, and a token of `kind` starts."""
     mark, following = state[MARK], classes[start]
-    marked = mark >= model.ELLIPSIS or state[TRAIL] & walk.PICTURED != 0
+    marked = mark >= model.ELLIPSIS or state[TRAIL] & model.PICTURED != 0
     if state[SPACING] == model.NEW_LINE:
         could_end = True
     elif state[LEAD] >= model.QUOTE:
@@ -44,13 +75,15 @@ def _by_marks(data: U8, classes: U8, start: int, kind_before: int, state: I32) -
             return _BARE
         if kind_before == kinds.MENTION and state[walk.SENTENCE_WORDS] <= 2:  # a post's addressee
             return _GOES_ON
+        if not marked and kind == kind_before and kinds.URL <= kind <= kinds.HASHTAG:
+            return _GOES_ON
         # Thai and Korean often go without marks.
         script_lacks_marks = data[start] == _THAI_LEAD and following == UNSPACED
         script_lacks_marks |= data[start] >= _FIRST_HANGUL_LEAD and following == CASELESS
         unusual = following > CASELESS and following != UNSPACED and not after_word
         could_end = marked or following == UPPER or script_lacks_marks
         could_end |= unusual and mark != model.COMMA
-    elif mark == model.DOT and following <= DIGIT and not state[TRAIL] & walk.PICTURED:
+    elif mark == model.DOT and following <= DIGIT and not state[TRAIL] & model.PICTURED:
         # Not `file.name` or `N.Y`
         second = classes[start + width(data[start])]
         is_word = second == LOWER or (data[start] == _CAPITAL_I and second == SPACE)
@@ -58,7 +91,11 @@ def _by_marks(data: U8, classes: U8, start: int, kind_before: int, state: I32) -
     else:
         wide_mark = data[start - 1] >= 0x80 and mark >= model.DOT
         could_end = marked and (following <= CASELESS or following == UNSPACED or wide_mark)
-    return _OPEN if could_end else _GOES_ON
+        could_end &= not (state[walk.ASIDE] and state[TRAIL] & model.CLOSED and following != UPPER)
+    verdict = _OPEN if could_end else _GOES_ON
+    after_dot = mark == model.DOT and state[TRAIL] & ~model.MARK_APART == 0
+    after_dot &= state[SPACING] == model.SPACED and state[walk.DOTS] == 1
+    return _after_dot(data, classes, start, verdict) if after_dot else verdict
 
 
 @kernel
@@ -66,7 +103,7 @@ def _by_layout(data: U8, classes: U8, start: int, end: int, before: int, state: 
     """What paragraphs and lists say of a gap; _OPEN if nothing. Keeps track of lists."""
     new_line, fresh = state[SPACING] >= model.NEW_LINE, state[walk.SENTENCE_WORDS] == 0
     verdict = _GOES_ON if fresh or before <= state[walk.LABEL_END] else _OPEN
-    number, label_end = label_at(data, classes, start)
+    number, label_end = label_at(data, classes, start, state[walk.NEXT_LABEL])
     is_next = number == state[walk.NEXT_LABEL] and number > 0 and before < start
     dashed = new_line and state[LEAD] == model.DASH and classes[end] == SPACE
     if state[LEAD] == model.BULLET or dashed:
@@ -78,7 +115,7 @@ def _by_layout(data: U8, classes: U8, start: int, end: int, before: int, state: 
         verdict, state[walk.OPEN_QUOTE], state[walk.OPEN_BRACKETS] = _ENDS, 0, 0
     if new_line and (fresh or number):
         verdict = _ENDS
-    opens_list = state[MARK] == model.COLON and (number == 1 or number == FIRST_LETTER)
+    opens_list = state[MARK] == model.COLON and number in (1, FIRST_LETTER, FIRST_ROMAN)
     state[walk.LABEL], state[walk.LABEL_STOP] = number, label_end
     state[walk.LISTING] = fresh or opens_list or (is_next and number > FIRST_LETTER)
     return verdict
@@ -87,7 +124,7 @@ def _by_layout(data: U8, classes: U8, start: int, end: int, before: int, state: 
 @inline_kernel
 def _is_plain_end(listed: WordTable, page: Page, token: int, state: I32) -> bool:
     """A mark before a capital, with no quotation, bracket, name or abbreviation about."""
-    start, end = page.starts[state[walk.LAST_WORD]], page.ends[state[walk.LAST_WORD]]
+    start, end = gaps.bare_start(page, state[walk.LAST_WORD]), page.ends[state[walk.LAST_WORD]]
     if state[TRAIL] or state[walk.OPEN_QUOTE] or state[walk.OPEN_BRACKETS]:
         return False
     if page.classes[page.starts[token]] != UPPER or state[SPACING] == model.JOINED:
@@ -99,35 +136,55 @@ def _is_plain_end(listed: WordTable, page: Page, token: int, state: I32) -> bool
 
 
 @inline_kernel
+def _is_caseless_initial(page: Page, gap: I32) -> bool:
+    """In Indian scripts a letter with its vowel can be a word too."""
+    is_letter = gap[LAST + model.SHAPE] == gaps.CASELESS_LETTER
+    if not is_letter or gap[MARK] != model.DOT or gap[SPACING] > model.SPACED:
+        return False
+    is_syllable = width(page.data[page.starts[gap[walk.LAST_WORD]]]) > 2
+    may_end = gap[LAST + model.ENDS] > _HARDLY_ENDS and gap[LAST + model.DOTTED] < _OFTEN_DOTTED
+    return not (is_syllable and may_end)
+
+
+@inline_kernel
 def _describe_place(page: Page, token: int, gap: I32) -> None:
     before = page.ends[token - 1]
     gap[model.SINCE], gap[model.TOKEN] = STEPS[min(gap[walk.CLAUSE_WORDS], SIGHT)], token
-    gap[model.OPENING] = min(page.classes[page.starts[gap[walk.FIRST_WORD]]], UNSPACED + 1)
+    opening = min(page.classes[page.starts[gap[walk.FIRST_WORD]]], UNSPACED + 1)
+    gap[model.OPENING] = 2 * opening + gap[walk.CASED]
     gap[model.LINE] = min((before - gap[walk.LINE_START]) >> 4, 8) * (gap[SPACING] > model.SPACED)
     gap[model.LAST_BYTES] = page.data[before - 1] + (page.data[before - 2] << 8) * (gap[MARK] > 0)
 
 
 @inline_kernel
-def _by_words(tables: Model, page: Page, token: int, stop: int, verdict: int, gap: I32) -> int:
+def _by_words(tables: Model, page: Page, place: int, stop: int, verdict: int, gap: I32) -> int:
     """Settle a gap by the words around it, or leave it _OPEN and described for the model."""
-    following, farthest = token, min(stop - 1, token + 3)
+    token = page.notable[place]
+    following, farthest = token + 0, min(stop - 1, token + 3)
     while following < farthest and kinds.PUNCT <= page.kinds[following] <= kinds.SYMBOL:
         following += 1
-    describe_word(tables.words, tables.traits, page, following, gap, NEXT)
+    look_up(tables.lexicon, page, following, gap, NEXT)
     if verdict == _BARE and gap[NEXT + model.CAPITAL_STARTS] < _LIKELY_START:
         return _GOES_ON
     gap[model.EARLIER_WORD] = gap[model.EARLIER_SHAPE] = 0
     if gap[MARK] == model.DOT and gap[walk.CLAUSE_WORDS] > 1:
-        describe_word(tables.words, tables.traits, page, gap[walk.WORD_BEFORE], gap, LAST)
+        look_up(tables.lexicon, page, gap[walk.WORD_BEFORE], gap, LAST)
+        describe_word(page, gap[walk.WORD_BEFORE], gap, LAST)
         gap[model.EARLIER_WORD] = gap[LAST + model.WORD]
         gap[model.EARLIER_SHAPE] = gap[LAST + model.SHAPE] + 1
-    last = gap[walk.LAST_WORD]
-    gap[walk.FOLDED_LENGTH] = describe_word(tables.words, tables.traits, page, last, gap, LAST)
+    look_up(tables.lexicon, page, gap[walk.LAST_WORD], gap, LAST)
     leads_on = gap[MARK] == WORDLIKE and 0 < gap[LAST + model.ENDS] <= _SELDOM_ENDS
-    if (leads_on and verdict != _OPEN) or look_ahead(tables.signs, page, token, stop, gap):
+    if (leads_on and verdict != _OPEN) or look_ahead(tables.signs, page, place, stop, gap):
+        return _GOES_ON
+    describe_word(page, gap[walk.LAST_WORD], gap, LAST)
+    describe_word(page, following, gap, NEXT)
+    if _is_caseless_initial(page, gap):
         return _GOES_ON
     _describe_place(page, token, gap)
-    is_sure = gap[MARK] == model.FULL_STOP and not gap[TRAIL] & walk.CLOSED
+    is_cased = gap[walk.CASED] and gap[MARK] == model.EXCLAIMING
+    if is_cased and gap[walk.INVERTED] and page.classes[page.starts[token]] == LOWER:
+        return _GOES_ON  # Dijo ¡basta! y se fue.
+    is_sure = gap[MARK] == model.FULL_STOP and not gap[TRAIL] & model.CLOSED
     return _ENDS if is_sure or verdict == _NEXT_ITEM else _OPEN
 
 
@@ -153,26 +210,19 @@ def find_starts(
         first, stop, column = firsts[text] + 0, firsts[text + 1] + 0, columns[text]
         if column == AS_BEFORE:
             continue
-        for field in range(walk.STATE_SIZE):
-            state[field] = 0
-        undecided[text], state[walk.LAST_WORD], end = 0, first, -2
+        walk.begin_text(page, first, stop, state)
         for token in range(first, stop):
-            before, start, end = end, page.starts[token] + 0, page.ends[token] + 0
-            kind, is_start[token] = page.kinds[token], 0
-            after_blank = start == before + 1 and data[before] == BLANK
-            unmarked = (
-                after_blank and state[MARK] < model.COLON and state[TRAIL] & walk.PICTURED == 0
-            )
-            could_be_label = end - start <= 2 and (data[end] != BLANK or data[end - 1] == DOT)
-            if unmarked and classes[start] == LOWER and kind == kinds.WORD and not could_be_label:
-                pass_word(token, data[end - 1] == DOT, state)  # as most tokens are
-                continue
-            if (
-                start == before
-                and kind == kinds.PUNCT
-                and end == start + 1
-                and data[start] in (COMMA, DOT)
-            ):
+            is_start[token] = 0
+        undecided[text] = 0
+        for place in range(walk.list_notable(page, first, stop)):
+            token = page.notable[place] + 0
+            plain = page.notable[place - 1] + 1 if place else token
+            if plain < token:
+                pass_words(plain, token, False, state)
+            start, end, kind = page.starts[token] + 0, page.ends[token] + 0, page.kinds[token]
+            before = page.ends[token - 1] + 0 if place else -2
+            is_attached = start == before and kind == kinds.PUNCT and end == start + 1
+            if is_attached and data[start] in (COMMA, DOT):
                 pass_sign(tables.signs[data[start]], 0, state)  # nothing starts with these
                 continue
             space = model.NEW_PARAGRAPH if token == first else spacing(data, before, start)
@@ -181,31 +231,25 @@ def find_starts(
             state[SPACING], state[LEAD] = space, sign
             verdict = _by_layout(data, classes, start, end, before, state)
             if verdict == _OPEN:
-                verdict = _by_marks(data, classes, start, page.kinds[token - 1], state)
+                verdict = _by_marks(data, classes, start, kind, page.kinds[token - 1], state)
             if verdict == _OPEN and _is_plain_end(conventions.words, page, token, state):
                 verdict = _ENDS
             if verdict > _ENDS:
-                verdict = _by_words(tables, page, token, stop, verdict, state)
+                verdict = _by_words(tables, page, place, stop, verdict, state)
             if verdict == _OPEN:
-                length = state[walk.FOLDED_LENGTH]
-                ends, varies = weigh(
-                    tables.templates,
-                    tables.weights,
-                    conventions,
-                    column,
-                    page.folded,
-                    length,
-                    state,
-                )
+                ends, varies = weigh(tables.weights, conventions, column, page, state)
                 verdict = _ENDS if ends else _GOES_ON
                 undecided[text] |= varies
                 for attribute in range(model.ATTRIBUTES * (logged < len(log))):
                     log[logged, attribute] = state[attribute]
                 logged += 1
             is_start[token] = verdict
-            pass_gap(verdict == _ENDS, start, state)
+            is_reference = (
+                place > 0 and classes[start] == DIGIT and page.kinds[token - 1] == kinds.WORD
+            )
+            pass_gap(verdict == _ENDS, start, is_reference, state)
             if sign == WORDLIKE:
-                pass_word(token, data[end - 1] == DOT, state)
+                pass_words(token, token + 1, data[end - 1] == DOT, state)
             else:
                 pass_sign(sign, data[start - 1], state)
     return logged

@@ -3,25 +3,27 @@
 from typing import NamedTuple
 
 from plainly.engine import unicode
-from plainly.engine.arrays import I32, U8, U8Matrix
-from plainly.engine.kernel import kernel
+from plainly.engine.arrays import I32, U8
+from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import load_eight
-from plainly.engine.unicode import DIGIT, LOWER, SPACE, UPPER, code_point, fold_word
-from plainly.engine.words import WordTable, find_word
+from plainly.engine.unicode import APOSTROPHE, DIGIT, LOWER, MARK, SPACE, UPPER, code_point
 from plainly.sentences import model
+from plainly.sentences.lexicon import TRAIT_BITS, find_slot
 from plainly.tokens import kinds
 from plainly.tokens.ascii import BLANK, CLOSE, DOT, byte_set
 
 # Shapes of words. Another kind of token has `OF_KIND` plus its kind.
-SMALL, SMALL_SHORT, SMALL_LETTER, CASELESS, WITH_DOTS = range(5)
-CAPITAL, CAPITAL_SHORT, CAPITAL_LETTER, ALL_CAPITALS, INITIAL = range(5, 10)
-ROMAN_NUMBER, SHORT_NUMBER, OF_KIND = range(10, 13)
+SMALL, SMALL_SHORT, SMALL_LETTER, CASELESS, CASELESS_LETTER, WITH_DOTS = range(6)
+CAPITAL, CAPITAL_SHORT, CAPITAL_LETTER, ALL_CAPITALS, INITIAL = range(6, 11)
+ROMAN_NUMBER, SHORT_NUMBER, OF_KIND = range(11, 14)
 
-#: List labels are numbered: digits by their value, letters from here, and any other like this.
-FIRST_LETTER, OTHER_LABEL = 201, 300
+#: List labels are numbered: digits by their value, then letters, Roman numbers and any other.
+FIRST_LETTER, FIRST_ROMAN, OTHER_LABEL = 201, 301, 400
 
 _ROMAN_DIGITS = byte_set(b"IVX")
-_LINE_FEED, _RETURN, _ZERO, _SMALL_A = b"\n\r0a"
+_LINE_FEED, _RETURN, _ZERO, _SMALL_A, _I, _V, _OPEN = b"\n\r0aIV("
+_FIRST_HANGUL_LEAD = 0xEA
+_LONGEST_ELISION = 8  # bytes
 _NEXT_LINE, _LINE_SEPARATOR, _PARAGRAPH_SEPARATOR = 0x85, 0x2028, 0x2029
 
 
@@ -35,13 +37,14 @@ class Page(NamedTuple):
     kinds: U8
     lower_shift: I32
     folded: U8
+    notable: I32  # the tokens of one text that need a look
 
 
 @kernel
 def spacing(data: U8, start: int, end: int) -> int:
     """What the white space from `start` to `end` amounts to."""
     found = model.JOINED if start == end else model.SPACED
-    for at in range(start, end):
+    for at in range(start + (data[start] == BLANK), end):
         point = code_point(data, at) if data[at] & 0xC0 != 0x80 else BLANK
         if _LINE_FEED <= point <= _RETURN or point == _NEXT_LINE or point == _LINE_SEPARATOR:
             found += not (point == _RETURN and data[at + 1] == _LINE_FEED)
@@ -82,15 +85,18 @@ def shape_of(data: U8, classes: U8, start: int, end: int, kind: int) -> int:
     letters = capitals = dots = romans = 0
     for at in range(start, end):
         first_byte = data[at] & 0xC0 != 0x80
-        letters += first_byte
+        letters += first_byte & (classes[at] != MARK)
         capitals += first_byte & (classes[at] == UPPER)
         dots += data[at] == DOT
         romans += _ROMAN_DIGITS[data[at]] + 0
     size = (letters <= 3) + (letters == 1)
     if dots:
         return WITH_DOTS
+    if classes[start] == LOWER:
+        return SMALL + size
     if classes[start] != UPPER:
-        return SMALL + size if classes[start] == LOWER else CASELESS
+        is_alphabet = classes[start] == unicode.CASELESS and data[start] < _FIRST_HANGUL_LEAD
+        return CASELESS_LETTER if letters == 1 and is_alphabet else CASELESS
     if letters == 1:
         return INITIAL if data[end] == DOT else CAPITAL_LETTER
     if capitals == letters:
@@ -98,41 +104,68 @@ def shape_of(data: U8, classes: U8, start: int, end: int, kind: int) -> int:
     return CAPITAL + size
 
 
+@inline_kernel
+def bare_end(page: Page, token: int) -> int:
+    """Where a token ends without its final dot."""
+    end = page.ends[token]
+    return int(end - ((page.data[end - 1] == DOT) & (end - page.starts[token] > 1)))
+
+
+@inline_kernel
+def bare_start(page: Page, token: int) -> int:
+    """Where a word starts without an elided article, as in `dell'art.`"""
+    found = start = page.starts[token] + 0
+    for after in range(start + 2, start + _LONGEST_ELISION):
+        is_joint = (page.classes[after - 1] == APOSTROPHE) & (page.classes[after] <= UPPER)
+        found = after if is_joint & (after + 3 <= page.ends[token]) else found
+    return int(found)
+
+
 @kernel
-def describe_word(
-    words: WordTable, traits: U8Matrix, page: Page, token: int, gap: I32, side: int
-) -> int:
-    """Fill the attributes of the LAST or NEXT word, and give its length in `page.folded`."""
-    data, start, end = page.data, page.starts[token], page.ends[token]
-    end -= data[end - 1] == DOT and end - start > 1
-    length = fold_word(page.lower_shift, data, start, end, page.folded)
-    word = find_word(words, page.folded, 0, length) + 1
+def look_up(lexicon: I32, page: Page, token: int, gap: I32, side: int) -> None:
+    """Fill what the lexicon knows of the LAST or NEXT word."""
+    start, end = page.starts[token], bare_end(page, token)
+    slot = find_slot(lexicon, page.lower_shift, page.data, start, end)[0]
+    entry = lexicon[slot]
     for trait in range(model.TRAITS):
-        gap[side + trait] = traits[word, trait]
-    gap[side + model.WORD] = word
+        gap[side + trait] = entry >> TRAIT_BITS * trait & (1 << TRAIT_BITS) - 1
+    gap[side + model.WORD] = slot + 1 if entry else 0
+
+
+@kernel
+def describe_word(page: Page, token: int, gap: I32, side: int) -> None:
+    """Fill the other attributes of the LAST or NEXT word."""
+    data, start, end = page.data, page.starts[token], bare_end(page, token)
     gap[side + model.SHAPE] = shape_of(data, page.classes, start, end, page.kinds[token])
     # The bytes nearest the gap stand in for a word where the script has no spaces.
     size = min(end - start, 6)
     edge = load_eight(data, start if side == model.NEXT else end - size) & ~(-1 << 8 * size)
     near = edge if side == model.NEXT else edge >> 8 * max(size - 3, 0)
     gap[side + model.NEAR_BYTES], gap[side + model.MORE_BYTES] = near & 0xFFFFFF, edge % 0xFFFFFFB
-    return length
 
 
 @kernel
-def label_at(data: U8, classes: U8, start: int) -> tuple[int, int]:
-    """The number and the end of a list's label, such as `2.`, `b)`, `1.2.` or `IV.`; or zeros."""
-    at, number = start, 0
-    while classes[at] == DIGIT and at < start + 2:
+def label_at(data: U8, classes: U8, start: int, expected: int) -> tuple[int, int]:
+    """The number and the end of a list's label, such as `2.`, `(b)`, `1.2.` or `iv.`; or zeros."""
+    first = at = start + (data[start] == _OPEN)
+    number = roman = digit = 0
+    while classes[at] == DIGIT and at < first + 2:
         at, number = at + 1, 10 * number + data[at] - _ZERO
-    while at < start + 8 and number and data[at] == DOT and classes[at + 1] == DIGIT:
+    while at < first + 8 and number and data[at] == DOT and classes[at + 1] == DIGIT:
         at, number = at + 2, OTHER_LABEL
-    if at == start:
-        while _ROMAN_DIGITS[data[at] & ~32] and at < start + 4:
-            at, number = at + 1, OTHER_LABEL
+    if at == first:
+        while _ROMAN_DIGITS[data[at] & ~32] and at < first + 4:
+            before, digit = digit, 1 if data[at] & ~32 == _I else 5 if data[at] & ~32 == _V else 10
+            at, roman = at + 1, roman + digit - 2 * before * (before < digit)
+        number = FIRST_ROMAN - 1 + roman if roman else 0
         # A capital with a dot is more often an initial.
-        if 0 <= (data[start] | 32 * (data[start + 1] == CLOSE)) - _SMALL_A < 26 and at <= start + 1:
-            at, number = start + 1, FIRST_LETTER + (data[start] | 32) - _SMALL_A
-    end = at + (data[at] == DOT)
+        letter = (data[first] | 32 * (data[first + 1] == CLOSE)) - _SMALL_A
+        if (
+            0 <= letter < 26
+            and at <= first + 1
+            and (not roman or expected == FIRST_LETTER + letter)
+        ):
+            at, number = first + 1, FIRST_LETTER + letter
+    end = at + (data[at] == DOT and first == start)
     end += data[end] == CLOSE
     return (number, end) if number and end > at and classes[end] == SPACE else (0, 0)

@@ -3,23 +3,23 @@
 from functools import cache
 from typing import NamedTuple
 
-from plainly.engine.arrays import I16, I32, U8, I32Matrix, U8Matrix
-from plainly.engine.kernel import inline_kernel
-from plainly.engine.machine import mix
+from plainly.engine.arrays import I8, I32, U8
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.unicode import CODE_POINTS
-from plainly.engine.words import WordTable, is_sound
 
-KIND, VERSION = "sentences", 1
+KIND, VERSION = "sentences", 2
 
 # What a token is to a sentence. Kernels test ranges of these.
-WORDLIKE, OTHER_SIGN, DASH, BULLET, OPENING_BRACKET, OPENING_QUOTE = range(6)
-QUOTE = 6  # opens or closes, by the spaces around it
-CLOSING_BRACKET, CLOSING_QUOTE, PICTURE, COMMA, SEMICOLON, COLON = range(7, 13)
-ELLIPSIS, DOT, FOUR_DOTS, EXCLAIMING, FULL_STOP = range(13, 18)
+WORDLIKE, OTHER_SIGN, INVERTED_MARK, DASH, BULLET, OPENING_BRACKET, OPENING_QUOTE = range(7)
+QUOTE = 7  # opens or closes, by the spaces around it
+CLOSING_BRACKET, CLOSING_QUOTE, PICTURE, COMMA, SEMICOLON, COLON = range(8, 14)
+ELLIPSIS, DOT, FOUR_DOTS, EXCLAIMING, FULL_STOP = range(14, 19)
 
 # What stands between two tokens.
 JOINED, SPACED, NEW_LINE, NEW_PARAGRAPH = range(4)
+
+#: Bits of TRAIL.
+CLOSED, PICTURED, MARK_APART = 1, 2, 4
 
 # The attributes of a gap. "Last" and "next" are the nearest words on its two sides.
 (
@@ -30,7 +30,7 @@ JOINED, SPACED, NEW_LINE, NEW_PARAGRAPH = range(4)
     LEAD,  # the sign after the gap, or WORDLIKE
     ENCLOSURE,  # the open quotation, and how soon it closes
     SINCE,  # words since the last mark or line break
-    OPENING,  # the shape of the first of them
+    OPENING,  # the class of the first of them, and whether the text has capitals
     AHEAD,  # how far the next mark is
     LINE,  # the length of the line so far
     USE,  # what the language makes of a dot after the last word
@@ -44,23 +44,13 @@ TRAITS = 4
 LAST, NEXT = 14, 22
 TOKEN = 30  # the token after the gap
 ATTRIBUTES = 31
-TEMPLATE_SIZE = 4
+SLOT_BITS = 18
 
 
 class Model(NamedTuple):
     signs: U8  # per code point: what a token that ends in it is
-    words: WordTable  # in lower case
-    traits: U8Matrix  # [word + 1, trait], in steps from 1 up; an unknown word has zeros
-    templates: I32Matrix  # each row names the attributes that make one feature
-    weights: I16  # by the feature's hash; a power of two long
-
-
-@inline_kernel
-def feature(templates: I32Matrix, template: int, gap: I32) -> int:
-    """Abbreviations and dots inside words get weights of their own, so as not to blur the rest."""
-    code = template << 4 | gap[USE] << 1 | (gap[SPACING] == JOINED)
-    code = mix(code, gap[templates[template, 0]] << 10 | gap[templates[template, 1]] << 36)
-    return mix(code, gap[templates[template, 2]] | gap[templates[template, 3]] << 32)
+    lexicon: I32  # a power of two long; traits go in steps from 1 up, and are 0 if unknown
+    weights: I8  # by the feature's hash
 
 
 @cache
@@ -68,12 +58,7 @@ def shipped_model() -> Model:
     file = open_model(SHIPPED / "sentences.plainly", KIND, VERSION)
     model = file.tables(Model)
     file.require(len(model.signs) == CODE_POINTS, "characters are missing")
-    file.require(is_sound(model.words), "its words are unsound")
-    file.require(model.traits.shape == (len(model.words.offsets), TRAITS), "traits are missing")
-    file.require(
-        model.templates.shape[1] == TEMPLATE_SIZE
-        and 0 <= model.templates.min() <= model.templates.max() < ATTRIBUTES
-        and len(model.weights).bit_count() == 1,
-        "its weights do not fit its features",
-    )
+    is_sound = len(model.lexicon).bit_count() == 1 and not model.lexicon.all()
+    file.require(is_sound, "its words are unsound")
+    file.require(len(model.weights) == 1 << SLOT_BITS, "its weights do not fit its features")
     return model

@@ -42,6 +42,7 @@ class Splitter:
             tokens.kinds,
             unicode_tables().lower_shift,
             np.zeros(FOLDED_BYTES, np.uint8),
+            np.empty(self._firsts.item(-1) + 1, np.int32),
         )
         self._is_start = np.empty(self._firsts.item(-1) + 1, np.uint8)
         self._is_start[-1] = 1

@@ -4,12 +4,21 @@ import numpy as np
 
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.unicode import LOWER
+from plainly.engine.unicode import LOWER, UPPER
 from plainly.sentences import model
 from plainly.sentences.gaps import Page, sign_of
-from plainly.sentences.model import AHEAD, ATTRIBUTES, ENCLOSURE, MARK, TRAIL
+from plainly.sentences.model import (
+    AHEAD,
+    ATTRIBUTES,
+    CLOSED,
+    ENCLOSURE,
+    MARK,
+    MARK_APART,
+    PICTURED,
+    TRAIL,
+)
 from plainly.tokens import kinds
-from plainly.tokens.ascii import BLANK
+from plainly.tokens.ascii import BLANK, CLOSE, COMMA, DOT
 
 (
     LAST_WORD,  # a token, like the next two
@@ -27,12 +36,11 @@ from plainly.tokens.ascii import BLANK
     LABEL_END,  # of a list's latest item
     NEXT_LABEL,
     BULLETED,
-    FOLDED_LENGTH,  # of the last word
+    ASIDE,  # whether the latest bracket opened inside a sentence
+    INVERTED,  # whether the sentence has had ¡ or ¿
+    CASED,  # whether the text's first word has a capital
     STATE_SIZE,
-) = range(ATTRIBUTES, ATTRIBUTES + 17)
-
-#: Bits of TRAIL.
-CLOSED, PICTURED, MARK_APART = 1, 2, 4
+) = range(ATTRIBUTES, ATTRIBUTES + 19)
 
 SIGHT = 40  # tokens
 _SHORT_QUOTE = 10
@@ -41,24 +49,56 @@ STEPS = np.digitize(np.arange(SIGHT + 1), (1, 2, 3, 5, 8, 14, 24)).astype(np.uin
 
 
 @inline_kernel
-def pass_word(token: int, dotted: bool, state: I32) -> None:
+def begin_text(page: Page, first: int, stop: int, state: I32) -> None:
+    for field in range(STATE_SIZE):
+        state[field] = 0
+    state[LAST_WORD] = first
+    while first < stop and page.kinds[first] != kinds.WORD:
+        first += 1
+    state[CASED] = first < stop and page.classes[page.starts[first]] == UPPER
+
+
+@inline_kernel
+def list_notable(page: Page, first: int, stop: int) -> int:
+    """List a text's tokens and then `stop`, but for words in lower case that plainly go on.
+
+    Those are most tokens, so it takes no branch. Returns how many tokens it listed.
+    """
+    data, count, end, leads_on = page.data, 0, 0, False
+    for token in range(first, stop):
+        before, start, end = end, page.starts[token] + 0, page.ends[token] + 0
+        is_word = (page.kinds[token] == kinds.WORD) & (data[end - 1] != DOT)
+        could_be_label = (end - start <= 4) & ((data[end] == DOT) | (data[end] == CLOSE))
+        follows = leads_on & (start == before + 1) & (data[before] == BLANK)
+        page.notable[count] = token
+        count += not (follows & is_word & (page.classes[start] == LOWER) & (not could_be_label))
+        leads_on = is_word | (data[end - 1] == COMMA)
+    page.notable[count] = stop
+    return count
+
+
+@inline_kernel
+def pass_words(first: int, stop: int, dotted: bool, state: I32) -> None:
+    """`dotted` says whether the last of them ends in a dot."""
     if state[CLAUSE_WORDS] == 0:
-        state[FIRST_WORD] = token
-    state[WORD_BEFORE], state[LAST_WORD] = state[LAST_WORD], token
-    state[CLAUSE_WORDS] += 1
-    state[SENTENCE_WORDS] += 1
+        state[FIRST_WORD] = first
+    state[WORD_BEFORE] = stop - 2 if stop - first > 1 else state[LAST_WORD]
+    state[LAST_WORD] = stop - 1
+    state[CLAUSE_WORDS] += stop - first
+    state[SENTENCE_WORDS] += stop - first
     state[MARK], state[TRAIL], state[DOTS] = model.DOT if dotted else model.WORDLIKE, 0, 1
 
 
 @kernel
-def pass_gap(ends_sentence: bool, gap_end: int, state: I32) -> None:
+def pass_gap(ends_sentence: bool, gap_end: int, is_reference: bool, state: I32) -> None:
+    """`is_reference` is for the gap in `chap. 4`, whose dot ends no clause."""
     if ends_sentence:
-        state[SENTENCE_WORDS] = 0
+        state[SENTENCE_WORDS] = state[INVERTED] = 0
     if state[LABEL] and (ends_sentence or state[LISTING]):
         state[LABEL_END], state[NEXT_LABEL] = state[LABEL_STOP], state[LABEL] + 1
     if state[model.SPACING] >= model.NEW_LINE:
         state[LINE_START], state[CLAUSE_WORDS] = gap_end, 0
-    elif state[MARK] >= model.ELLIPSIS and state[model.LEAD] < model.QUOTE:
+    elif state[MARK] >= model.ELLIPSIS and state[model.LEAD] < model.QUOTE and not is_reference:
         state[CLAUSE_WORDS] = 0
 
 
@@ -78,6 +118,9 @@ def pass_sign(sign: int, byte_before: int, state: I32) -> None:
         apart = byte_before == BLANK or state[TRAIL] != 0 or mark != model.WORDLIKE
         state[MARK], state[TRAIL] = sign, MARK_APART * apart
         state[DOTS] = 3 if sign == model.ELLIPSIS else 1
+    state[INVERTED] |= sign == model.INVERTED_MARK
+    if sign == model.OPENING_BRACKET:
+        state[ASIDE] = mark == model.WORDLIKE and state[SENTENCE_WORDS] > 0
     opened = (sign == model.OPENING_BRACKET) - (sign == model.CLOSING_BRACKET)
     state[OPEN_BRACKETS] = max(state[OPEN_BRACKETS] + opened, 0)
     if sign == model.OPENING_QUOTE or sign == model.CLOSING_QUOTE:
@@ -85,29 +128,39 @@ def pass_sign(sign: int, byte_before: int, state: I32) -> None:
 
 
 @kernel
-def look_ahead(signs: U8, page: Page, token: int, stop: int, state: I32) -> bool:
-    """Fill AHEAD and ENCLOSURE, and say whether the gap is inside an aside that ends nothing.
+def look_ahead(signs: U8, page: Page, place: int, stop: int, state: I32) -> bool:
+    """Fill AHEAD and ENCLOSURE, and say whether the gap is in or before an aside that ends nothing.
 
-    That is one in brackets, or a short quotation after which its sentence goes on.
+    That is one in brackets, or a short quotation after which its sentence goes on. The token after
+    the gap has this `place` among the notable ones.
     """
-    words = to_quote = depth = 0
+    token = page.notable[place] + 0
+    words, limit = min(stop - token, SIGHT), min(stop, token + SIGHT)
+    to_quote = depth = 0
     quoted, marked = state[OPEN_QUOTE] != 0, False
-    for later in range(token, min(token + SIGHT, stop)):
-        kind = page.kinds[later]
-        if kind != kinds.PUNCT:
-            words += (kind <= kinds.NUMBER) > marked
+    may_cite = state[model.LEAD] == model.OPENING_BRACKET and state[model.SPACING] == model.SPACED
+    while page.notable[place] < limit:
+        later, place = page.notable[place] + 0, place + 1
+        if page.kinds[later] != kinds.PUNCT:
+            words -= page.kinds[later] > kinds.NUMBER and not marked
             continue
         start, end = page.starts[later], page.ends[later]
-        sign = sign_of(signs, page.data, page.classes, start, end, kind, quoted)
+        sign = sign_of(signs, page.data, page.classes, start, end, kinds.PUNCT, quoted)
         depth += (sign == model.OPENING_BRACKET) - (sign == model.CLOSING_BRACKET)
         if depth < 0 < state[OPEN_BRACKETS]:
             return True
+        if may_cite and depth == 0:
+            if page.data[end] == DOT and state[TRAIL] & CLOSED:  # "So it is." (Hall 12).
+                return True
+            may_cite = False
         if sign == model.CLOSING_QUOTE and to_quote == 0:
             to_quote = later - token + 1
             goes_on = later + 1 < stop and page.classes[page.starts[later + 1]] == LOWER
             if quoted and goes_on and to_quote <= _SHORT_QUOTE:
                 return True
-        marked |= sign >= model.DOT
+        if not marked:
+            marked = sign >= model.DOT
+            words -= limit - later if marked else 1
         if marked and not quoted and state[OPEN_BRACKETS] == 0:
             break
     state[AHEAD] = 2 * STEPS[words] + (marked or stop - token > SIGHT)

@@ -1,23 +1,31 @@
 """Asks the model about one gap, and finds out whether the answer depends on the language."""
 
-from plainly.engine.arrays import I16, I32, U8, I32Matrix
+import numpy as np
+
+from plainly.engine.arrays import I8, I32
 from plainly.engine.kernel import kernel
+from plainly.engine.unicode import fold_word
 from plainly.engine.words import ABSENT, find_word
 from plainly.sentences import gaps, model
-from plainly.sentences.model import LAST, MARK, NEXT, SHAPE, TRAIL, USE, feature
+from plainly.sentences.features import FEATURES, slot_of
+from plainly.sentences.gaps import Page, bare_end, bare_start
+from plainly.sentences.model import LAST, MARK, NEXT, SHAPE, TRAIL, USE
+from plainly.sentences.walk import LAST_WORD
 from plainly.tokens import conventions as lists
 from plainly.tokens.conventions import COMMON, Conventions
 from plainly.tokens.kinds import NUMBER
 
 #: What a language makes of a dot after a word. No sentence ends at a BINDING one.
 PLAIN, ABBREVIATING, LETTER, ORDINAL, ORDINAL_BEFORE_NOUN, BINDING = range(6)
+_LOWEST_BIT = np.array([max((n & -n).bit_length() - 1, 0) for n in range(1 << BINDING)], np.uint8)
 
 
 @kernel
 def _use(member: int, traits: int, shape: int, next_shape: int) -> int:
     """`member` has the lists that hold the word before the dot."""
     capital = gaps.CAPITAL <= shape <= gaps.ROMAN_NUMBER
-    numbered = next_shape == gaps.SHORT_NUMBER or next_shape == gaps.OF_KIND + NUMBER
+    numbered = gaps.ROMAN_NUMBER <= next_shape <= gaps.SHORT_NUMBER
+    numbered |= next_shape == gaps.OF_KIND + NUMBER
     if member & lists.BEFORE_NUMBER and numbered:
         return BINDING
     if member & (lists.ABBREVIATION | lists.TITLE * capital):
@@ -31,19 +39,17 @@ def _use(member: int, traits: int, shape: int, next_shape: int) -> int:
 
 @kernel
 def weigh(
-    templates: I32Matrix,
-    weights: I16,
-    conventions: Conventions,
-    column: int,
-    last_word: U8,
-    length: int,
-    gap: I32,
+    weights: I8, conventions: Conventions, column: int, page: Page, gap: I32
 ) -> tuple[bool, bool]:
     """Whether a sentence ends here, and whether another language would say otherwise."""
     own, uses = PLAIN, 0
     if gap[MARK] == model.DOT and gap[TRAIL] == 0:
-        word, shape = find_word(conventions.words, last_word, 0, length), gap[LAST + SHAPE]
-        varies = column == COMMON and (word != ABSENT or shape >= gaps.ROMAN_NUMBER)
+        start, end = bare_start(page, gap[LAST_WORD]), bare_end(page, gap[LAST_WORD])
+        length = fold_word(page.lower_shift, page.data, start, end, page.folded)
+        word, shape = find_word(conventions.words, page.folded, 0, length), gap[LAST + SHAPE]
+        varies = column == COMMON and (
+            word != ABSENT or gaps.ROMAN_NUMBER <= shape <= gaps.SHORT_NUMBER
+        )
         for other in range(column, len(conventions.traits) if varies else column + 1):
             member = conventions.lists[word, other] if word != ABSENT else 0
             use = _use(member, conventions.traits[other], shape, gap[NEXT + SHAPE])
@@ -51,11 +57,12 @@ def weigh(
             uses |= 1 << use
     uses |= 1 << own
     ends = 0
-    for use in range(BINDING):
-        if uses >> use & 1:
-            gap[USE], score = use, 0
-            for template in range(len(templates)):
-                score += weights[feature(templates, template, gap) & (len(weights) - 1)]
-            ends |= (score > 0) << use
+    left = uses & ~(1 << BINDING)
+    while left:
+        gap[USE], score = _LOWEST_BIT[left], 0
+        for feature in range(FEATURES):
+            score += weights[slot_of(feature, gap)]
+        ends |= (score > 0) << gap[USE]
+        left &= left - 1
     gap[USE] = own
     return bool(ends >> own & 1), 0 != ends != uses

@@ -1,17 +1,21 @@
 """What the sentence model knows before it is trained: signs, and where words stand in sentences."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import regex
 
-from plainly.engine.arrays import U8, U8Matrix
-from plainly.engine.unicode import CODE_POINTS
+from plainly.engine.arrays import I32, U8, U8Matrix
+from plainly.engine.kernel import kernel
+from plainly.engine.texts import Texts, from_strings
+from plainly.engine.unicode import CODE_POINTS, unicode_tables
 from plainly.sentences import model
+from plainly.sentences.lexicon import CHECK_SHIFT, TRAIT_BITS, find_slot
 
 # A later rule overrides an earlier one.
 _SIGNS = (
+    (model.INVERTED_MARK, r"[¡¿]"),
     (model.DASH, r"[\p{Pd}*+]"),
     (model.BULLET, r"[•‣⁃◦▪▫●○■□◆◇►▸]"),
     (model.OPENING_BRACKET, r"\p{Ps}"),
@@ -69,7 +73,7 @@ def word_traits(lines: Iterable[str], size: int) -> tuple[list[str], U8Matrix]:
             if found[at][0] != words[at] and (signs == " " or not _ENDING.search(signs)):
                 capital[words[at]] += 1
     common = (word for word, count in seen.most_common() if count >= _LEAST_COUNT)
-    words = sorted([word for word in common if len(word.encode()) <= _LONGEST_WORD_BYTES][:size])
+    words = [word for word in common if len(word.encode()) <= _LONGEST_WORD_BYTES][:size]
     n, firsts, capitals, lasts, dots = (
         np.array([counts[word] for word in words])
         for counts in (seen, first, capital, last, dotted)
@@ -80,7 +84,30 @@ def word_traits(lines: Iterable[str], size: int) -> tuple[list[str], U8Matrix]:
         model.ENDS: (lasts + 0.3) / (n + 3),
         model.DOTTED: dots / (n - lasts + 1),
     }
-    traits = np.zeros((len(words) + 1, model.TRAITS), np.uint8)
+    traits = np.zeros((len(words), model.TRAITS), np.uint8)
     for trait, share in shares.items():
-        traits[1:, trait] = 1 + np.digitize(share, _STEPS[trait])
+        traits[:, trait] = 1 + np.digitize(share, _STEPS[trait])
     return words, traits
+
+
+def lexicon_of(words: Sequence[str], traits: U8Matrix) -> I32:
+    """The earlier a word, the nearer it lies to where its search starts."""
+    packed = (traits.astype(np.int32) << TRAIT_BITS * np.arange(model.TRAITS)).sum(axis=1)
+    entries = {
+        spelling: entry
+        for word, entry in zip(words, packed.tolist(), strict=True)
+        for spelling in (word, word.replace("'", "’"))
+    }
+    slots = np.zeros(2 << len(entries).bit_length(), np.int32)
+    spellings = from_strings([*entries, " " * 8])
+    _enter(spellings, np.array([*entries.values()], np.int32), unicode_tables().lower_shift, slots)
+    return slots
+
+
+@kernel
+def _enter(words: Texts, entries: I32, lower_shift: I32, slots: I32) -> None:
+    for word in range(len(entries)):
+        start, end = words.offsets[word], words.offsets[word + 1]
+        slot, check = find_slot(slots, lower_shift, words.data, start, end)
+        if slots[slot] == 0:
+            slots[slot] = check << CHECK_SHIFT | entries[word]

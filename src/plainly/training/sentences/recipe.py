@@ -1,6 +1,7 @@
 """Builds the shipped sentence model."""
 
 import lzma
+import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
@@ -11,7 +12,7 @@ from plainly.engine.words import words_of
 from plainly.sentences.model import KIND, VERSION
 from plainly.tokens.conventions import ABBREVIATION, BINDING, column_of, conventions
 from plainly.training.sentences import variations
-from plainly.training.sentences.lexicon import word_traits
+from plainly.training.sentences.lexicon import lexicon_of, word_traits
 from plainly.training.sentences.trainer import Passage, train_model
 from plainly.training.treebanks import Sentence, paragraphs, read_treebank
 
@@ -34,14 +35,16 @@ _WORDS = 120_000
 _RUN = 10  # sentences, where a treebank marks no paragraphs
 _UNSPACED = ("ja", "zh")
 _MADE_UP_WEIGHT = 0.4
+_OPENER = re.compile(r"([A-Za-z]+), ")  # such as `Yeah`, which can stand alone too
+_LONGEST_REMARK = 70  # characters
 
 
 def build(data: Path, models: Path) -> None:
     treebanks = {
         name: read_passages(data / f"treebanks/{name}.train.conllu.xz") for name in TREEBANKS
     }
-    words, traits = word_traits(clean_lines(data), _WORDS)
-    model = train_model(list(passages_of(treebanks, data)), words, traits)
+    lexicon = lexicon_of(*word_traits(clean_lines(data), _WORDS))
+    model = train_model(list(passages_of(treebanks, data)), lexicon)
     save_model(models / "sentences.plainly", KIND, VERSION, model)
 
 
@@ -90,6 +93,13 @@ def passages_of(treebanks: Mapping[str, list[list[str]]], data: Path) -> Iterato
     for _ in range(8000):
         post = variations.as_post(random.sample(talk, random.randint(1, 3)), random)
         yield Passage(post, "en", _MADE_UP_WEIGHT)
+    remarks = [line for line in _lines(data / "raw/en.goemotions.txt.xz") if _is_one_sentence(line)]
+    remarks = [line for line in remarks if len(line) < _LONGEST_REMARK and "[" not in line]
+    openers = [f"{found[1]}." for found in map(_OPENER.match, remarks) if found]
+    for _ in range(12_000):
+        chosen = [variations.clipped(line, random) for line in random.sample(remarks, 2)]
+        chosen[0] = random.choice(openers) if random.random() < 0.15 else chosen[0]
+        yield Passage(variations.as_post(chosen, random), "en", _MADE_UP_WEIGHT)
     for _ in range(1000):
         passage = variations.with_hard_ends(random.sample(talk, 5), _abbreviations("en"), random)
         yield Passage(passage, "en", _MADE_UP_WEIGHT)

@@ -8,63 +8,26 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from plainly.engine.arrays import I32Matrix, U8Matrix
+from plainly.engine.arrays import I32, I32Matrix
 from plainly.engine.kernel import kernel
 from plainly.engine.texts import from_strings
-from plainly.engine.words import table_of
 from plainly.engine.workspace import Workspace
 from plainly.sentences import model
-from plainly.sentences.model import ATTRIBUTES, TEMPLATE_SIZE, Model, feature
+from plainly.sentences.features import FEATURES, slot_of
+from plainly.sentences.gaps import SMALL_LETTER
+from plainly.sentences.model import ATTRIBUTES, PICTURED, SLOT_BITS, Model
 from plainly.sentences.splitter import Splitter
-from plainly.sentences.walk import PICTURED
 from plainly.sentences.weighing import BINDING
 from plainly.tokens.conventions import COMMON, column_of, conventions
 from plainly.tokens.tokenizer import tokenizer_for
 from plainly.training.sentences.lexicon import sign_table
 
-# Each line is one feature: attributes of the gap, and of the last and the next word.
-_TEMPLATES = """
-NOTHING
-MARK TRAIL SPACING LEAD
-MARK TRAIL SPACING next.SHAPE
-MARK SPACING last.SHAPE next.SHAPE
-MARK TRAIL OPENING next.SHAPE
-MARK TRAIL LEAD next.SHAPE
-MARK TRAIL SPACING AHEAD
-MARK SPACING next.SHAPE AHEAD
-MARK TRAIL ENCLOSURE
-MARK SPACING SINCE OPENING
-MARK SINCE last.SHAPE
-MARK SPACING next.STARTS
-MARK SPACING next.SHAPE next.CAPITAL_STARTS
-MARK TRAIL next.SHAPE next.STARTS
-MARK TRAIL SPACING last.ENDS
-MARK next.CAPITAL_STARTS next.STARTS last.SHAPE
-MARK last.SHAPE last.DOTTED
-MARK last.DOTTED next.SHAPE
-MARK next.CAPITAL_STARTS
-MARK last.DOTTED next.CAPITAL_STARTS
-MARK last.SHAPE next.CAPITAL_STARTS
-MARK last.SHAPE next.STARTS
-MARK last.SHAPE EARLIER_SHAPE
-MARK last.SHAPE EARLIER_WORD
-MARK last.ENDS next.CAPITAL_STARTS
-MARK last.WORD
-MARK next.WORD next.SHAPE
-MARK last.NEAR_BYTES
-MARK last.MORE_BYTES
-MARK TRAIL next.NEAR_BYTES
-MARK next.MORE_BYTES
-MARK next.STARTS next.CAPITAL_STARTS
-LAST_BYTES SPACING next.SHAPE
-SPACING LINE MARK next.SHAPE
-SPACING OPENING AHEAD MARK
-"""
-_SLOTS = 1 << 18
 _PENALTY = 0.3  # scikit-learn's C
 _LEAST_COUNT = 2
-_SCALE = 32
+_SCALE = 24
 _DOUBT = 0.4  # in log odds: a break where no mark stands needs more than even chances
+#: In real posts, most pictures before a word in lower case end a sentence: more than in ours.
+_PICTURE_ODDS = 1.0
 
 
 class Passage(NamedTuple):
@@ -75,9 +38,8 @@ class Passage(NamedTuple):
     weight: float = 1.0
 
 
-def train_model(passages: Sequence[Passage], words: Sequence[str], traits: U8Matrix) -> Model:
-    templates = np.array([_template(line) for line in _TEMPLATES.strip().splitlines()], np.int32)
-    blank = Model(sign_table(), table_of(words), traits, templates, np.zeros(_SLOTS, np.int16))
+def train_model(passages: Sequence[Passage], lexicon: I32) -> Model:
+    blank = Model(sign_table(), lexicon, np.zeros(1 << SLOT_BITS, np.int8))
     texts = from_strings(["".join(passage.sentences) for passage in passages])
     tokenizer = tokenizer_for(Workspace(), texts)
     tokens, sheet = tokenizer.cut(texts, COMMON), tokenizer.sheet
@@ -97,30 +59,25 @@ def train_model(passages: Sequence[Passage], words: Sequence[str], traits: U8Mat
     is_end = following <= tokens.starts[token]
     text = np.searchsorted(tokens.firsts[: texts.size], token, side="right") - 1
 
-    slots = np.empty((len(gaps), len(templates)), np.int32)
-    _hash_features(templates, gaps, _SLOTS, slots)
+    slots = np.empty((len(gaps), FEATURES), np.int32)
+    _hash_features(gaps, slots)
     used, inverse, counts = np.unique(slots.ravel(), return_inverse=True, return_counts=True)
     values = (counts >= _LEAST_COUNT)[inverse].astype(np.float64)
-    matrix = csr_matrix((values, inverse, np.arange(0, slots.size + 1, len(templates))))
+    matrix = csr_matrix((values, inverse, np.arange(0, slots.size + 1, FEATURES)))
     regression = LogisticRegression(C=_PENALTY, solver="liblinear", fit_intercept=False, tol=1e-3)
     regression.fit(matrix, is_end, np.array([passage.weight for passage in passages])[text])
-    blank.weights[used] = np.rint(_SCALE * regression.coef_[0])
+    weights = np.zeros(len(blank.weights))
+    weights[used] = regression.coef_[0]
     unmarked = (gaps[:, model.MARK] < model.ELLIPSIS) & (gaps[:, model.SPACING] == model.SPACED)
-    blank.weights[np.unique(slots[unmarked & (gaps[:, model.TRAIL] & PICTURED == 0), 1])] -= int(
-        _SCALE * _DOUBT
-    )
-    return blank
-
-
-def _template(line: str) -> list[int]:
-    sides = {"": 0, "last": model.LAST, "next": model.NEXT}
-    parts = (name.rpartition(".") for name in line.split())
-    attributes = [sides[side] + getattr(model, name) for side, _, name in parts]
-    return attributes + [model.NOTHING] * (TEMPLATE_SIZE - len(attributes))
+    weights[np.unique(slots[unmarked & (gaps[:, model.TRAIL] & PICTURED == 0), 1])] -= _DOUBT
+    is_pictured = gaps[:, model.TRAIL] & PICTURED != 0
+    before_small = gaps[:, model.NEXT + model.SHAPE] <= SMALL_LETTER
+    weights[np.unique(slots[is_pictured & before_small, 2])] += _PICTURE_ODDS
+    return blank._replace(weights=np.clip(np.rint(_SCALE * weights), -127, 127).astype(np.int8))
 
 
 @kernel
-def _hash_features(templates: I32Matrix, gaps: I32Matrix, size: int, slots: I32Matrix) -> None:
+def _hash_features(gaps: I32Matrix, slots: I32Matrix) -> None:
     for gap in range(len(gaps)):
-        for template in range(len(templates)):
-            slots[gap, template] = feature(templates, template, gaps[gap]) & (size - 1)
+        for feature in range(FEATURES):
+            slots[gap, feature] = slot_of(feature, gaps[gap])

@@ -3,6 +3,7 @@
 A passage is a list of sentences, each with the white space that follows it.
 """
 
+import re
 import textwrap
 from collections.abc import Sequence
 from random import Random
@@ -13,17 +14,43 @@ _EMOTICONS = (":)", ":(", ":D", ";)", ":P", ":-)", "<3", "xD", ":/", "^_^")
 _DOTTED = ("U.S.", "U.K.", "a.m.", "p.m.", "P.M.", "D.C.", "B.C.", "N.Y.", "S.A.")
 _QUOTES = (('"', '"'), ("'", "'"), ("“", "”"), ("„", "“"), ("«", "»"))
 _LINK = "http://example.com/a1"
+_SUBJECT = re.compile(r"(?:I['’]m|I am|I['’]ve|I|It['’]s|It is|That['’]s|This is) (?=\w+ \w)")
+_BEFORE_THINGS = re.compile("an?|the|my|y?our|some|of|with|to|for|i|we|is|so", re.I)
+
+
+def clipped(sentence: str, random: Random) -> str:
+    """Often without its subject, as posts are: `Going to bed`."""
+    if (subject := _SUBJECT.match(sentence)) and random.random() < 0.5:
+        return sentence[subject.end()].upper() + sentence[subject.end() + 1 :]
+    return sentence
+
+
+def _put_picture(words: list[str], random: Random) -> None:
+    """Inside a sentence, a picture stands for a word, beside it, or before a conjunction."""
+    joints = [at for at in range(2, len(words) - 1) if words[at] in ("and", "but", "because", "or")]
+    if joints and random.random() < 0.6:
+        at = random.choice(joints)
+        words[at - 1] = f"{words[at - 1].rstrip(',')} {_picture(random)}"
+        return
+    places = [at for at in range(1, len(words) - 1) if _BEFORE_THINGS.fullmatch(words[at - 1])]
+    at = random.choice(places or range(1, len(words) - 1))
+    if random.random() < 0.5:
+        words[at] = _picture(random)
+    else:
+        words.insert(at + 1, _picture(random))
 
 
 def as_post(sentences: Sequence[str], random: Random) -> list[str]:
     """Often without capitals, and with pictures, tags or line breaks for ends."""
     (casing,) = random.choices((str.strip, str.lower, str.upper), (58, 39, 3))
     pictured, lined = random.random() < 0.5, random.random() < 0.25
-    post = []
+    post, after_picture = [], False
     for number, sentence in enumerate(map(casing, sentences), 1):
+        if after_picture and casing is str.strip and random.random() < 0.5:
+            sentence = sentence[:1].lower() + sentence[1:]
         words = sentence.split(" ")
-        if pictured and len(words) > 3 and random.random() < 0.2:
-            words.insert(random.randrange(1, len(words) - 1), _picture(random))
+        if pictured and len(words) > 3 and random.random() < 0.12:
+            _put_picture(words, random)
         if number == 1 and random.random() < 0.3:
             words.insert(0, random.choice(["@user", "@user", "RT @user:", "@user @user"]))
         if len(words) > 3 and random.random() < 0.15:
@@ -31,7 +58,7 @@ def as_post(sentences: Sequence[str], random: Random) -> list[str]:
             words[at] = random.choice("#@") + words[at] if words[at].isalpha() else words[at]
         sentence, is_last = " ".join(words), number == len(sentences)
         bare = sentence.removesuffix(".") or sentence
-        if pictured and random.random() < 0.6:
+        if after_picture := pictured and random.random() < 0.7:
             picture = _picture(random)
             space = " " if picture.isascii() else random.choice(["", " ", " "])
             sentence = random.choice([bare, bare, sentence]) + space + picture
@@ -89,15 +116,20 @@ def with_hard_ends(sentences: Sequence[str], short: Sequence[str], random: Rando
         shortened = " ".join(words[: random.choice([*inner[1:], len(words)])]).rstrip(".!?")
         if roll < 0.25:
             sentence = f"{shortened} {abbreviation}"
+        elif roll < 0.29 and inner and short:  # a reference
+            at, reference = random.choice(inner), f"{random.choice(short)} {random.randint(1, 300)}"
+            inside = " ".join([*words[:at], reference, *words[at:]])
+            sentence = random.choice([inside, f"{shortened} {reference}."])
         elif roll < 0.5 and names:
             words.insert(random.choice(names), abbreviation)
             sentence = " ".join(words)
         elif roll < 0.62 and inner:
-            aside = random.choice(
-                [abbreviation, abbreviation, abbreviation, "...", ". . .", "[...]"]
-            )
+            unlisted = f"{words[random.choice(inner)][: random.randint(2, 4)].rstrip('.,')}."
+            aside = random.choice([abbreviation] * 3 + [unlisted] * 3 + ["...", ". . .", "[...]"])
             words.insert(random.choice(inner), aside)
             sentence = " ".join(words)
+        elif roll < 0.66 and " I " in sentence:
+            sentence = sentence.replace(" I ", random.choice([" . . . I ", " ... I "]), 1)
         elif roll < 0.72 and inner:
             at, (opening, closing) = (
                 random.choice(inner),
