@@ -8,6 +8,7 @@ from plainly.engine.arrays import F32, I32, U8, F32Matrix, I32Matrix, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.unicode import Unicode
+from plainly.engine.words import WordTable
 from plainly.tagging.chain import (
     Chain,
     Transitions,
@@ -29,9 +30,10 @@ from plainly.tagging.features import (
 )
 from plainly.tagging.lanes import LANES, I8Matrix, load, padded, plus, spread, store, times
 from plainly.tagging.model import WEIGHT_STEP
+from plainly.tagging.notebook import regrown
 from plainly.tagging.roles import ROLES, VACANT, Described
 from plainly.tagging.spelling import MAX_LETTERS, read_letters
-from plainly.tagging.words import KIND, ROW, regrown
+from plainly.tagging.words import KIND, ROW
 from plainly.tokens.kinds import HASHTAG, URL, WORD
 from plainly.tokens.scanner import Tokens
 
@@ -52,7 +54,7 @@ class Field(NamedTuple):
 
 class Source(NamedTuple):
     unicode: Unicode
-    data: U8
+    spellings: WordTable  # by row of the word notes
     tokens: Tokens
     described: Described
 
@@ -86,10 +88,11 @@ def field_of(transitions: F32Matrix, role_labels: int, capital_nouns: U8) -> Fie
 
 
 def sums_with_room(words: int, labels: int, earlier: WordSums | None) -> WordSums:
-    earlier = earlier or WordSums(
-        np.empty((0, 1), np.uint8), np.empty((0, padded(labels)), np.float32)
-    )
+    if earlier is None:
+        earlier = WordSums(np.empty((0, 1), np.uint8), np.empty((0, padded(labels)), np.float32))
     kept = len(earlier.fields)
+    if kept >= 2 * words:
+        return earlier
     grown = WordSums(*(regrown(matrix, kept, 2 * words) for matrix in earlier))
     grown.fields[kept:] = 0
     return grown
@@ -107,11 +110,11 @@ def empty_lattice(tokens: int, labels: int) -> Lattice:
 @inline_kernel
 def own_features(source: Source, token: int, letters: I32, rows: I32) -> int:
     """Write the rows that depend on the token alone, and return their number."""
-    tokens = source.tokens
-    if URL <= tokens.kinds[token] <= HASHTAG:
+    facts, spellings = source.described.facts[token], source.spellings
+    if URL <= facts[KIND] <= HASHTAG:
         return 0
-    start, end = tokens.starts[token], tokens.ends[token]
-    length, _ = read_letters(source.unicode, source.data, start, end, letters)
+    start, end = spellings.offsets[facts[ROW]], spellings.offsets[facts[ROW] + 1] - 1
+    length, _ = read_letters(source.unicode, spellings.data, start, end, letters)
     return word_features(letters, length, rows)
 
 
@@ -158,7 +161,7 @@ def _sum_words(
         if words.fields[slot, 0] != number + 1:
             count = own_features(source, token, lattice.letters, rows)
             _sum_rows(weights, rows, count, words.sums, slot, words.sums.shape[1])
-            words.fields[slot, 0] = (number + 1) * (row < described.lasting[0])
+            words.fields[slot, 0] = number + 1
 
 
 @kernel

@@ -7,11 +7,12 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32, U8, I32Matrix, U8Matrix
 from plainly.engine.sheet import Sheet
-from plainly.engine.texts import from_strings
 from plainly.engine.unicode import unicode_tables
+from plainly.engine.words import table_of
 from plainly.engine.workspace import Workspace
 from plainly.language.identifier import Identifier, shipped_identifier
 from plainly.tagging.field import Source
+from plainly.tagging.notebook import Notebook, empty_notes
 from plainly.tagging.roles import (
     TOKEN_FACTS,
     VACANT,
@@ -23,13 +24,11 @@ from plainly.tagging.roles import (
 )
 from plainly.tagging.spelling import shipped_names
 from plainly.tagging.words import (
-    ROW,
     UNITS,
     Knowledge,
     Loans,
-    Notebook,
     empty_scratch,
-    note_tokens,
+    note_words,
 )
 from plainly.tokens.kinds import WORD
 from plainly.tokens.scanner import Tokens
@@ -83,15 +82,11 @@ class Languages:
 
     def _english_leads(self) -> F32:
         """By label, in nats: how much likelier plain English words are in English."""
-        words = from_strings([*_PLAIN_ENGLISH.split(), " " * 8])
-        count, offsets = words.size - 1, words.offsets.astype(np.int32)
-        kinds, ids = np.full(count, WORD, np.uint8), np.arange(count, dtype=np.int32)
-        firsts, wanted = np.array([0, count], np.int32), np.ones(1, np.uint8)
-        tokens = Tokens(offsets[:-1], offsets[1:], kinds, ids, firsts, wanted)
+        words = [word + chr(WORD) for word in _PLAIN_ENGLISH.split()]
+        notes, count = empty_notes(table_of(words), len(words), self.width), len(words)
         known = self._knowledge(np.zeros(self.width, np.float32), ())
-        notes, facts = Notebook(count, self.width).notes, np.empty((count, TOKEN_FACTS), np.int32)
-        note_tokens(self._model, known, words.data, tokens, wanted, notes, empty_scratch(0), facts)
-        costs = notes.costs[facts[:, ROW]].astype(np.float32) / UNITS
+        note_words(self._model, known, notes, empty_scratch(0))
+        costs = notes.costs.astype(np.float32) / UNITS
         leads: F32 = np.sort(costs - costs[:, [self.english]], axis=0)[count // 2]
         return leads
 
@@ -133,21 +128,17 @@ class Languages:
         english_hurdles: F32,
         priors: Priors,
         fields: U8Matrix,
-    ) -> tuple[Source, int]:
-        """Describe the wanted texts, whose words must have their ids, and fill OPEN `roles`.
-
-        The number is that of the rows in the word notes.
-        """
+    ) -> tuple[Source, Notebook]:
+        """Describe the wanted texts, whose words should have their ids, and fill OPEN `roles`."""
         facts = np.empty((tokens.firsts.item(len(roles)), TOKEN_FACTS), np.int32)
-        book = workspace.notes(self, lambda capacity: Notebook(capacity, self.width))
-        model, known, scratch = self._model, self._known, workspace.buffers(empty_scratch)
-        while not note_tokens(model, known, sheet.data, tokens, wanted, book.notes, scratch, facts):
-            book.grow()
-        described = Described(facts, roles, np.empty(len(roles), np.int32), book.notes.used)
+        book = workspace.notes(self, lambda rows: Notebook(rows, self.width, workspace.table.seed))
+        book.find_rows(sheet.data, tokens, wanted, facts)
+        note_words(self._model, self._known, book.notes, workspace.buffers(empty_scratch))
+        described = Described(facts, roles, np.empty(len(roles), np.int32))
         standings = Standings(np.empty(self.width, np.int32), np.empty(self.width, np.int16))
-        costs, casting = book.notes.costs, Casting(priors, self.chiefs, fields)
-        cast_roles(tokens.firsts, wanted, costs, casting, english_hurdles, standings, described)
-        return Source(known.unicode, sheet.data, tokens, described), len(costs)
+        casting, firsts = Casting(priors, self.chiefs, fields), tokens.firsts
+        cast_roles(firsts, wanted, book.notes, casting, english_hurdles, standings, described)
+        return Source(self._known.unicode, book.notes.spellings, tokens, described), book
 
 
 def code_of(label: str) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I16, I32, I64, U8, I32Matrix, U8Matrix
+from plainly.engine.arrays import F32, I16, I32, U8, I32Matrix, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import prefetch
 from plainly.tagging.spelling import CAMEL, LIKELY_NAME, SMALL, TITLE
@@ -27,6 +27,8 @@ from plainly.tagging.words import (
     ROW,
     SHAPE,
     UNITS,
+    WordNotes,
+    copy_facts,
 )
 from plainly.tokens.kinds import WORD
 
@@ -68,7 +70,6 @@ class Described(NamedTuple):
     facts: I32Matrix  # by token
     roles: I32Matrix  # by text: labels of the language identifier
     fields: I32  # by text
-    lasting: I64  # one item: the rows of the word notes from here on serve only this piece
 
 
 class Standings(NamedTuple):
@@ -178,23 +179,25 @@ def _fill_costs(facts: I32Matrix, costs: U8Matrix, roles: I32) -> None:
 def cast_roles(
     firsts: I32,
     wanted: U8,
-    costs: U8Matrix,
+    notes: WordNotes,
     casting: Casting,
     english_hurdles: F32,
     standings: Standings,
     out: Described,
 ) -> None:
-    """Fill the wanted texts' OPEN role, their field, and their tokens' costs.
+    """Fill the wanted texts' OPEN role, their field, and the rest of their tokens' facts.
 
     English loses its role in a text whose words say less for it than the text's hurdle. The
     first two roles change places where a specialist wants that.
     """
     priors, chiefs, fields = casting
+    costs = notes.costs
     for text in range(len(wanted)):
         if not wanted[text]:
             out.fields[text] = UNWANTED
             continue
         roles, facts = out.roles[text], out.facts[firsts[text] : firsts[text + 1]]
+        copy_facts(notes.facts, firsts[text], firsts[text + 1], out.facts)
         role = FIRST if roles[FIRST] == OPEN else SECOND
         _fill_costs(facts, costs, roles)
         if roles[role] == OPEN:

@@ -14,7 +14,6 @@ from plainly.engine.workspace import Workspace
 from plainly.tagging.choice import Choice
 from plainly.tagging.field import (
     Field,
-    WordSums,
     empty_lattice,
     field_of,
     label_tokens,
@@ -33,17 +32,6 @@ class Tags(NamedTuple):
     names: Sequence[str]
     labels: I32
     confidences: F32
-
-
-class _Memory:
-    """The sums of the words that one thread has met."""
-
-    sums: WordSums | None = None
-
-    def with_room(self, words: int, labels: int) -> WordSums:
-        if self.sums is None or len(self.sums.fields) < 2 * words:
-            self.sums = sums_with_room(words, labels, self.sums)
-        return self.sums
 
 
 class Tagger:
@@ -80,14 +68,15 @@ class Tagger:
         if model.languages is not None:
             hurdles[:] = 0
             roles[:] = [self.languages.index.get(code or "", VACANT) for code in model.languages]
-        source, words = self.languages.describe(
+        source, book = self.languages.describe(
             workspace, sheet, tokens, wanted, roles, hurdles, choice.priors, self._field_of
         )
         firsts, width = tokens.firsts[: len(roles) + 1], model.stored.weights.shape[1]
         labels = np.zeros(firsts[-1], np.int32)
         confidences = np.zeros(len(labels) if with_confidences else 0, np.float32)
         lattice = empty_lattice(int((firsts[1:] - firsts[:-1]).max(initial=0)), width)
-        sums = workspace.notes(self, lambda _: _Memory()).with_room(words, width)
+        sums = sums_with_room(len(book.notes.facts), width, book.extras.get(self))
+        book.extras[self] = sums
         for number in set(source.described.fields.tolist()) - {UNWANTED}:
             (field, weights), own = self._field(number), len(model.labels)
             label_tokens(field, weights, number, source, sums, lattice, own, labels, confidences)

@@ -1,17 +1,15 @@
 """What is known about a token out of context. It is worked out once for each distinct word."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plainly.engine.arrays import F32, I32, I64, U8, I32Matrix, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.unicode import Unicode
-from plainly.engine.words import ABSENT
+from plainly.engine.words import WordTable
 from plainly.language.feature_table import (
-    FeatureTable,
     bucket_of,
     find_feature,
     label_of,
@@ -21,25 +19,19 @@ from plainly.language.model import FIRST_LABEL, STOP_LABEL, Model
 from plainly.language.spelling import spell
 from plainly.language.word_scores import WordScratch, add_word_scores, largest, word_scratch
 from plainly.tagging.spelling import (
-    MARKS,
     MAX_LETTERS,
-    NUMERAL,
-    PICTURE,
-    STOP,
-    TAG,
     hash_letters,
     name_class,
     read_letters,
 )
-from plainly.tokens import kinds
-from plainly.tokens.scanner import Tokens
+from plainly.tokens.kinds import WORD
 
 # Columns of a word's facts.
-LENGTH, SHAPE, CODE, ENDING, NAME_CLASS, RARITY, SPREAD, KIND = range(8)
+LENGTH, CODE, ENDING, NAME_CLASS, RARITY, SPREAD, KIND = range(7)
 #: Its cost in English, and the lowest in any language with that language's handicap.
-IN_ENGLISH, RIVAL, WORD_FACTS = range(8, 11)
-#: A token's facts are those of its word, its row in the notes, and its cost in each role.
-ROW, COSTS = WORD_FACTS, WORD_FACTS + 1
+IN_ENGLISH, RIVAL, WORD_FACTS = range(7, 10)
+#: A token's facts are those of its word, its row in the notes, its shape and its cost by role.
+ROW, SHAPE, COSTS = range(WORD_FACTS, WORD_FACTS + 3)
 #: A cost says how much less likely a word is in a language than in its best one, in nats times:
 UNITS = 8
 HIGHEST_COST = 255
@@ -49,12 +41,8 @@ _IMPOSSIBLE = -1e4
 _LONG, _RARE = 6, -17.0
 #: ...and a language that does not list it pays so much a letter, and at least so much in all.
 _LETTER_COST, _LEAST_LOAN_COST = 2.4, 5.0
-_FULL_STOP, _QUESTION_MARK, _EXCLAMATION_MARK, _COLON, _QUOTE = b'.?!:"'
-#: Before the word ids come keys for signs of one byte, and for each kind of link or tag.
-_BYTE_KEYS, _OWN_KEYS = 128, 128 + len(kinds.KIND_NAMES)
-_KIND_BITS = 4
-_AHEAD = 8  # tokens: memory is asked for this long before it is read
-_FIRST_ROOM, _GROWTH = 1 << 12, 4
+_BATCH, _AHEAD = 32, 16  # new words, and tokens, whose memory is asked for before it is read
+_ENTRIES_IN_A_LINE = 16
 
 
 class Loans(NamedTuple):
@@ -80,10 +68,10 @@ class Knowledge(NamedTuple):
 
 
 class WordNotes(NamedTuple):
-    """The words that were met have the first rows. The last serve a piece's tokens with no key."""
+    """By the id of a spelling, which is in lower case and ends in a byte for its kind."""
 
-    rows: I32  # by key: its row above the kind of token that it was noted as, or 0
-    used: I64
+    spellings: WordTable
+    noted: I64  # one item: how many rows are filled
     facts: I32Matrix
     costs: U8Matrix  # by label of the language identifier, padded
 
@@ -92,45 +80,13 @@ class Scratch(NamedTuple):
     word: WordScratch
     letters: I32
     totals: F32
-
-
-class Notebook:
-    """Notes that grow with the number of words met."""
-
-    def __init__(self, capacity: int, width: int) -> None:
-        self.notes = WordNotes(
-            np.zeros(_OWN_KEYS + capacity, np.int32),
-            np.ones(1, np.int64),
-            np.empty((_FIRST_ROOM, WORD_FACTS), np.int32),
-            np.empty((_FIRST_ROOM, width), np.uint8),
-        )
-
-    def grow(self) -> None:
-        rows, used, facts, costs = self.notes
-        room, kept = _GROWTH * len(facts), used.item()
-        self.notes = WordNotes(rows, used, *(regrown(old, kept, room) for old in (facts, costs)))
-
-
-def regrown(matrix: NDArray[Any], kept: int, room: int) -> NDArray[Any]:
-    """The first `kept` rows of a matrix, and more that take no memory until they are written."""
-    grown = np.empty((room, matrix.shape[1]), matrix.dtype)
-    grown[:kept] = matrix[:kept]
-    return grown
+    codes: I64  # of a batch of new words, as the identifier hashes them
 
 
 def empty_scratch(_room: int) -> Scratch:
     word = word_scratch()
-    return Scratch(word, np.zeros(MAX_LETTERS, np.int32), np.zeros_like(word.own))
-
-
-@inline_kernel
-def _shape_of_sign(kind: int, first_byte: int) -> int:
-    if kind == kinds.PUNCT:
-        ends = first_byte in (_FULL_STOP, _QUESTION_MARK, _EXCLAMATION_MARK, _COLON, _QUOTE)
-        return STOP if ends else MARKS
-    if kind == kinds.NUMBER or kind >= kinds.PHONE:
-        return NUMERAL
-    return TAG if kinds.URL <= kind <= kinds.HASHTAG else PICTURE
+    letters, codes = np.zeros(MAX_LETTERS, np.int32), np.zeros(_BATCH, np.int64)
+    return Scratch(word, letters, np.zeros_like(word.own), codes)
 
 
 @inline_kernel
@@ -179,32 +135,21 @@ def _score_if_english(model: Model, english: int, code: int, length: int, own: F
 
 
 @kernel
-def _note_token(
-    model: Model,
-    known: Knowledge,
-    data: U8,
-    start: int,
-    end: int,
-    kind: int,
-    code: int,
-    scratch: Scratch,
-    facts: I32,
-    costs: U8,
+def _note_word(
+    model: Model, known: Knowledge, notes: WordNotes, row: int, code: int, scratch: Scratch
 ) -> None:
-    """Fill the facts of the token `data[start:end]`, and its costs if it is a word."""
-    letters = scratch.letters
-    if kinds.URL <= kind <= kinds.HASHTAG:
-        end = start  # nothing is learned about a particular link or user
-    length, shape = read_letters(known.unicode, data, start, end, letters)
-    facts[LENGTH], facts[KIND] = length, kind
-    facts[CODE] = hash_letters(letters, 0, length) >> 32 if end > start else kind
+    """Fill a row's facts, and its costs if it is a word."""
+    data, offsets, letters = notes.spellings.data, notes.spellings.offsets, scratch.letters
+    start, end = offsets[row], offsets[row + 1] - 1
+    facts, costs = notes.facts[row], notes.costs[row]
+    length, _ = read_letters(known.unicode, data, start, end, letters)
+    facts[LENGTH], facts[KIND] = length, data[end]
+    facts[CODE] = hash_letters(letters, 0, length) >> 32 if end > start else facts[KIND]
     facts[ENDING] = hash_letters(letters, max(length - 3, 0), length) >> 32
-    if kind != kinds.WORD:
-        facts[SHAPE] = _shape_of_sign(kind, data[start])
+    if facts[KIND] != WORD:
         facts[NAME_CLASS] = facts[RARITY] = facts[SPREAD] = 0
         facts[IN_ENGLISH] = facts[RIVAL] = HIGHEST_COST
         return
-    facts[SHAPE] = shape
     prefetch(known.names, hash_letters(letters, 1, length - 1) & (len(known.names) - 1))
     own = scratch.word.own
     own[: len(costs)] = _IMPOSSIBLE  # only the labels of the word's script get a score
@@ -215,87 +160,38 @@ def _note_token(
 
 
 @inline_kernel
-def _ask_ahead(table: FeatureTable, code: int, earlier: int) -> None:
-    """Start fetching a word's bucket in the identifier's lists, and an `earlier` one's entries."""
-    prefetch(table.buckets, bucket_of(code, len(table.buckets) - 1))
-    bucket = bucket_of(earlier, len(table.buckets) - 1)
-    prefetch(table.entries, table.buckets[bucket])
-    prefetch(table.entries, table.buckets[bucket + 1])
-
-
-@inline_kernel
-def _key(data: U8, tokens: Tokens, token: int) -> int:
-    """What a token shares its notes by, or ABSENT."""
-    kind, start = tokens.kinds[token] + 0, tokens.starts[token]
-    if kinds.URL <= kind <= kinds.HASHTAG:
-        return _BYTE_KEYS + int(kind)
-    if tokens.words[token] != ABSENT:
-        return _OWN_KEYS + int(tokens.words[token])
-    return int(data[start] & 0x7F) if tokens.ends[token] == start + 1 else ABSENT
-
-
-@inline_kernel
-def _assign_rows(
-    data: U8, tokens: Tokens, wanted: U8, notes: WordNotes, out: I32Matrix
-) -> tuple[int, bool]:
-    """Give each token its row. Return how many rows are new, and whether there were enough.
-
-    The first column of `out` lists the tokens that have the new ones.
-    """
-    rows, used, facts, _ = notes
-    passing, new, last = len(facts), 0, len(out) - 1
-    for text in range(len(wanted)):
-        for token in range(tokens.firsts[text], tokens.firsts[text + 1] if wanted[text] else 0):
-            prefetch(rows, _OWN_KEYS + tokens.words[min(token + _AHEAD, last)])
-            key, kind = _key(data, tokens, token), tokens.kinds[token] + 0
-            found = rows[key] + 0 if key != ABSENT else 0
-            row = found >> _KIND_BITS
-            if row == 0 or found != row << _KIND_BITS | kind:
-                if used[0] == passing:
-                    return new, False
-                if row or key == ABSENT:
-                    row = passing = passing - 1
-                else:
-                    row, rows[key] = used[0], used[0] << _KIND_BITS | kind
-                    used[0] += 1
-                out[new, 0] = token
-                new += 1
-            out[token, ROW] = row
-    return new, True
+def _ask_ahead(model: Model, data: U8, offsets: I32, scratch: Scratch) -> None:
+    """Hash a batch of spellings, and start fetching their entries in the identifier's lists."""
+    buckets, entries, size = model.words.buckets, model.words.entries, len(offsets) - 1
+    for at in range(size):
+        start, end = offsets[at], offsets[at + 1] - 1
+        scratch.codes[at] = spell(model.alphabet, data, start, end, scratch.word.letters)[2]
+        prefetch(buckets, bucket_of(scratch.codes[at], len(buckets) - 1))
+    for code in scratch.codes[:size]:
+        first = buckets[bucket_of(code, len(buckets) - 1)]
+        prefetch(entries, first)
+        prefetch(entries, first + _ENTRIES_IN_A_LINE)
 
 
 @kernel
-def note_tokens(
-    model: Model,
-    known: Knowledge,
-    data: U8,
-    tokens: Tokens,
-    wanted: U8,
-    notes: WordNotes,
-    scratch: Scratch,
-    out: I32Matrix,
-) -> bool:
-    """Fill the wanted texts' facts up to `COSTS`. Return whether the notes had room."""
-    facts, costs = notes.facts, notes.costs
-    new, complete = _assign_rows(data, tokens, wanted, notes, out)
-    code = following = 0  # the identifier's hashes of the word at hand and the next
-    for at in range(-2, new if new else -2):
-        later = out[min(at + 2, new - 1), 0]
-        start, end = tokens.starts[later], tokens.ends[later]
-        latest = spell(model.alphabet, data, start, end, scratch.word.letters)[2]
-        _ask_ahead(model.words, latest, following)
-        if at >= 0:
-            token = out[at, 0]
-            start, end, kind = tokens.starts[token], tokens.ends[token], tokens.kinds[token]
-            own, own_costs = facts[out[token, ROW]], costs[out[token, ROW]]
-            _note_token(model, known, data, start, end, kind, code, scratch, own, own_costs)
-        code, following = following, latest
-    for text in range(len(wanted) if complete else 0):
-        for token in range(tokens.firsts[text], tokens.firsts[text + 1] if wanted[text] else 0):
-            later = out[min(token + 2 * _AHEAD, len(out) - 1), ROW] * WORD_FACTS
-            prefetch(facts, later)
-            prefetch(facts, later + WORD_FACTS - 1)
-            own, noted = out[token], facts[out[token, ROW]]
-            for fact in range(WORD_FACTS):
-                own[fact] = noted[fact]
-    return complete
+def note_words(model: Model, known: Knowledge, notes: WordNotes, scratch: Scratch) -> None:
+    """Fill the rows of the new spellings, for which there must be room."""
+    spellings = notes.spellings
+    for first in range(notes.noted[0], spellings.used[0], _BATCH):
+        stop = min(first + _BATCH, spellings.used[0])
+        _ask_ahead(model, spellings.data, spellings.offsets[first : stop + 1], scratch)
+        for row in range(first, stop):
+            _note_word(model, known, notes, row, scratch.codes[row - first], scratch)
+    notes.noted[0] = spellings.used[0]
+
+
+@inline_kernel
+def copy_facts(noted: I32Matrix, first: int, stop: int, out: I32Matrix) -> None:
+    """Give some tokens the facts of their rows."""
+    for token in range(first, stop):
+        later = out[min(token + _AHEAD, len(out) - 1), ROW] * WORD_FACTS
+        prefetch(noted, later)
+        prefetch(noted, later + WORD_FACTS - 1)
+        own, row = out[token], noted[out[token, ROW]]
+        for fact in range(WORD_FACTS):
+            own[fact] = row[fact]
