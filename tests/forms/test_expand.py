@@ -4,6 +4,7 @@ import random
 import pytest
 
 import plainly
+from plainly.forms import expansions
 from plainly.forms.contractions import needs_context, words_in, words_of
 
 EXPANDED = {
@@ -115,3 +116,11 @@ def test_context_is_skipped_only_where_it_changes_nothing():
         form, before, after = choose.choice(forms), *(choose.choices(pool, k=n) for n in (2, 5))
         if not needs_context(form, after[0]):
             assert words_in(form, before, after) == words_of(form)
+
+
+def test_skipping_texts_without_short_forms_changes_nothing():
+    short = [*expansions._listed(), "Jan. 5", "5 Sept 2020", "she’s", "'tis"]
+    cased = [case(form) for form in short for case in (str, str.upper, str.title)]
+    texts = [frame.format(form) for form in cased for frame in ("{}", "See {} Li 5", "(7 {}) 8")]
+    unsifted = plainly.Pipeline(expansions={"unheard": "of"})
+    assert plainly.expand(texts, lang="en") == unsifted.expand(texts, lang="en")

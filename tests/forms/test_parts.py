@@ -21,6 +21,8 @@ import plainly
         ("es", "#FelizAñoNuevo", "Feliz Año Nuevo"),
         ("es", "#madrugada", ""),
         ("es", "dámelo", "da me lo"),
+        ("es", "cuéntaselo", "cuenta se lo"),
+        ("it", "portamelo", "porta me lo"),
         ("es", "diciéndoselo", "diciendo se lo"),
         ("es", "vámonos", "vamos nos"),
         ("es", "dime", "di me"),

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plainly.engine.arrays import U8
+from plainly.engine.sheet import Sheet
 from plainly.errors import InputError
 from plainly.forms.abbreviations import Place, abbreviation, with_full_month
 from plainly.forms.contractions import (
@@ -19,10 +20,12 @@ from plainly.forms.contractions import (
     words_in,
 )
 from plainly.forms.inner_words import neighbours, unsettled
+from plainly.forms.short_forms import sieve_of, sift_texts
 from plainly.forms.traits import data_file, meets_english
 from plainly.forms.vocabulary import Run, Vocabulary, run_of
 from plainly.forms.words import Words
 from plainly.tokens.kinds import DATE, HASHTAG
+from plainly.tokens.scanner import Tokens
 
 #: What a form is to the expander. An open one depends on its context; a dotted one needs a dot.
 _SETTLED, _CONTRACTION, _OPEN, _DOTTED, _DOT, _JOINER = range(1, 7)
@@ -58,6 +61,13 @@ class Expander:
         self._starts = {
             short.lower()[:end] for short in self._added for end in range(1, len(short) + 1)
         }
+
+    def wanted_texts(self, sheet: Sheet, tokens: Tokens, count: int) -> U8:
+        """Those that may have something to expand, whatever their language."""
+        wanted = np.ones(count, np.uint8)
+        if not self._added:
+            sift_texts(_sieve(), sheet, tokens, wanted)
+        return wanted
 
     def expansions(self, words: Words, touches: NDArray[np.bool_]) -> dict[int, str]:
         """The full forms, by token. `touches` tells if a token follows another with no space.
@@ -110,7 +120,7 @@ def _built_in(run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
     settled = np.flatnonzero(((roles == _SETTLED) | (roles == _CONTRACTION)) & ~is_open)
     found: dict[int, str | None]
     found = dict(zip(settled.tolist(), notes.alone[ids[settled]].tolist(), strict=True))
-    tokens, form = np.flatnonzero(is_open), run.words.form
+    tokens, form = np.flatnonzero(is_open), run.form
     texts = np.searchsorted(run.words.firsts, tokens, side="right")
     limits = np.stack((run.words.firsts[texts - 1], run.words.firsts[texts]), axis=1).tolist()
     for token, around, (first, stop) in zip(
@@ -142,11 +152,14 @@ def _full(place: Place, language: str) -> str | None:
 
 def _classify(vocabulary: Vocabulary, first: int) -> _Roles:
     written, folded = vocabulary.written[first:], vocabulary.folded[first:]
-    found = []
+    roles = np.zeros(len(written), np.uint8)
     for batch in vocabulary.batches(first):
         listed = _listed() if meets_english(batch.language) else {}
-        found += [_CONTRACTION if "'" in f[:-1] else listed.get(f, 0) for f in batch.folded]
-    roles = np.array(found, np.uint8)
+        for row in batch.rows_in(listed) if listed else ():
+            roles[batch.start + row] = listed[batch.folded[row]]
+        for row in batch.marked:
+            if "'" in batch.folded[row][:-1]:
+                roles[batch.start + row] = _CONTRACTION
     notes = _Roles(roles, np.zeros(len(roles), bool), np.full(len(roles), None))
     for row in np.flatnonzero((roles == _SETTLED) | (roles == _CONTRACTION)).tolist():
         if roles[row] == _SETTLED and not written[row].islower():
@@ -174,14 +187,20 @@ def _listed() -> dict[str, int]:
     )
 
 
+@cache
+def _sieve() -> U8:
+    return sieve_of(form for form, role in _listed().items() if role in (_SETTLED, _OPEN))
+
+
 def _contraction(place: Place, is_english: bool) -> str | None:
     """In another language, only what cannot be a word of its own is expanded."""
     words = words_in(place.form, place.before, place.after)
     known = classes()
-    is_sure = words[0].lower() in known.subjects | known.personal or words[-1].lower() == "not"
+    host = words[0].lower()
+    is_sure = host in known.subjects or host in known.personal or words[-1].lower() == "not"
     if len(words) == 1 or words[-1] in POSSESSIVE or not (is_english or is_sure):
         return None
-    if words[0].lower() == "can" and words[1].lower() == "not":
+    if host == "can" and words[1].lower() == "not":
         words = (words[0] + words[1], *words[2:])
     return " ".join(words)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from plainly.errors import InputError
 from plainly.forms.stop_words import stop_words
-from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary, run_of
+from plainly.forms.vocabulary import Run, Vocabulary, run_of
 from plainly.forms.words import words_from
 
 #: Expressions and tokens are compared piece by piece, so it does not matter how `St.` was cut.
@@ -39,14 +39,13 @@ class Expressions:
             node[_COMPLETE] = {}
 
     def joins_of(self, run: Run) -> NDArray[np.bool_]:
-        joins, written = np.zeros(len(run.ids), bool), run.vocabulary.written
+        joins = np.zeros(len(run.ids), bool)
         starts = np.flatnonzero(run.vocabulary.notes(self._find_starts).can_start[run.ids])
         stops = run.words.firsts[np.searchsorted(run.words.firsts, starts, side="right")]
         for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
             node = None if joins[start] else self._tree
             for token in range(start, stop):
-                word = run.ids.item(token)
-                for piece in _pieces(written[word] if word != NO_WORD else run.words.form(token)):
+                for piece in _pieces(run.form(token)):
                     node = node and node.get(piece)
                 if not node:
                     break

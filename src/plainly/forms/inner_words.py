@@ -73,6 +73,8 @@ def settled_ids(run: Run) -> I32:
 
 def unsettled(run: Run, tokens: I64) -> I64:
     """Those of these contractions that need a closer look at their context."""
+    if len(tokens) == 0:
+        return tokens
     folded = run.vocabulary.folded.__getitem__
     own, following = run.ids[tokens].tolist(), run.ids.take(tokens + 1, mode="clip").tolist()
     needed = map(needs_context, map(folded, own), map(folded, following))
@@ -82,6 +84,8 @@ def unsettled(run: Run, tokens: I64) -> I64:
 
 def neighbours(run: Run, tokens: I64) -> list[tuple[list[str], list[str]]]:
     """For each token the two folded forms before it and the five after; "" past its text."""
+    if len(tokens) == 0:
+        return []
     texts = np.searchsorted(run.words.firsts, tokens, side="right")
     around = tokens[:, None] + np.array((-2, -1, 1, 2, 3, 4, 5))
     inside = (around >= run.words.firsts[texts - 1, None]) & (

@@ -165,6 +165,10 @@ class Run:
         self.ids = vocabulary.ids(words.forms, words.kinds, self.codes)
         self._done: dict[Hashable, Any] = {}
 
+    def form(self, token: int) -> str:
+        word = self.ids.item(token)
+        return self.words.form(token) if word == NO_WORD else self.vocabulary.written[word]
+
     def has_trait(self, trait: str) -> NDArray[np.bool_]:
         """Per token: whether its language has it."""
         found = np.array([has_trait(language, trait) for language in self.vocabulary.languages])

@@ -18,6 +18,7 @@ from plainly.training.treebanks import read_treebank
 
 _LEAST_WORDS, _MOST_WORDS = 2_000, 20_000
 _LEAST_VERB_FORMS = 12
+_PLURAL = re.compile("(.{3,}[ae])no?")
 _INFINITIVE = re.compile(r".*(?:[aeií]r|[aeir]re)(?:s[ei])?")
 _NOT_FINITE = re.compile(r".*(?:r|ndo)")
 
@@ -88,6 +89,10 @@ class _Lexicon:
         }
         used = ((form, lemma) for form, lemma in self.entries.items() if form in self.frequencies)
         self.verb_of = {form: lemma for form, lemma in used if lemma in self.verbs}
+        # The dictionary files many an imperative as a noun, but not its plural: cuenta, cuentan.
+        plurals = ((_PLURAL.fullmatch(form), verb) for form, verb in self.verb_of.items())
+        singulars = {found[1]: verb for found, verb in plurals if found}
+        self.verb_of = {s: v for s, v in singulars.items() if s in self.frequencies} | self.verb_of
         # An Italian infinitive loses its ending before a pronoun.
         infinitives = sorted(self.verbs & self.frequencies.keys())
         self.verb_of |= {re.sub("r?re$", "r", verb): verb for verb in infinitives}
