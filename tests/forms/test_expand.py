@@ -5,7 +5,7 @@ import pytest
 
 import plainly
 from plainly.forms import expansions
-from plainly.forms.contractions import needs_context, words_in, words_of
+from plainly.forms.contractions import sort_of, sorts_opened_by, words_in, words_of
 
 EXPANDED = {
     "imho she's been late": "in my humble opinion she has been late",
@@ -114,7 +114,7 @@ def test_context_is_skipped_only_where_it_changes_nothing():
     choose = random.Random(0)
     for _ in range(5000):
         form, before, after = choose.choice(forms), *(choose.choices(pool, k=n) for n in (2, 5))
-        if not needs_context(form, after[0]):
+        if not sort_of(form) & sorts_opened_by(after[0]):
             assert words_in(form, before, after) == words_of(form)
 
 

@@ -11,6 +11,7 @@ from plainly.forms.traits import data_file
 
 KIND, VERSION = "english forms", 1
 POSSESSIVE = ("'s", "'")
+_NOUN_S, _SUBJECT_S, _OTHER = 1, 2, 4
 _AFTER_HAS = ("been", "got", "gotta", "had")
 _CLITICS = {"n't": "not", "'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
 _LAST_CLITIC = re.compile(r"(.*[^\W_]\.?)(n['’]t|['’](?:ll|re|ve|m|d|s)|(?<=s)['’])", re.I)
@@ -49,18 +50,23 @@ def depends_on_context(folded: str) -> bool:
     return len(folded) > 2 and folded.endswith(("'s", "'d", "ain't", "aren't"))
 
 
-@lru_cache(maxsize=1 << 14)
-def needs_context(folded: str, following: str) -> bool:
-    """Whether `words_in` can differ from `words_of`. The next word mostly rules that out."""
+def sort_of(folded: str) -> int:
+    """What sort of open form this is, as one bit; 0 if it is none."""
+    if not depends_on_context(folded):
+        return 0
     if not folded.endswith("'s"):
-        return True
+        return _OTHER
+    return _SUBJECT_S if folded.partition("'")[0] in classes().subjects else _NOUN_S
+
+
+def sorts_opened_by(following: str) -> int:
+    """The sorts for which, before this word, `words_in` can differ from `words_of`."""
     known = classes()
     if following in known.adverbs:
-        return True
-    if folded.partition("'")[0] not in known.subjects:
-        return following in known.never_owned or following in known.predicates
+        return _OTHER | _SUBJECT_S | _NOUN_S
+    after_noun = following in known.never_owned or following in known.predicates
     is_perfect = following in _AFTER_HAS or _is_participle(known, following)
-    return is_perfect or following in known.personal
+    return _OTHER | _NOUN_S * after_noun | _SUBJECT_S * (is_perfect or following in known.personal)
 
 
 @lru_cache(maxsize=1 << 14)

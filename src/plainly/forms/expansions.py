@@ -17,6 +17,7 @@ from plainly.forms.contractions import (
     cased_like,
     classes,
     depends_on_context,
+    sort_of,
     words_in,
 )
 from plainly.forms.inner_words import neighbours, unsettled
@@ -34,7 +35,7 @@ _ALSO_NOUNS = ("cant", "wont")
 
 class _Roles(NamedTuple):
     roles: U8
-    is_open: NDArray[np.bool_]  # of a contraction
+    sorts: U8  # of a contraction, by `sort_of`
     alone: NDArray[np.object_]  # the full form without context, or None
 
 
@@ -114,8 +115,7 @@ def _built_in(run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
     roles[((next_roles == _JOINER) | (previous_roles == _JOINER)) & (roles != _CONTRACTION)] = 0
     is_open = (roles == _OPEN) | ((roles == _DOTTED) & (next_roles == _DOT))
     is_open |= (run.words.kinds == DATE) & run.has_trait("meets_english")
-    contractions = np.flatnonzero(roles == _CONTRACTION)
-    is_open[unsettled(run, contractions[notes.is_open[ids[contractions]]])] = True
+    is_open[unsettled(run, notes.sorts.take(ids))] = True
 
     settled = np.flatnonzero(((roles == _SETTLED) | (roles == _CONTRACTION)) & ~is_open)
     found: dict[int, str | None]
@@ -160,12 +160,12 @@ def _classify(vocabulary: Vocabulary, first: int) -> _Roles:
         for row in batch.marked:
             if "'" in batch.folded[row][:-1]:
                 roles[batch.start + row] = _CONTRACTION
-    notes = _Roles(roles, np.zeros(len(roles), bool), np.full(len(roles), None))
+    notes = _Roles(roles, np.zeros_like(roles), np.full(len(roles), None))
     for row in np.flatnonzero((roles == _SETTLED) | (roles == _CONTRACTION)).tolist():
         if roles[row] == _SETTLED and not written[row].islower():
             roles[row] = _OPEN  # it may be a name
             continue
-        notes.is_open[row] = depends_on_context(folded[row])
+        notes.sorts[row] = sort_of(folded[row])
         place = Place(written[row], folded[row], [""] * 2, [""] * 5, "", "")
         notes.alone[row] = _full(place, vocabulary.language(first + row))
     return notes

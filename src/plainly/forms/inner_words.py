@@ -6,11 +6,12 @@ import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import kernel
+from plainly.engine.machine import prefetch
 from plainly.forms.clitics import clitics_of
 from plainly.forms.contractions import (
     POSSESSIVE,
-    depends_on_context,
-    needs_context,
+    sort_of,
+    sorts_opened_by,
     words_in,
     words_of,
 )
@@ -30,7 +31,7 @@ class Splits(NamedTuple):
     """Per distinct form, without context."""
 
     words: Nested  # their ids; none for a simple word
-    is_open: U8  # whether context may say otherwise
+    sorts: U8  # by `sort_of`: not 0 if context may say otherwise
     silent: U8  # how many of the last a lemma leaves out: possessive marks, verbs' pronouns
 
 
@@ -48,6 +49,7 @@ def _spread(words: I32, offsets: I64, ids: I32, out: InnerWords) -> int:
     """Returns the room needed."""
     at = out.firsts[0] = 0
     for token in range(len(ids)):
+        prefetch(offsets, ids[min(token + 24, len(ids) - 1)])
         first, stop = offsets[ids[token]], offsets[ids[token] + 1]
         size = max(stop - first, 1)
         if at + size <= len(out.ids):
@@ -61,7 +63,7 @@ def _spread(words: I32, offsets: I64, ids: I32, out: InnerWords) -> int:
 def settled_ids(run: Run) -> I32:
     """The tokens' ids, with that of `she has` in place of a `she's` that means it."""
     vocabulary = run.vocabulary
-    tokens = unsettled(run, np.flatnonzero(vocabulary.notes(split_forms).is_open.take(run.ids)))
+    tokens = unsettled(run, vocabulary.notes(split_forms).sorts.take(run.ids))
     if len(tokens) == 0:
         return run.ids
     ids, hosts = run.ids.copy(), run.ids[tokens]
@@ -71,15 +73,18 @@ def settled_ids(run: Run) -> I32:
     return ids
 
 
-def unsettled(run: Run, tokens: I64) -> I64:
-    """Those of these contractions that need a closer look at their context."""
-    if len(tokens) == 0:
-        return tokens
-    folded = run.vocabulary.folded.__getitem__
-    own, following = run.ids[tokens].tolist(), run.ids.take(tokens + 1, mode="clip").tolist()
-    needed = map(needs_context, map(folded, own), map(folded, following))
-    kept: I64 = tokens[np.fromiter(needed, bool, len(tokens))]
-    return kept
+def unsettled(run: Run, sorts: U8) -> I64:
+    """The tokens that need a closer look. The next word mostly rules that out."""
+    tokens: I64 = np.flatnonzero(sorts.astype(bool))
+    following, opened = run.ids.take(tokens + 1, mode="clip"), run.vocabulary.notes(_not_asked)
+    if new := list(set(following[opened[following] == 0].tolist())):
+        opened[new] = [sorts_opened_by(run.vocabulary.folded[word]) for word in new]
+    return tokens.compress(sorts[tokens] & opened[following])
+
+
+def _not_asked(vocabulary: Vocabulary, first: int) -> U8:
+    """Room for `sorts_opened_by`, which few words are ever asked."""
+    return np.zeros(len(vocabulary.written) - first, np.uint8)
 
 
 def neighbours(run: Run, tokens: I64) -> list[tuple[list[str], list[str]]]:
@@ -98,32 +103,32 @@ def neighbours(run: Run, tokens: I64) -> list[tuple[list[str], list[str]]]:
 
 def split_forms(vocabulary: Vocabulary, first: int) -> Splits:
     count, inner = len(vocabulary.written) - first, []
-    sizes, is_open, silent = np.zeros((3, count), np.uint8)
+    sizes, sorts, silent = np.zeros((3, count), np.uint8)
     for batch in vocabulary.batches(first):
-        for row, (words, depends, left_out) in sorted(_split_batch(batch).items()):
-            is_open[batch.start + row] = depends
+        for row, (words, sort, left_out) in sorted(_split_batch(batch).items()):
+            sorts[batch.start + row] = sort
             if len(words) > 1:
                 sizes[batch.start + row], silent[batch.start + row] = len(words), left_out
                 inner += words
     ids = np.empty(0, np.int32)
     if inner:
         ids = vocabulary.ids_of(inner, np.arange(first, first + count).repeat(sizes))
-    return Splits(Nested(ids, offsets_of(sizes)), is_open, silent)
+    return Splits(Nested(ids, offsets_of(sizes)), sorts, silent)
 
 
-def _split_batch(batch: Batch) -> dict[int, tuple[list[str], bool, int]]:
+def _split_batch(batch: Batch) -> dict[int, tuple[list[str], int, int]]:
     """By row, the fields of `Splits`."""
     language, _, written, folded, marked = batch
     marked = [row for row in marked if "'" in folded[row] or " " in folded[row]]
-    found = {row: (written[row].split(), False, 0) for row in marked}
+    found = {row: (written[row].split(), 0, 0) for row in marked}
     if has_trait(language, "contractions"):
         for row in marked:
             words = [inner for word in found[row][0] for inner in words_of(word)]
-            is_open = " " not in folded[row] and depends_on_context(folded[row])
-            found[row] = words, is_open, len(words) > 1 and words[-1] in POSSESSIVE
+            sort = 0 if " " in folded[row] else sort_of(folded[row])
+            found[row] = words, sort, len(words) > 1 and words[-1] in POSSESSIVE
     elif (clitics := clitics_of(language)) and clitics.takes_pronouns:
         for row, form in enumerate(folded):
             if words := clitics.verb_and_pronouns(written[row], form):
                 verb = clitics.short_verbs.get(words[0].lower(), words[0])
-                found[row] = [verb, *words[1:]], False, len(words) - 1
+                found[row] = [verb, *words[1:]], 0, len(words) - 1
     return found

@@ -59,6 +59,7 @@ def _take_first(firsts: I64, ids: I32, rows: I32, places: I32) -> int:
     """Give each word its first candidate. List and count the places of those that have more."""
     count = 0
     for at in range(len(ids)):
+        prefetch(firsts, ids[min(at + 2 * _AHEAD, len(ids) - 1)])
         rows[at], places[count] = firsts[ids[at]], at
         count += firsts[ids[at] + 1] - firsts[ids[at]] > 1
     return count
