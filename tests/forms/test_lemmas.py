@@ -102,7 +102,9 @@ def test_steps_keep_a_words_language_after_its_neighbours_are_dropped():
 def test_a_lone_word_of_a_third_language_stays_with_its_text():
     words = words_from([["two", "cafés"], ["unos", "cafés"], ["los", "cafés"]], "en")
     names, tags = ["en", "es", "name"], np.array([0, 1, 2, 1, 1, 1], np.int32)
-    own = with_own_languages(words, names, tags)
+    doubted = with_own_languages(words, names, tags, np.full(6, 0.6, np.float32))
+    assert {doubted.languages[label] for label in doubted.own_labels} == {"en"}
+    own = with_own_languages(words, names, tags, np.ones(6, np.float32))
     assert [own.languages[label] for label in own.own_labels] == ["en"] * 4 + ["es"] * 2
 
 

@@ -92,11 +92,12 @@ class Runner:
         with borrow_workspace() as workspace:
             stages, _ = _identified(self.plan, texts, workspace, languages)
             stages.settle_tokens()
-            names, labels, _ = stages.tag(with_confidences=False)
+            names, labels, confidences = stages.tag()
             stops = stages.tokens.firsts[1 : texts.size + 1]
             ends = stages.tokens.ends[: len(labels)].astype(np.int64)
             ends = np.insert(ends, stops, stages.sheet.starts[1 : texts.size + 1])
-            return Tagged(ends, [*names, ""], np.insert(labels, stops, len(names)))
+            labels = np.insert(labels, stops, len(names))
+            return Tagged(ends, [*names, ""], labels, np.insert(confidences, stops, 0))
 
     def rewrite(
         self, step: str, texts: Texts, languages: Languages | None

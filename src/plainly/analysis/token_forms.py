@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from plainly.analysis.answers import Column, Lists, Names, Records
+from plainly.analysis.answers import Column, Lists, Names, Numbers, Records
 from plainly.analysis.lazy_forms import FORM_FIELDS
-from plainly.engine.arrays import I32
+from plainly.engine.arrays import F32, I32
 from plainly.engine.kernel import kernel
 from plainly.engine.texts import Texts, numbers_to_arrow
 from plainly.forms.lemmas import lemmas_of
@@ -27,8 +27,8 @@ _WORK: dict[str, Callable[[Run], Any]] = dict(
 class _Forms:
     """Those of one piece's tokens."""
 
-    def __init__(self, words: Words, tags: Names) -> None:
-        self._words, self._tags = words, tags
+    def __init__(self, words: Words, tags: Names, confidences: F32) -> None:
+        self._words, self._tags = words, (*tags, confidences)
         self._values: dict[str, list[Any]] = {}
 
     def _columns(self, *names: str) -> list[Any]:
@@ -82,7 +82,9 @@ def with_forms(tokens: Records, firsts: I32, languages: Names) -> TokensWithForm
     assert isinstance(kinds, Names)
     assert isinstance(tags, Names)
     words = Words(norms, kinds.chosen.astype(np.uint8), firsts, languages.names, languages.chosen)
-    return TokensWithForms(tokens, _Forms(words, tags), 0)
+    confidences = tokens.columns["confidence"]
+    assert isinstance(confidences, Numbers)
+    return TokensWithForms(tokens, _Forms(words, tags, confidences.values), 0)
 
 
 def _split(joined: Texts) -> Lists:

@@ -1,7 +1,7 @@
 """Gives a word the language that it was tagged with, in place of its text's.
 
 The only word of its language in a text is mostly a loan or a name, which inflects like the words
-around it. So it stays with its text, unless it is English.
+around it, and a few doubtful ones are mostly errors. Those stay with their text, unless English.
 """
 
 from collections.abc import Sequence
@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I32, U8, I32Matrix
+from plainly.engine.arrays import F32, I32, U8, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.texts import Texts
 from plainly.forms.words import Words
 from plainly.language.identifier import shipped_identifier
 
 _AFTER_LATIN = 0xCE  # the first lead byte of Greek
-#: When a tag counts: never, always, or in a text where two different words have it.
+#: When a tag counts: never, always, or in a text where two different words surely have it.
 _NEVER, _ALWAYS, _IN_COMPANY = range(3)
+_SURE = 0.8
 
 
 class _Meanings(NamedTuple):
@@ -28,11 +29,11 @@ class _Meanings(NamedTuple):
     counts: U8
 
 
-def with_own_languages(words: Words, names: Sequence[str], tags: I32) -> Words:
+def with_own_languages(words: Words, names: Sequence[str], tags: I32, confidences: F32) -> Words:
     """`tags` are per token, and index `names`. One that is no language changes nothing."""
     languages, meanings = _meanings(tuple(words.languages), tuple(names))
     own, latest = np.empty(len(tags), np.int32), np.full((2, len(names)), -1, np.int32)
-    _choose(words.forms, words.firsts, words.labels, tags, meanings, latest, own)
+    _choose(words.forms, words.firsts, words.labels, tags, confidences, meanings, latest, own)
     return words._replace(languages=languages, own_labels=own)
 
 
@@ -63,6 +64,7 @@ def _choose(
     firsts: I32,
     of_texts: I32,
     tags: I32,
+    confidences: F32,
     meanings: _Meanings,
     latest: I32Matrix,
     out: I32,
@@ -71,7 +73,7 @@ def _choose(
     for text in range(len(of_texts)):
         for token in range(firsts[text], firsts[text + 1]):
             tag = tags[token]
-            if meanings.counts[tag] == _IN_COMPANY:
+            if meanings.counts[tag] == _IN_COMPANY and confidences[token] >= _SURE:
                 if latest[0, tag] >= firsts[text] and _differ(forms, latest[0, tag], token):
                     latest[1, tag] = text
                 latest[0, tag] = token

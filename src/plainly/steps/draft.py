@@ -43,6 +43,7 @@ class Tagged(NamedTuple):
     ends: I64
     names: Sequence[str]
     labels: I32
+    confidences: F32
 
 
 class Reader(Protocol):
@@ -106,9 +107,10 @@ class Draft:
         words, tokens = self.words(), self.tokens
         if self._tagged is None:
             self._tagged = self._reader.tag(self.page.texts, self.languages), len(self.splices)
-        (ends, names, labels), since = self._tagged
+        (ends, names, labels, confidences), since = self._tagged
         starts, _ = traced_back(self.splices[since:], tokens.starts, tokens.ends)
-        return with_own_languages(words, names, labels[np.searchsorted(ends, starts, "right")])
+        sources = np.searchsorted(ends, starts, "right")
+        return with_own_languages(words, names, labels[sources], confidences[sources])
 
     def origins(self, starts: I64, ends: I64) -> tuple[I64, I64]:
         return traced_back(self.splices, starts, ends)
