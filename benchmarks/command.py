@@ -1,17 +1,21 @@
 """`plainly normalize` on a CSV file of a million real posts: time, memory, and the files' share."""
 
 import csv
+import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from string import ascii_lowercase
+from unittest.mock import patch
 
 from benchmarks.common import print_table, read_lines
 
 POSTS = 1_000_000
 COMMAND = [sys.executable, "-m", "plainly"]
+FIRST = ["normalize", "c u tmrw"]
 #: The same reading and writing, with no work between them.
 FILES_ALONE = """
 import sys
@@ -33,7 +37,12 @@ print(used.ru_utime + used.ru_stime, used.ru_maxrss / megabyte)
 
 def write_posts(data, sizes):
     posts = [line for path in sorted(data.glob("raw/en.*.txt.xz")) for line in read_lines(path)]
-    posts = random.Random(0).sample(posts, POSTS)
+    chance = random.Random(0)
+    # A new word in each post keeps the word table filling up.
+    posts = [
+        f"{post} {''.join(chance.choices(ascii_lowercase, k=8))}"
+        for post in chance.sample(posts, POSTS)
+    ]
     for path, count in sizes.items():
         with path.open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
@@ -70,6 +79,8 @@ def run(data):
     print_table("plainly normalize -i tweets.csv --column text -o clean.csv", header, rows)
     starts = [
         [f"`plainly {' '.join(arguments)}`", *min(measure(*COMMAND, *arguments) for _ in range(5))]
-        for arguments in (["--help"], ["normalize", "--help"], ["normalize", "tmrw"])
+        for arguments in (["--help"], ["normalize", "--help"], FIRST)
     ]
+    with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, PLAINLY_CACHE=empty):
+        starts.append(["the same, with an empty cache", *measure(*COMMAND, *FIRST)])
     print_table("Start-up", ["Command", "Seconds", "CPU seconds", "Peak memory, MB"], starts)
