@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 import plainly
-from plainly.corpus import lemma_count, stream, tally
+from plainly.corpus import stream, tally
 
 POSTS = [
     "c u tmrw at the game :) #gamenight",
@@ -24,7 +24,6 @@ def small_pieces(monkeypatch):
     monkeypatch.setattr(stream, "PIECE_BYTES", 300)
     monkeypatch.setattr(stream, "_TEXTS_AT_ONCE", 70)
     monkeypatch.setattr(tally, "_FEWEST_TO_MERGE", 10)
-    monkeypatch.setattr(lemma_count, "ENOUGH_TEXTS", 50)
 
 
 def shuffled_posts(count):
@@ -74,10 +73,10 @@ def test_pieces_threads_and_shapes_change_nothing(request):
     assert (whole.texts, whole.missing, whole.languages) == (200, 1, {"en": 200})
 
 
-def test_the_words_of_a_stray_language_are_their_own_lemmas():
+def test_the_words_of_a_stray_language_are_lemmatized_too():
     english, dutch = "The cars were here and the car is there", "Het huis en de huizen zijn mooi"
-    few, many = (plainly.stats([english] * n + [dutch], languages=["en", "nl"]) for n in (99, 100))
-    assert many.lemmas == few.lemmas + 1
+    alone, mixed = (plainly.stats([english] * 200 + more) for more in ([], [dutch]))
+    assert mixed.lemmas == alone.lemmas + len(dutch.split()) - 1  # huizen is huis
 
 
 def test_heaps_is_recovered_from_a_corpus_that_follows_it():

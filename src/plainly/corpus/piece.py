@@ -6,14 +6,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from plainly.analysis.answers import Records
+from plainly.analysis.pieces import analyze_piece
 from plainly.analysis.plan import Plan
-from plainly.analysis.stages import Stages
-from plainly.engine.spans import gather
 from plainly.engine.texts import Texts
-from plainly.engine.workspace import borrow_workspace
 from plainly.forms.columns import fold_case
-from plainly.forms.words import ITSELF, Words, pick, take
-from plainly.normalization.norms import KEPT
+from plainly.forms.own_languages import with_own_languages
+from plainly.forms.words import Words, take
 from plainly.tokens.kinds import WORD
 
 
@@ -23,21 +21,7 @@ class Piece(NamedTuple):
 
 
 def read_piece(plan: Plan, texts: Texts) -> Piece:
-    """Runs only the stages that counting needs."""
-    with borrow_workspace() as workspace:
-        stages = Stages(plan, texts, workspace)
-        stages.identify()
-        stages.settle_tokens()
-        norms, tokens = stages.normalize(), stages.tokens
-        firsts = tokens.firsts[: texts.size + 1].copy()
-        total = firsts.item(-1)
-        forms = gather(stages.sheet.data, tokens.starts[:total], tokens.ends[:total])
-        kinds = tokens.kinds[:total].copy()
-        written = Words(forms, kinds, firsts, plan.identifier.labels, stages.labels)
-        is_edited = norms.reasons != KEPT
-        replacements = gather(norms.data, norms.starts[is_edited], norms.ends[is_edited])
-        rows = np.where(is_edited, np.cumsum(is_edited) - 1, ITSELF)
-        return Piece(written, written._replace(forms=pick(replacements, rows, forms)))
+    return piece_of(analyze_piece(plan, texts, fields=("tokens",)))
 
 
 def piece_of(analyzed: Records) -> Piece:
@@ -45,7 +29,9 @@ def piece_of(analyzed: Records) -> Piece:
     tokens, languages = columns["tokens"].items.columns, columns["lang"]
     kinds, firsts = tokens["kind"].chosen.astype(np.uint8), columns["tokens"].firsts
     written = Words(tokens["text"], kinds, firsts, languages.names, languages.chosen)
-    return Piece(written, written._replace(forms=tokens["norm"]))
+    standard, tags = written._replace(forms=tokens["norm"]), tokens["lang"]
+    confidences = tokens["confidence"].values
+    return Piece(written, with_own_languages(standard, tags.names, tags.chosen, confidences))
 
 
 def folded_words(tokens: Words) -> Any:

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from plainly.analysis.pipeline import Languages, Pipeline
 from plainly.analysis.shapes import Batch
 from plainly.corpus.laws import Heaps, ZipfMandelbrot, fit_heaps, fit_zipf_mandelbrot, log_spaced
-from plainly.corpus.lemma_count import LemmaCount, LemmaCounts
 from plainly.corpus.piece import Piece, folded_words, read_piece, single_words
 from plainly.corpus.stream import Stream, batches_of
 from plainly.corpus.tally import Tally, counted_rows
 from plainly.errors import InputError
+from plainly.forms.columns import lemmas
 from plainly.tokens.kinds import KIND_NAMES
 
 
@@ -35,7 +35,7 @@ class Stats:
     hapaxes: int
     #: Distinct words in the standard forms.
     normalized_types: int
-    #: Distinct lemmas of the standard forms. In a stray language, each word is its own lemma.
+    #: Distinct lemmas of the standard forms.
     lemmas: int
     #: A fit is None if the corpus is too small for it.
     heaps: Heaps | None
@@ -103,7 +103,7 @@ class Counts(NamedTuple):
     kinds: Counter[str]
     written: Any
     standard: Any
-    lemmas: LemmaCounts
+    lemmas: Any
 
 
 def count_names(names: Sequence[str], chosen: NDArray[Any]) -> Counter[str]:
@@ -120,8 +120,7 @@ class Totals:
     def __init__(self) -> None:
         self._languages: Counter[str] = Counter()
         self._kinds: Counter[str] = Counter()
-        self._written, self._standard = Tally("word"), Tally("word")
-        self._lemmas = LemmaCount()
+        self._written, self._standard, self._lemmas = (Tally("word") for _ in range(3))
 
     def of_piece(self, piece: Piece) -> Counts:
         """For any thread; `add` takes the answers in order."""
@@ -131,7 +130,7 @@ class Totals:
             count_names(KIND_NAMES, written.kinds),
             counted_rows({"word": folded_words(written)}),
             counted_rows({"word": single_words(standard)}),
-            self._lemmas.of_piece(standard),
+            counted_rows({"word": single_words(standard._replace(forms=lemmas(standard)))}),
         )
 
     def add(self, counts: Counts) -> None:
@@ -139,7 +138,7 @@ class Totals:
         self._kinds += counts.kinds
         self._written.add(counts.written)
         self._standard.add(counts.standard)
-        self._lemmas.add(counts.lemmas, self._languages)
+        self._lemmas.add(counts.lemmas)
 
     def stats(self, stream: Stream) -> Stats:
         written, words = self._written.table(), self._written.total
@@ -154,7 +153,7 @@ class Totals:
             types=len(written),
             hapaxes=int(np.count_nonzero(counts == 1)),
             normalized_types=len(self._standard),
-            lemmas=self._lemmas.total(self._languages),
+            lemmas=len(self._lemmas),
             heaps=fit_heaps(sizes, types),
             zipf=fit_zipf_mandelbrot(counts),
             languages=ranked(self._languages),
