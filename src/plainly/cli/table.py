@@ -16,6 +16,7 @@ from plainly.cli.pipelines import preset
 from plainly.cli.tagger import evaluate_tagger, train_tagger
 from plainly.cli.text_commands import TEXT_COMMANDS
 from plainly.cli.train_dictionary import train_dictionary
+from plainly.cli.train_segmenter import train_segmenter
 from plainly.cli.train_subwords import train_subwords
 from plainly.cli.warmup import warmup
 
@@ -35,6 +36,7 @@ TRAIN: Commands = {
     "normalizer": train_normalizer,
     "dictionary": train_dictionary,
     "language": train_language,
+    "segmenter": train_segmenter,
     "subwords": train_subwords,
     "tagger": train_tagger,
 }

@@ -3,7 +3,8 @@
 import numpy as np
 
 from plainly.engine.arrays import I32, U8
-from plainly.engine.kernel import kernel
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.machine import load_eight
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import copy_bytes
 
@@ -22,8 +23,28 @@ def _size(starts: I32, ends: I32) -> int:
     return size
 
 
+@inline_kernel
+def copy_word(data: U8, start: int, end: int, out: U8, at: int) -> int:
+    """Copy a span to `out[at:]` if there is room, and return where the copy ends.
+
+    Up to eight bytes after it may be spoilt, since whole blocks spare most words a loop.
+    """
+    stop = at + end - start
+    if end + 8 <= len(data) and stop + 8 <= len(out):
+        while True:
+            block = load_eight(data, start)
+            for byte in range(8):
+                out[at + byte] = block >> 8 * byte
+            start, at = start + 8, at + 8
+            if start >= end:
+                break
+    elif stop <= len(out):
+        copy_bytes(data, start, end, out, at)
+    return stop
+
+
 @kernel
 def _gather(data: U8, starts: I32, ends: I32, out: Texts) -> None:
     at = out.offsets[0] = 0
     for span in range(len(starts)):
-        at = out.offsets[span + 1] = copy_bytes(data, starts[span], ends[span], out.data, at)
+        at = out.offsets[span + 1] = copy_word(data, starts[span], ends[span], out.data, at)

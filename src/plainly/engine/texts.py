@@ -1,7 +1,7 @@
 """A column of texts as Arrow lays it out: UTF-8 bytes and offsets."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, repeat
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,7 +77,10 @@ def from_strings(texts: Sequence[str]) -> Texts:
     if texts and max(map(len, texts)) > MAX_CHARACTERS:
         row = max(range(len(texts)), key=lambda row: len(texts[row]))
         raise too_long(len(texts[row]), row)
-    encoded = list(map(str.encode, texts, repeat("utf-8"), repeat(SURROGATES)))
+    try:
+        encoded = list(map(str.encode, texts))  # naming a codec would double the time
+    except UnicodeEncodeError:
+        encoded = [text.encode("utf-8", SURROGATES) for text in texts]
     offsets = np.zeros(len(texts) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, encoded), np.int64, len(texts)), out=offsets[1:])
     return Texts(np.frombuffer(b"".join(encoded), np.uint8), offsets)

@@ -14,11 +14,12 @@ from plainly.engine.arrays import I8, I32, I64, U8, U16, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import mix, prefetch
 from plainly.engine.model_file import open_model
+from plainly.engine.spans import copy_word
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import LOWER, UPPER, code_point, width
 from plainly.engine.words import ABSENT, WordTable, find_word, hash_bytes
 from plainly.forms.vocabulary import NO_WORD, table_from
-from plainly.forms.words import copy_word, offsets_of
+from plainly.forms.words import offsets_of
 
 KIND, VERSION = "lemmas", 1
 LONGEST_ENDING = 10  # bytes

@@ -10,6 +10,7 @@ from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.model_file import SHIPPED
+from plainly.engine.spans import copy_word
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import unicode_tables
 from plainly.forms import lemma_model
@@ -17,7 +18,7 @@ from plainly.forms.dictionary import dictionary_of
 from plainly.forms.inner_words import InnerWords, inner_words, settled_ids, split_forms
 from plainly.forms.lemma_model import Facts, LemmaModel, Spellings
 from plainly.forms.vocabulary import NO_WORD, Batch, Nested, Run, Vocabulary, padded
-from plainly.forms.words import copy_word, offsets_of, sparse
+from plainly.forms.words import offsets_of, sparse
 from plainly.tokens.kinds import HASHTAG
 
 _AHEAD = 12  # words

@@ -18,12 +18,12 @@ from numpy.typing import NDArray
 from plainly.engine.arrays import I32, I64, U8, U16
 from plainly.engine.kernel import kernel
 from plainly.engine.machine import prefetch
-from plainly.engine.spans import gather
+from plainly.engine.spans import copy_word, gather
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.words import WordTable, add_word, empty_table, hash_bytes
 from plainly.engine.workspace import TABLE_WORDS, borrow_workspace
 from plainly.forms.traits import has_trait, lower_case_of
-from plainly.forms.words import Words, copy_word
+from plainly.forms.words import Words
 from plainly.tokens.kinds import HASHTAG, SYMBOL
 
 #: The id of the empty form, and of tokens that have no forms: links, emoji, very long runs.

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plainly.engine.arrays import I32, I64, U8
-from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.machine import load_eight
+from plainly.engine.kernel import kernel
+from plainly.engine.spans import copy_word
 from plainly.engine.texts import SURROGATES, Texts, from_strings
-from plainly.engine.unicode import copy_bytes
 from plainly.tokens.kinds import HASHTAG, PUNCT, WORD
 
 #: In place of a row of other strings: the token keeps its form.
@@ -82,26 +81,6 @@ def sparse(strings: dict[int, str], size: int) -> Texts:
     filled, sizes = from_strings(list(strings.values())), np.zeros(size, np.int64)
     sizes[list(strings)] = np.diff(filled.offsets)
     return Texts(filled.data, offsets_of(sizes))
-
-
-@inline_kernel
-def copy_word(data: U8, start: int, end: int, out: U8, at: int) -> int:
-    """Copy a span to `out[at:]` if there is room, and return where the copy ends.
-
-    Up to eight bytes after it may be spoilt, since whole blocks spare most words a loop.
-    """
-    stop = at + end - start
-    if end + 8 <= len(data) and stop + 8 <= len(out):
-        while True:
-            block = load_eight(data, start)
-            for byte in range(8):
-                out[at + byte] = block >> 8 * byte
-            start, at = start + 8, at + 8
-            if start >= end:
-                break
-    elif stop <= len(out):
-        copy_bytes(data, start, end, out, at)
-    return stop
 
 
 @kernel

@@ -6,8 +6,11 @@ answer differently, the text is marked undecided, and is cut again once its lang
 
 from typing import NamedTuple
 
+from numba.cpython.unsafe.numbers import trailing_zeros
+
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.machine import load_eight
 from plainly.engine.unicode import DIGIT, MARK, fold_word
 from plainly.engine.words import ABSENT, find_word
 from plainly.tokens.conventions import COMMON, Conventions
@@ -17,6 +20,7 @@ NO_MATCH = 0
 LANGUAGE, UNDECIDED, QUOTE_OPEN = range(3)
 STATE_SIZE = 3
 FOLDED_BYTES = 48
+_EACH_BYTE = 0x0101010101010101
 
 
 class Scan(NamedTuple):
@@ -47,12 +51,14 @@ def has_trait(scan: Scan, trait: int) -> bool:
     return bool(scan.conventions.traits[scan.state[LANGUAGE]] & trait)
 
 
-@kernel
+@inline_kernel
 def run_end(classes: U8, at: int) -> int:
-    """Where a run of letters, marks and digits ends."""
-    while classes[at] <= DIGIT:
-        at += 1
-    return at
+    """Where a run of letters, marks and digits ends. Eight classes are tested at once."""
+    while True:
+        others = load_eight(classes, at) + _EACH_BYTE * (0x7F - DIGIT) & ~(_EACH_BYTE * 0x7F)
+        if others:
+            return at + int(trailing_zeros(others) >> 3)
+        at += 8
 
 
 @kernel

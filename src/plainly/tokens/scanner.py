@@ -126,6 +126,6 @@ def scan_texts(
             end, kind = _token_at(scan, at)
             _put(tokens, token, at, end, kind, ABSENT)
             token += 1
-            at = end
+            at = end + (classes[end] == SPACE)
         tokens.undecided[text] = scan.state[UNDECIDED]
     tokens.firsts[count] = token
