@@ -65,6 +65,10 @@ def test_the_model_has_the_languages_of_its_peers():
         ("wo bist du?", "de"),
         ("gracias", "es"),
         ("merci", "fr"),
+        ("hola", "es"),
+        ("ciao", "it"),
+        ("dit is 'n lang dag by die werk", "af"),
+        ("yaar kal ka match dekha kya, bahut badhiya tha", "hi-Latn"),
         ("ciao bella", "it"),
     ],
 )
@@ -76,7 +80,7 @@ def test_examples(text, language):
     "text",
     ["c u tmrw", "r u coming", "wait 4 me", "y did u go", "hw r u", "R U ok?", "im sickk",
      "recieve", "probelm", "tomorow", "definately", "their is a probelm",
-     pytest.param("dis is n eg 4 txtin lang", marks=pytest.mark.xfail(reason="like Afrikaans"))],
+     "dis is n eg 4 txtin lang", "wrkin l8 agn dis wknd", "nd den we wer jus chillin"],
 )  # fmt: skip
 def test_texting_and_misspelt_english_is_english(text):
     assert plainly.detect(text) == "en"
@@ -105,6 +109,25 @@ def test_case_encoding_and_decoration_change_nothing(text):
 def test_stretched_and_styled_letters_are_read_as_plain_ones():
     variants = ["buenoooos diaaas", "𝐛𝐮𝐞𝐧𝐨𝐬 ｄｉａｓ"]
     assert plainly.rank_languages(variants) == [plainly.rank_languages("buenos dias")] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "je suis trop fatigué today, i need to sleep",
+        "franchement ce film est amazing, best movie ever",
+        "j'ai un meeting avec le boss, see you later",
+        "on va au cinéma ce soir, it is going to be so much fun",
+    ],
+)
+def test_french_mixed_with_english_is_one_of_the_two(text):
+    assert plainly.detect(text) in ("fr", "en")
+
+
+def test_english_needs_no_prior_to_beat_the_languages_that_borrow_from_it():
+    ranked = plainly.rank_languages(SENTENCES["en"], languages=["en", "pcm", "sco"])
+    assert ranked[0].lang == "en"
+    assert ranked[0].confidence > 0.8
 
 
 def test_limiting_the_choice():

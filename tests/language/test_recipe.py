@@ -7,6 +7,7 @@ import pytest
 from plainly.language.feature_table import LEVELS, find_feature, is_sound, label_of
 from plainly.language.standalone import judge
 from plainly.training.language import assembly
+from plainly.training.language.balance import letter_scores
 from plainly.training.language.letter_model import letter_model
 from plainly.training.language.lexicon import count_source, lexicon_of, with_loans
 from plainly.training.language.likeness import mislabelled
@@ -14,6 +15,7 @@ from plainly.training.language.packing import weights_table
 from plainly.training.language.scripts import shipped_alphabet
 from plainly.training.language.shipped import made_quick
 from plainly.training.language.sources import Source
+from plainly.training.language.texting import texted_forms
 from plainly.training.language.tuning import Knobs, tuned
 from plainly.training.language.vocabulary import grams_of, read_words
 
@@ -50,13 +52,39 @@ def test_a_table_gives_back_each_feature_best_first(size, entries_per_bucket):
 def test_a_letter_model_sums_to_one_over_all_words(least_gain):
     chance = random.Random(0)
     seen = ["".join(chance.sample("abc", chance.choice([1, 1, 2, 3]))) for _ in range(300)]
-    model = letter_model(read_words(ALPHABET, seen)[0], np.ones(300), 3, 4, least_gain)
+    model = letter_model(read_words(ALPHABET, seen)[0], np.ones(300), (1, 1, 1), 4, least_gain)
     weights = dict(zip(model.codes.tolist(), model.weights, strict=True))
     every = ["".join(word) for n in range(1, 7) for word in itertools.product("abc", repeat=n)]
     words = read_words(ALPHABET, [w for w in every if not any(c * 3 in w for c in "abc")])[0]
     steps = [model.per_letter + sum(weights.get(g, 0) for g in row) for row in grams_of(words, 3)]
     logs = [model.per_word + sum(steps[a + 1 : b]) for a, b in itertools.pairwise(words.offsets)]
     assert np.exp(logs).sum() == pytest.approx(1, abs=0.06)
+
+
+def test_the_tables_score_letters_as_each_labels_own_model_does(monkeypatch):
+    """Enough labels share these n-grams for them to become rows, some with negative costs."""
+    chance = random.Random(0)
+    stems = ["".join(chance.sample("abcdefghijkl", 7)) for _ in range(60)]
+    lexicons = {}
+    for label in ("en", "de", "fr", "it", "nl", "pl", "sv"):
+        made = [chance.choice(stems) + chance.choice(stems)[:3] for _ in range(3000)]
+        lexicons[label] = lexicon_of([count_source(ALPHABET, Source("made up", made))], ALPHABET)
+    monkeypatch.setattr(assembly, "balanced", lambda model, *_: model)
+    identifier = assembly.assemble(lexicons, ALPHABET, 3, 20_000)
+    assert len(identifier.model.rows)
+    words = read_words(ALPHABET, stems)[0]
+    own, _ = assembly._spelling(lexicons["de"], 3)
+    weights = dict(zip(own.codes.tolist(), own.weights, strict=True))
+    steps = [own.per_letter + sum(weights.get(g, 0) for g in row) for row in grams_of(words, 5)]
+    exact = np.array([sum(steps[a + 1 : b]) for a, b in itertools.pairwise(words.offsets)])
+    found = letter_scores(identifier.model, words)[:, identifier.labels.index("de")]
+    assert np.ptp(found - assembly._LETTER_SCALE * exact) < 0.8
+
+
+def test_texted_forms_combine_up_to_two_habits():
+    assert {"workin", "wrking", "wrkin"} <= set(texted_forms("working"))
+    assert "working" not in texted_forms("working")
+    assert texted_forms("on") == []
 
 
 def test_a_mislabelled_source_is_found():
@@ -80,7 +108,7 @@ def test_an_assembled_model_tells_made_up_languages_apart(monkeypatch):
     monkeypatch.setattr(assembly, "CONTACTS", {})
     lexicons = {label: lexicon_of([counted(label, 1)], ALPHABET) for label in LETTERS}
     identifier = made_quick(
-        tuned(assembly.assemble(lexicons, ALPHABET, 3, 2000), Knobs()), lexicons
+        tuned(assembly.assemble(lexicons, ALPHABET, 3, 10_000), Knobs()), lexicons
     )
     texts = [" ".join(words_in(label, 9, 6)) for label in LETTERS]
     found = judge(identifier, texts, identifier.choice(None)).labels

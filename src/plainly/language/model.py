@@ -40,11 +40,12 @@ class Settings(NamedTuple):
     letter_blend: float = 0.0  # how much the letters count even in a listed word
     unlisted: float = 0.0  # the log probability that the quick pass gives an unlisted word
     quick_words: int = 0  # shorter texts skip the quick pass
-    sure_margin: float = 0.0  # the lead that lets it decide
-    listed_doubt: float = 0.0  # what a word that it scores roughly adds to that
+    listed_doubt: float = 0.0  # what a roughly scored word adds to the lead that it needs
     unlisted_doubt: float = 0.0
-    scale: float = 1.0  # scores are multiplied by scale * words ** -damping
-    damping: float = 0.0
+    lender_doubt: float = 1.0  # multiplies both when the lender leads: the rest may be foreign
+    scale: float = 1.0
+    damping: float = 0.0  # scores, and priors below 0, are multiplied by words ** -damping
+    growth: float = 0.0  # what a prior above 0 gains instead: long posts hold more names and slang
 
 
 class Heirs(NamedTuple):

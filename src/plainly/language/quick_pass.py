@@ -26,17 +26,29 @@ from plainly.tokens.kinds import WORD
 from plainly.tokens.scanner import Tokens
 
 
-class Pending(NamedTuple):
-    """The words of one text that have no ready scores."""
+class Ready(NamedTuple):
+    """The words that have ready scores. Text `i` has those from `firsts[i]` to `firsts[i + 1]`."""
 
+    firsts: I32
+    rows: I32
+    scripts: I32
+
+
+class Pending(NamedTuple):
+    """The other words, likewise."""
+
+    firsts: I32
     tokens: I32
     codes: I64
     scripts: I32
-    limits: F32  # of their votes
+    lengths: I32
 
 
-def empty_pending(room: int) -> Pending:
-    return Pending(*(np.empty(room, kind) for kind in ("i4", "i8", "i4", "f4")))
+def empty_lists(room: int) -> tuple[Ready, Pending]:
+    return (
+        Ready(*(np.zeros(room + 1, np.int32) for _ in Ready._fields)),
+        Pending(*(np.zeros(room + 1, kind) for kind in ("i4", "i4", "i8", "i4", "i4"))),
+    )
 
 
 @inline_kernel
@@ -48,32 +60,55 @@ def ready_row(slots: I32, code: int) -> int:
 
 
 @inline_kernel
-def add_ready_words(
-    model: Model, data: U8, tokens: Tokens, text: int, letters: I32, pending: Pending, totals: F32
-) -> tuple[int, int]:
-    """Add the text's frequent words to `totals`. Count its words, and those left in `pending`."""
+def sort_words(
+    model: Model, data: U8, tokens: Tokens, wanted: U8, letters: I32, ready: Ready, pending: Pending
+) -> None:
+    """List each wanted text's words, but for those in a script that no label has."""
+    known = left = 0
+    for text in range(len(wanted)):
+        for token in range(tokens.firsts[text], tokens.firsts[text + 1] if wanted[text] else 0):
+            if tokens.kinds[token] != WORD:
+                continue
+            start, end = tokens.starts[token], tokens.ends[token]
+            length, script, code, stop = spell(model.alphabet, data, start, end, letters)
+            if model.scripts[script, FIRST_LABEL] == model.scripts[script, STOP_LABEL]:
+                continue
+            # It is written to both lists and kept in one, since a branch would be a coin toss.
+            ready.rows[known] = row = ready_row(model.ready_slots, code)
+            ready.scripts[known] = pending.scripts[left] = script
+            pending.tokens[left], pending.codes[left] = token, code
+            pending.lengths[left] = length + end - stop
+            known, left = known + (row != 0), left + (row == 0)
+        ready.firsts[text + 1], pending.firsts[text + 1] = known, left
+
+
+@inline_kernel
+def prefetch_buckets(model: Model, pending: Pending, text: int) -> None:
     buckets = model.words.buckets
-    words = left = 0
-    for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
-        if tokens.kinds[token] != WORD:
-            continue
-        start, end = tokens.starts[token], tokens.ends[token]
-        length, script, code, stop = spell(model.alphabet, data, start, end, letters)
+    for word in range(pending.firsts[text], pending.firsts[text + 1]):
+        prefetch(buckets, bucket_of(pending.codes[word], len(buckets) - 1))
+
+
+@inline_kernel
+def prefetch_scores(model: Model, ready: Ready, pending: Pending, text: int) -> None:
+    table = model.words
+    for word in range(pending.firsts[text], pending.firsts[text + 1]):
+        first = table.buckets[bucket_of(pending.codes[word], len(table.buckets) - 1)]
+        prefetch(table.entries, first)
+        prefetch(table.entries, first + LANES - 1)
+    for word in range(ready.firsts[text], ready.firsts[text + 1]):
+        for line in (0, 64, 128, 191):
+            prefetch(model.ready_rows[ready.rows[word]], line)
+
+
+@inline_kernel
+def add_ready_words(model: Model, ready: Ready, text: int, totals: F32) -> None:
+    for word in range(ready.firsts[text], ready.firsts[text + 1]):
+        script, gains = ready.scripts[word], model.ready_rows[ready.rows[word]]
         low, high = model.scripts[script, FIRST_LABEL], model.scripts[script, STOP_LABEL]
-        if low == high:
-            continue
-        words += 1
-        row = ready_row(model.ready_slots, code)
-        if row:
-            scores, gains = totals[low:], model.ready_rows[row]
-            for label in range(min(padded(high - low), len(gains), len(scores))):
-                scores[label] += np.float32(READY_STEP) * np.float32(gains[label])
-            continue
-        prefetch(buckets, bucket_of(code, len(buckets) - 1))
-        pending.tokens[left], pending.codes[left], pending.scripts[left] = token, code, script
-        pending.limits[left] = vote_limit(model, script, length + end - stop)
-        left += 1
-    return words, left
+        scores = totals[low:]
+        for label in range(min(padded(high - low), len(gains), len(scores))):
+            scores[label] += np.float32(READY_STEP) * np.float32(gains[label])
 
 
 @inline_kernel
@@ -93,16 +128,13 @@ def _add_listed(model: Model, first: int, stop: int, limit: float, totals: F32) 
 
 
 @inline_kernel
-def add_rough_words(model: Model, pending: Pending, count: int, totals: F32) -> float:
+def add_rough_words(model: Model, pending: Pending, text: int, totals: F32) -> float:
     """Add the pending words without their letters. Return how far that may be out."""
-    table, settings = model.words, model.settings
-    for code in pending.codes[:count]:
-        first = table.buckets[bucket_of(code, len(table.buckets) - 1)]
-        prefetch(table.entries, first)
-        prefetch(table.entries, first + LANES - 1)
+    table, settings, end = model.words, model.settings, pending.firsts[text + 1]
     doubt = vote = 0.0
-    for word in range(count):
-        script, limit = pending.scripts[word], pending.limits[word]
+    for word in range(pending.firsts[text], end):
+        script = pending.scripts[word]
+        limit = vote_limit(model, script, pending.lengths[word])
         scores = totals[model.scripts[script, FIRST_LABEL] : model.scripts[script, STOP_LABEL]]
         if len(scores) > 1:
             first, stop = find_feature(table, pending.codes[word])
@@ -111,7 +143,7 @@ def add_rough_words(model: Model, pending: Pending, count: int, totals: F32) -> 
                 _add_listed(model, first, stop, limit, totals)
         # Only a label's lead over other scripts is left, and a run of words shares it.
         vote += limit * (model.votes[script, SCRIPT_SHARE] + (len(scores) == 1))
-        if word + 1 == count or pending.scripts[word + 1] != script:
+        if word + 1 == end or pending.scripts[word + 1] != script:
             for label in range(len(scores)):
                 scores[label] += np.float32(vote)
             vote = 0.0

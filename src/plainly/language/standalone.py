@@ -1,6 +1,7 @@
 """Runs an identifier on plain texts, when nothing else is wanted of them."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 
 import numpy as np
 
@@ -13,15 +14,23 @@ from plainly.tokens.conventions import COMMON, Conventions
 from plainly.tokens.tokenizer import tokenizer_for
 
 
+class Detail(IntEnum):
+    """How much of a verdict is wanted."""
+
+    LABEL = 0
+    CONFIDENCE = 1
+    SCORES = 2
+
+
 def judge_piece(
-    identifier: Identifier, texts: Texts, choice: Choice, own: Conventions | None, *, scores: bool
+    identifier: Identifier, texts: Texts, choice: Choice, own: Conventions | None, detail: Detail
 ) -> Verdicts:
-    """`own` holds a user's rules for tokens. Without `scores`, that matrix has no rows."""
+    """`own` holds a user's rules for tokens. What goes beyond `detail` is left empty."""
     count = texts.size
     out = Verdicts(
         np.empty(count, np.int32),
-        np.empty(count, np.float32),
-        np.empty((count * scores, len(identifier.labels)), np.float32),
+        np.empty(count * (detail >= Detail.CONFIDENCE), np.float32),
+        np.empty((count * (detail >= Detail.SCORES), len(identifier.labels)), np.float32),
     )
     with borrow_workspace() as workspace:
         tokenizer = tokenizer_for(workspace, texts)
@@ -34,7 +43,7 @@ def judge(identifier: Identifier, texts: Sequence[str], choice: Choice) -> Verdi
     """Each text's label and confidence, and its log score for every label."""
     column = from_strings(texts)
     parts = [
-        judge_piece(identifier, column.rows(*rows), choice, None, scores=True)
+        judge_piece(identifier, column.rows(*rows), choice, None, Detail.SCORES)
         for rows in column.pieces(PIECE_BYTES)
     ]
     return Verdicts(*map(np.concatenate, zip(*parts, strict=True)))

@@ -9,7 +9,16 @@ from plainly.engine.kernel import inline_kernel, kernel
 from plainly.language.feature_table import MAX_LABELS
 from plainly.language.lanes import best_of
 from plainly.language.model import Model
-from plainly.language.quick_pass import Pending, add_ready_words, add_rough_words, empty_pending
+from plainly.language.quick_pass import (
+    Pending,
+    Ready,
+    add_ready_words,
+    add_rough_words,
+    empty_lists,
+    prefetch_buckets,
+    prefetch_scores,
+    sort_words,
+)
 from plainly.language.word_scores import WordScratch, add_word_scores, word_scratch
 from plainly.tokens.scanner import Tokens
 
@@ -18,6 +27,7 @@ _ODDS_UNITS = 1 << 22  # MAX_LABELS of them fit in 32 bits
 
 class Scratch(NamedTuple):
     word: WordScratch
+    ready: Ready
     pending: Pending
     totals: F32
     rough: F32
@@ -28,13 +38,13 @@ class Verdicts(NamedTuple):
     """One item, or row, for each text."""
 
     labels: I32
-    confidences: F32
+    confidences: F32  # empty if they are not wanted
     scores: F32Matrix  # every label's log score; without rows if they are not wanted
 
 
 def text_scratch(room: int) -> Scratch:
     totals = np.zeros(MAX_LABELS, np.float32)
-    return Scratch(word_scratch(), empty_pending(room), totals, totals.copy(), totals.copy())
+    return Scratch(word_scratch(), *empty_lists(room), totals, totals.copy(), totals.copy())
 
 
 @inline_kernel
@@ -50,43 +60,51 @@ def _odds(behind: F32, top: float) -> int:
     return int(total)
 
 
-@kernel
-def _weigh(
-    totals: F32, words: int, lift: F32, scale: float, prior: F32, scores: F32
-) -> tuple[int, float]:
-    """Turn totals into log scores. Return the best label and the odds against it."""
+@inline_kernel
+def _weigh(model: Model, totals: F32, words: int, damping: float, prior: F32, scores: F32) -> int:
+    """Turn totals into log scores. Return the best label, or 0 if all are ruled out."""
+    fade, scale = np.float32(damping), np.float32(damping * model.settings.scale)
+    grown = np.float32(1 + model.settings.growth * (1 - damping))
     for label in range(len(scores)):
-        lifted = totals[label] + np.float32(words) * lift[label]
-        scores[label] = lifted * np.float32(scale) + prior[label]
+        lifted = totals[label] + np.float32(words) * model.lift[label]
+        scores[label] = lifted * scale + max(prior[label] * grown, prior[label] * fade)
     best = best_of(scores)
-    if not scores[best] > -np.inf:
-        return 0, np.inf
-    return best, _odds(scores, scores[best]) / _ODDS_UNITS - 1
+    return best if scores[best] > -np.inf else 0
 
 
 @inline_kernel
-def _judge(
-    model: Model, prior: F32, data: U8, tokens: Tokens, text: int, scratch: Scratch
-) -> tuple[int, float]:
-    """The text's label and the odds against it. `scratch.scores` gets every label's score."""
+def _contenders(scores: F32, best: int, doubt: float) -> int:
+    """How many labels, the best among them, might win once every word is scored in full."""
+    least, count = scores[best] - np.float32(doubt), np.int32(0)
+    for label in range(len(scores)):
+        count = np.int32(count + (scores[label] >= least))
+    return int(count)
+
+
+@inline_kernel
+def _judge(model: Model, prior: F32, data: U8, tokens: Tokens, text: int, scratch: Scratch) -> int:
+    """The text's label. `scratch.scores` gets every label's score."""
     totals, scores = scratch.totals[: len(prior)], scratch.scores[: len(prior)]
-    settings, pending = model.settings, scratch.pending
-    totals[:] = 0
-    words, left = add_ready_words(model, data, tokens, text, scratch.word.letters, pending, totals)
+    settings, ready, pending = model.settings, scratch.ready, scratch.pending
+    left = pending.tokens[pending.firsts[text] : pending.firsts[text + 1]]
+    words = ready.firsts[text + 1] - ready.firsts[text] + len(left)
     if words == 0:
-        return 0, np.inf
-    scale = settings.scale * float(np.float32(words) ** np.float32(-settings.damping))
-    if left and settings.mixture and words >= settings.quick_words:
+        return 0
+    totals[:] = 0
+    add_ready_words(model, ready, text, totals)
+    damping = float(np.float32(words) ** np.float32(-settings.damping))
+    if len(left) and settings.mixture and words >= settings.quick_words:
         rough = scratch.rough[: len(prior)]
         for label in range(len(rough)):
             rough[label] = totals[label]
-        doubt = add_rough_words(model, pending, left, rough) * scale
-        label, odds = _weigh(rough, words, model.lift, scale, prior, scores)
-        if odds < np.exp(np.float32(-settings.sure_margin - doubt)):
-            return label, odds
-    for token in pending.tokens[:left]:
+        doubt = add_rough_words(model, pending, text, rough) * damping * settings.scale
+        best = _weigh(model, rough, words, damping, prior, scores)
+        doubt *= settings.lender_doubt if best == settings.lender else 1.0
+        if _contenders(scores, best, doubt) == 1:
+            return best
+    for token in left:
         add_word_scores(model, data, tokens.starts[token], tokens.ends[token], scratch.word, totals)
-    return _weigh(totals, words, model.lift, scale, prior, scores)
+    return _weigh(model, totals, words, damping, prior, scores)
 
 
 @kernel
@@ -100,9 +118,18 @@ def judge_texts(
     scratch: Scratch,
     out: Verdicts,
 ) -> None:
-    for text in range(count):
-        if wanted[text]:
-            label, odds = _judge(model, prior, data, tokens, text, scratch)
-            out.labels[text], out.confidences[text] = label, 1 / (1 + odds)
+    ready, pending = scratch.ready, scratch.pending
+    sort_words(model, data, tokens, wanted[:count], scratch.word.letters, ready, pending)
+    # Memory is asked for two texts ahead, so that nothing waits for it.
+    for text in range(-2, count):
+        if text + 2 < count:
+            prefetch_buckets(model, pending, text + 2)
+        if 0 <= text + 1 < count:
+            prefetch_scores(model, ready, pending, text + 1)
+        if text >= 0 and wanted[text]:
+            out.labels[text] = label = _judge(model, prior, data, tokens, text, scratch)
+            scores = scratch.scores[: len(prior)]
+            if len(out.confidences):
+                out.confidences[text] = _ODDS_UNITS / _odds(scores, scores[label]) if label else 0
             for other in range(len(prior) if len(out.scores) else 0):
-                out.scores[text, other] = scratch.scores[other] if label else -np.inf
+                out.scores[text, other] = scores[other] if label else -np.inf

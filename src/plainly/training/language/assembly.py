@@ -10,24 +10,28 @@ from plainly.language.spelling import Alphabet
 from plainly.training.language.balance import balanced
 from plainly.training.language.letter_model import LetterModel, letter_model
 from plainly.training.language.lexicon import Lexicon, with_loans
-from plainly.training.language.likeness import heirs_of
+from plainly.training.language.likeness import TYPICAL_WORDS, heirs_of
 from plainly.training.language.packing import empty_table
 from plainly.training.language.scripts import SCRIPTS, traits_of
-from plainly.training.language.tables import ROW_STEP, gram_tables
+from plainly.training.language.tables import ROW_OFFSET, ROW_STEP, gram_tables
+from plainly.training.language.texting import with_texting
+from plainly.training.language.tuning import Knobs, tuned
 from plainly.training.language.usage import CONTACTS, borrower_lift, log_prior
 from plainly.training.language.vocabulary import Words, joined
 from plainly.training.language.word_list import word_table
 
 #: Letter models are far too sure of themselves, and their scores are scaled down by this.
 _LETTER_SCALE = 0.65
+#: By order. Long n-grams learn a source's own vocabulary, so they hold less well in another genre.
+_TRUST = (1.0, 1.0, 0.72, 0.54, 0.45)
 _SPELLED_WORDS = 60_000
 _UNSEEN_WORDS = 250
 
 
 def assemble(
-    lexicons: Mapping[str, Lexicon], alphabet: Alphabet, least_gain: float, word_room: int
+    lexicons: Mapping[str, Lexicon], alphabet: Alphabet, least_gain: float, room: int
 ) -> Identifier:
-    """`least_gain` prunes the letter models, and `word_room` limits the entries for words."""
+    """`least_gain` prunes the letter models. Words get what those leave of `room` entries."""
     named = sorted(lexicons, key=lambda label: (lexicons[label].script, -log_prior(label), label))
     numbers = [lexicons[label].script for label in named]
     scripts = np.zeros((len(SCRIPTS), 4), np.int32)
@@ -47,6 +51,8 @@ def assemble(
         spellings[index], unseen[index] = _spelling(lexicon, least_gain)
     grams, rows, scripts = gram_tables(spellings, scripts)
     scale = np.float32(_LETTER_SCALE)
+    offsets = np.array([ROW_OFFSET if one else 0 for one in spellings], np.float32)
+    per_gram = np.array([one.per_letter if one else 0 for one in spellings], np.float32)
     model = Model(
         alphabet,
         empty_table(),
@@ -55,8 +61,8 @@ def assemble(
         scripts,
         votes=np.array([traits_of(script).votes for script in range(len(SCRIPTS))], np.float32),
         per_word=np.array([one.per_word if one else 0 for one in spellings], np.float32) * scale,
-        per_letter=np.zeros(len(spellings), np.float32),
-        per_gram=np.array([one.per_letter if one else 0 for one in spellings], np.float32) * scale,
+        per_letter=offsets * scale,
+        per_gram=(per_gram - offsets) * scale,
         prior=np.array([0, *map(log_prior, named)], np.float32),
         lift=np.array([0, *map(borrower_lift, named)], np.float32),
         heirs=heirs_of([lexicons[label] for label in named]),
@@ -66,17 +72,22 @@ def assemble(
     model = balanced(model, joined([unseen[index] for index in spaced]), owners)
     model.per_word[spaced] += [_log_unlisted(rivals[index]) for index in spaced]
     listed = {}
+    # Only now, or English would seem to be spelled in any way.
+    english = model.settings.lender
+    rivals[english] = with_texting(rivals[english], alphabet)
     for index in spaced:
         contacts = CONTACTS.get(named[index - 1], {})
         listed[index] = with_loans(rivals[index], [(lexicons[o], s) for o, s in contacts.items()])
-    model = model._replace(words=word_table(model, listed, word_room))
     usual = {label: SCRIPTS[script] for label, script in zip(named, numbers, strict=True)}
-    return Identifier(model, [UNDETERMINED, *named], usual)
+    identifier = Identifier(model, [UNDETERMINED, *named], usual)
+    word_room = room - grams.entries.size - rows.size // grams.entries.itemsize
+    words = word_table(tuned(identifier, Knobs()).model, listed, word_room)
+    return identifier.with_model(model._replace(words=words))
 
 
 def _log_unlisted(lexicon: Lexicon) -> float:
     """The weight of the letter model beside the list: a short list misses more words."""
-    return 2.0 - 0.5 * float(np.log(len(lexicon.probabilities) / 10))
+    return -2.0 - 0.2 * float(np.log(len(lexicon.probabilities) / TYPICAL_WORDS))
 
 
 def _spelling(lexicon: Lexicon, least_gain: float) -> tuple[LetterModel, Words]:
@@ -91,5 +102,6 @@ def _spelling(lexicon: Lexicon, least_gain: float) -> tuple[LetterModel, Words]:
     if traits.spaced:
         counts = np.minimum((probabilities / probabilities.min()) ** 0.15, 4)
     least = least_gain * (size / 25_000) ** 0.6
-    model = letter_model(words.take(seen), counts[seen], traits.longest_gram, traits.letters, least)
+    trust = _TRUST[: traits.longest_gram]
+    model = letter_model(words.take(seen), counts[seen], trust, traits.letters, least)
     return model, words.take(unseen)

@@ -4,6 +4,7 @@ A back-off model is a sum in disguise. Each n-gram gets the gain in log probabil
 off, plus the back-off weight that it brings on the next letter; adding those up scores a word.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,9 +24,13 @@ class LetterModel(NamedTuple):
 
 
 def letter_model(
-    words: Words, counts: F64, longest: int, letters: int, least_gain: float
+    words: Words, counts: F64, trust: Sequence[float], letters: int, least_gain: float
 ) -> LetterModel:
-    """`letters` is the size of the script; an n-gram that gains under `least_gain` is pruned."""
+    """`trust` scales what each order adds, and `letters` is the size of the script.
+
+    An n-gram that gains under `least_gain` is pruned.
+    """
+    longest = len(trust)
     grams = grams_of(words, longest)
     counts = np.repeat(counts, np.diff(words.offsets))
     predicted = np.ones(len(grams), bool)
@@ -44,8 +49,9 @@ def letter_model(
         seen = np.bincount(which, counts[places]).astype(np.float64)
         least = least_gain if order else 0.0
         lower, gains, back_offs = _estimate(seen, contexts, lower[below[examples]], least)
+        gains, back_offs = gains * trust[order], back_offs * trust[order]
         if order == 0:
-            per_letter = float(back_offs[0] - np.log(letters))
+            per_letter = float(back_offs[0] - np.log(letters) * trust[0])
         else:
             weights = orders[-1][1]
             back_offs = np.pad(back_offs, (0, len(weights) + 1 - len(back_offs)))

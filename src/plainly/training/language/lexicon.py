@@ -46,7 +46,7 @@ def count_source(alphabet: Alphabet, source: Source) -> Counted:
     words, owners = read_words(alphabet, source.texts)
     if source.counts is not None:
         words, counts = distinct(words, source.counts[owners])
-        weight = min(len(counts) / 10_000, 9) ** 0.5
+        weight = min(len(counts) / 10_000, 9) ** 0.5 * source.trust
         return Counted(Lexicon(words, counts / max(counts.sum(), 1)), weight)
     words, counts = distinct(words, np.ones(len(owners)))
     rows = np.flatnonzero(counts >= (_FEWEST_IN_PRIVATE if source.private else 1))

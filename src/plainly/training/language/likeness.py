@@ -10,7 +10,8 @@ from plainly.engine.arrays import F64
 from plainly.language.model import Heirs
 from plainly.training.language.lexicon import Counted, Lexicon, mixed
 
-_COMPARED_WORDS = 3000
+TYPICAL_WORDS = 30_000  # in a lexicon
+_COMPARED_WORDS, _KNOWN_WORDS = 3000, 50_000
 #: A source is dropped if it is this like another label, and this many times more than its own.
 _SAME_LANGUAGE, _STRANGER = 0.5, 1.5
 _RELATED, _MOST_RELATIVES = 0.25, 4
@@ -58,7 +59,11 @@ def mislabelled(counted: Mapping[str, Mapping[str, Counted]]) -> dict[tuple[str,
 
 
 def heirs_of(lexicons: Sequence[Lexicon]) -> Heirs:
-    """Ties each label to its closest relatives. `lexicons` starts at label 1."""
+    """Ties each label to its closest relatives. `lexicons` starts at label 1.
+
+    Until they are tuned, a tie's cost is the log of how few of the heir's words the relative
+    lists, and its ceiling the log of how short the heir's list is. Both are 0 for a typical tie.
+    """
     scores = likeness(lexicons, lexicons)
     np.fill_diagonal(scores, 0)
     sizes = np.array([len(lexicon.probabilities) for lexicon in lexicons])
@@ -70,7 +75,10 @@ def heirs_of(lexicons: Sequence[Lexicon]) -> Heirs:
         if row[relative] >= _RELATED
     )
     relatives, heirs = np.array(ties, np.int64).reshape(-1, 2).T
-    costs, ceilings = -2 * np.log(scores[heirs, relatives]), -np.log(sizes[heirs])
+    common = [lexicon.top(_COMPARED_WORDS).words.codes for lexicon in lexicons]
+    known = {one: lexicons[one].top(_KNOWN_WORDS).words.codes for one in set(relatives.tolist())}
+    shared = np.array([np.isin(common[heir], known[relative]).mean() for relative, heir in ties])
+    costs, ceilings = np.log(0.5 / (shared + 0.01)), np.log(TYPICAL_WORDS / sizes[heirs])
     return Heirs(
         np.searchsorted(relatives + 1, np.arange(len(lexicons) + 2)).astype(np.int32),
         (heirs + 1).astype(np.int32),

@@ -9,7 +9,7 @@ from plainly.language.model import FIRST_LABEL, READY_ROW_BITS, READY_STEP, STOP
 from plainly.training.language.lexicon import Counted, Lexicon, mixed
 
 _SLOTS = 1 << 16
-_WORDS = 12_000
+_WORDS = 16_000
 #: How far widely used languages are favoured: 1 would follow the prior.
 _FAVOUR = 0.4
 

@@ -26,12 +26,11 @@ from plainly.training.language.sources import (
     running_text,
     word_lists,
 )
-from plainly.training.language.tuning import fit_knobs, make_trials, tuned
+from plainly.training.language.trials import UNSEEN_GENRES, HeldOut, make_trials
+from plainly.training.language.tuning import fit_knobs, tuned
 
-_LEAST_GAIN = 6.0
-_WORD_ROOM = 4_500_000
-#: The one source that nearly every label has. Held out whole, it stands for an unseen genre.
-_UNSEEN_GENRE = "udhr"
+_LEAST_GAIN = 4.0
+_ROOM = 6_900_000  # entries
 _ENOUGH_WORDS = 3000
 _SURELY_FOREIGN = 0.9
 
@@ -41,30 +40,36 @@ Counts = dict[str, dict[str, Counted]]
 def count_all(data: Path, alphabet: Alphabet) -> Counts:
     """Every label's sources without their held-out lines, and without mislabelled sources."""
     counts: Counts = {}
+    social = set()
     for label in labels_in(data):
         sources = [_lines(source, held_out=False) for source in running_text(data, label)]
+        social |= {source.name for source in sources if source.social}
         sources += word_lists(data, label)
         counts[label] = {source.name: count_source(alphabet, source) for source in sources}
     for (label, name), other in mislabelled(counts).items():
-        print(f"dropped {name} from {label}: it is more like {other}")
-        del counts[label][name]
+        if name not in social:  # chat is more like a relative's chat than like formal text
+            print(f"dropped {name} from {label}: it is more like {other}")
+            del counts[label][name]
     return counts
 
 
 def draft_lexicons(
     data: Path, counts: Counts, alphabet: Alphabet
-) -> tuple[dict[str, Lexicon], dict[str, list[Source]]]:
+) -> tuple[dict[str, Lexicon], dict[str, HeldOut]]:
     """Lexicons for the draft, and the text that they have not seen."""
     lexicons, held_out = {}, {}
     for label, parts in counts.items():
-        others = [part for name, part in parts.items() if name != _UNSEEN_GENRE]
-        enough = sum(len(part.lexicon.probabilities) for part in others) >= _ENOUGH_WORDS
-        lexicons[label] = lexicon_of(others if enough else list(parts.values()), alphabet)
-        held_out[label] = [
-            source if enough and source.name == _UNSEEN_GENRE else _lines(source, held_out=True)
-            for source in running_text(data, label)
-            if source.name in parts
-        ]
+        kept = parts
+        for genre in UNSEEN_GENRES:
+            others = {name: part for name, part in kept.items() if name != genre}
+            if sum(len(part.lexicon.probabilities) for part in others.values()) >= _ENOUGH_WORDS:
+                kept = others
+        lexicons[label] = lexicon_of(list(kept.values()), alphabet)
+        sources = [source for source in running_text(data, label) if source.name in parts]
+        held_out[label] = HeldOut(
+            [_lines(source, held_out=True) for source in sources if source.name in kept],
+            [source for source in sources if source.name not in kept],
+        )
     return lexicons, held_out
 
 
@@ -94,9 +99,9 @@ def _weeded(source: Source, label: str, draft: Identifier) -> Source:
 
 def made_quick(identifier: Identifier, lexicons: Mapping[str, Lexicon]) -> Identifier:
     model = with_ready_words(identifier, lexicons).model
-    # On the held-out informal texts, these cost under two answers in a thousand.
+    # On the held-out informal texts, these cost about one answer in a thousand.
     settings = model.settings._replace(
-        unlisted=-17.0, quick_words=2, sure_margin=0.0, listed_doubt=0.05, unlisted_doubt=0.15
+        unlisted=-17.5, quick_words=3, listed_doubt=0.07, unlisted_doubt=0.17, lender_doubt=3.0
     )
     return identifier.with_model(model._replace(settings=settings))
 
@@ -119,9 +124,9 @@ def build(data: Path, models: Path) -> None:
     alphabet = shipped_alphabet()
     counts = count_all(data, alphabet)
     lexicons, held_out = draft_lexicons(data, counts, alphabet)
-    draft = assemble(lexicons, alphabet, _LEAST_GAIN, _WORD_ROOM)
+    draft = assemble(lexicons, alphabet, _LEAST_GAIN, _ROOM)
     knobs = fit_knobs(draft, make_trials(draft, held_out))
     print(knobs)
     lexicons = final_lexicons(data, counts, tuned(draft, knobs))
-    final = assemble(lexicons, alphabet, _LEAST_GAIN, _WORD_ROOM)
+    final = assemble(lexicons, alphabet, _LEAST_GAIN, _ROOM)
     save(made_quick(tuned(final, knobs), lexicons), models / "language.plainly")

@@ -31,8 +31,13 @@ _POSTS = {
 }
 #: Text messages are counted apart, or the far larger corpora of tweets would drown their words.
 _MESSAGES = {"en": "en.nussms en.emocontext"}
+#: Posts in `codemix/`, of which only the words in the label's language are read.
+_MIXED = {"hi-Latn": "hi-en.icon", "bn-Latn": "bn-en.icon", "ar-Latn": "ar-en.arabizi"}
+#: Labels with no list of frequencies, whose word forms simplemma has.
+_ONLY_FORMS = ("nn", "se")
+_SERBIAN_LETTERS = str.maketrans("abcčćdđefghijklmnoprsštuvzž", "абцчћдђефгхијклмнопрсштувзж")
 _MOST_POSTS = 60_000  # from one corpus
-_WORDFREQ_CODES = {"tl": "fil"}
+_WORDFREQ_CODES = {"tl": "fil", "sr": "sh"}
 _WORDFREQ_WORDS = 300_000
 _HELD_OUT_ONE_IN = 25
 
@@ -43,6 +48,7 @@ class Source(NamedTuple):
     counts: F64 | None = None  # for a list of words
     social: bool = False
     private: bool = False  # its rare words must not be shipped
+    trust: float = 2.0  # in a list, beside running text with as many words
 
 
 def labels_in(data: Path) -> list[str]:
@@ -78,8 +84,25 @@ def running_text(data: Path, label: str) -> Iterator[Source]:
             posts += [line for row, line in enumerate(lines) if not is_unread_post(row, len(lines))]
         if posts:
             yield Source(name, posts, social=True, private=True)
+    if label in _MIXED:
+        yield Source("mixed", _unmixed(data, label), social=True, private=True)
     if label == "zh":  # its other sources are mostly in simplified characters
         yield Source("ud-gsd", _traditional_chinese(data))
+
+
+def _unmixed(data: Path, label: str) -> list[str]:
+    posts = "\n".join(read_lines(data / "codemix" / f"{_MIXED[label]}.train.tsv.xz")).split("\n\n")
+    tag = "\t" + label.split("-")[0]
+    own = (
+        [row.removesuffix(tag) for row in post.split("\n") if row.endswith(tag)] for post in posts
+    )
+    return [" ".join(words) for words in own if words]
+
+
+def _in_cyrillic(word: str) -> str:
+    for digraph, letter in (("lj", "љ"), ("nj", "њ"), ("dž", "џ")):
+        word = word.replace(digraph, letter)
+    return word.translate(_SERBIAN_LETTERS)
 
 
 def _traditional_chinese(data: Path) -> list[str]:
@@ -101,16 +124,25 @@ def _in_traditional(words: list[str], sample: str) -> list[str]:
 
 def word_lists(data: Path, label: str) -> Iterator[Source]:
     import wordfreq
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
     if lines := read_lines(data / "langid" / "words" / f"{label}.tsv.xz"):
         words, counts = zip(*(line.split("\t") for line in lines), strict=True)
         yield Source("words", list(words), np.array(counts, np.float64))
+    if label in _ONLY_FORMS:
+        forms = sorted(DefaultDictionaryFactory().get_dictionary(label))
+        yield Source("forms", forms, np.ones(len(forms)), trust=0.03)
     path = wordfreq.available_languages().get(_WORDFREQ_CODES.get(label, label))
     if path:
         bands = wordfreq.read_cBpack(path)  # band i holds the words of frequency 10 ** (-i / 100)
         listed = [word for band in bands for word in band][:_WORDFREQ_WORDS]
         per_billion = np.repeat(10 ** (9 - np.arange(len(bands)) / 100), list(map(len, bands)))
-        yield Source("wordfreq", listed, per_billion[: len(listed)])
+        if label == "sr":
+            listed = list(map(_in_cyrillic, listed))
+        source = Source("wordfreq", listed, per_billion[: len(listed)])
+        if label in ("zh", "ja"):  # their texts are read as whole clauses, not as these words
+            source = source._replace(trust=0.3)
+        yield source
         if label == "zh":
             traditional = _in_traditional(listed, "".join(_traditional_chinese(data)))
-            yield Source("wordfreq-traditional", traditional, per_billion[: len(listed)])
+            yield source._replace(name="wordfreq-traditional", texts=traditional)

@@ -13,6 +13,8 @@ from plainly.training.language.packing import pack, quantized
 
 ENTRIES_PER_BUCKET = 8
 ROW_STEP = 0.125
+#: Added to a row's costs, which can be negative: the letter before has paid for backing off.
+ROW_OFFSET = 12.0
 _GRAM_LEVELS = 128  # finer weights gain nothing, and compress worse
 
 
@@ -46,7 +48,8 @@ def gram_tables(models: Sequence[LetterModel | None], scripts: I32) -> GramTable
             matrix[np.searchsorted(needed, suffix)] for suffix in suffixes.T
         )
         script[ROWS_START] = sum(map(len, rows))
-        rows.append(np.clip(np.rint(-sums / ROW_STEP), 0, 255).astype(np.uint8).reshape(-1))
+        steps = np.rint((ROW_OFFSET - sums) / ROW_STEP)
+        rows.append(np.clip(steps, 0, 255).astype(np.uint8).reshape(-1))
         dense.append((grams[common], FIRST_ROW + np.arange(len(common))))
         rare = ~np.isin(which, common)
         sparse.append((codes[rare], low + columns[rare], weights[rare]))

@@ -10,6 +10,7 @@ _TIERS = {
     "is mn ar-Latn bn-Latn ta-Latn te-Latn ml-Latn kn-Latn yo ig so pcm jv su rw om ti zu",
     -6.0: "cy ga mt ps ku ckb ky tg tt ug lo or as sd ht ceb mg xh sn ak lg ny st tn ts ln wo eo "
     "la lb nn bo dv yi mi tk mr-Latn gu-Latn pa-Latn si-Latn arz ary",
+    -11.0: "yue wuu",  # their writers mostly write zh, and a whole clause counts as one word
 }
 _RARE = -7.5
 _BESIDE_ENGLISH = (
@@ -38,5 +39,5 @@ def log_prior(label: str) -> float:
 
 
 def borrower_lift(label: str) -> float:
-    """Gives back, on every word, some of what a label loses on the words left to its lenders."""
-    return 2 * sum(CONTACTS.get(label, {}).values())
+    """Scales what a label gets back on every word, for the words left to its lenders."""
+    return sum(CONTACTS.get(label, {}).values())

@@ -26,7 +26,7 @@ class Words(NamedTuple):
     scripts: I32
 
     def take(self, rows: NDArray[np.intp]) -> "Words":
-        lengths = np.diff(self.offsets)[rows]
+        lengths = self.offsets[rows + 1] - self.offsets[rows]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         places = np.arange(offsets[-1]) + np.repeat(self.offsets[rows] - offsets[:-1], lengths)
         return Words(self.letters[places], offsets, self.codes[rows], self.scripts[rows])

@@ -1,0 +1,111 @@
+"""Tests made of training text that a draft of the model has not seen."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import I64
+from plainly.language.identifier import Choice, Identifier
+from plainly.training.language.sources import Source
+from plainly.training.language.usage import CONTACTS, log_prior
+
+#: Sources that many labels have. Held out whole, they stand for unseen genres.
+UNSEEN_GENRES = ("udhr", "ntrex")
+#: The log priors of the rarest labels that are tried on single words, and mixed with English.
+_COMMON, _MAJOR = -6.0, -4.0
+
+Rows = list[tuple[str, str]]  # a label and a text
+
+
+class HeldOut(NamedTuple):
+    """What the draft has not seen of one label."""
+
+    lines: list[Source]  # a few lines of each source that it did learn from
+    genres: list[Source]  # whole sources
+
+
+class Trial(NamedTuple):
+    name: str
+    weight: float
+    texts: list[str]
+    labels: I64
+    choice: Choice
+
+
+def make_trials(identifier: Identifier, held_out: Mapping[str, HeldOut]) -> list[Trial]:
+    def trial(name: str, weight: float, rows: Rows, choice: Choice) -> Trial:
+        labels = np.array([identifier.labels.index(label) for label, _ in rows])
+        return Trial(name, weight, [text for _, text in rows], labels, choice)
+
+    chance, everything = random.Random(0), identifier.choice(None)
+    informal = list(_informal(held_out, chance))
+    english = [row for row in informal if row[0] == "en"]
+    trials = [
+        trial("English posts", 3, english, everything),
+        trial("other posts", 1, [row for row in informal if row[0] != "en"], everything),
+    ]
+    for genre in UNSEEN_GENRES:
+        # A label that has learned from the source would win on its subject alone.
+        prior = everything.prior.copy()
+        for label, own in held_out.items():
+            if any(source.name == genre for source in own.lines):
+                prior[identifier.labels.index(label)] = -np.inf
+        texts = {
+            label: chance.sample(source.texts, len(source.texts))
+            for label, own in held_out.items()
+            for source in own.genres
+            if source.name == genre
+        }
+        passages = [
+            (label, " ".join(text.split()[-20:])[:160])
+            for label, own in texts.items()
+            for text in own[:25]
+        ]
+        mixed = list(_beside_english(passages, [text for _, text in english], chance))
+        common = {label: own for label, own in texts.items() if log_prior(label) >= _COMMON}
+        equals = np.array([0 if label in common else -np.inf for label in identifier.labels])
+        trials += [
+            trial(f"{genre} passages", 1, passages, Choice(prior)),
+            trial(f"{genre} with English", 0.25, mixed, Choice(prior)),
+            trial(f"{genre} words", 0.3, _runs(common, 1, chance), Choice(equals.astype("f4"))),
+            trial(f"{genre} pairs", 1.2, _runs(common, 2, chance), Choice(equals.astype("f4"))),
+        ]
+    return trials
+
+
+def _informal(held_out: Mapping[str, HeldOut], chance: random.Random) -> Iterator[tuple[str, str]]:
+    for label, own in held_out.items():
+        for source in own.lines:
+            texts = chance.sample(source.texts, len(source.texts))
+            if source.social:
+                yield from ((label, text) for text in texts[: 3000 if label == "en" else 100])
+            elif source.name == "tatoeba" and log_prior(label) > _COMMON:
+                yield from ((label, text) for text in texts[:20])
+
+
+def _beside_english(
+    passages: Rows, english: Sequence[str], chance: random.Random
+) -> Iterator[tuple[str, str]]:
+    """The end of a passage, and then fewer words of an English post."""
+    for label, text in passages:
+        if log_prior(label) >= _MAJOR or "en" in CONTACTS.get(label, {}):
+            words = text.split()[-chance.randint(4, 10) :]
+            loans = chance.choice(english).split()[: int(len(words) * chance.uniform(0.3, 0.9))]
+            yield label, " ".join(words + loans)
+
+
+def _runs(texts: Mapping[str, list[str]], length: int, chance: random.Random) -> Rows:
+    """Single long words or pairs of them, without names."""
+    rows = []
+    for label, own in texts.items():
+        runs = {
+            " ".join(pair[:length])
+            for text in own[:200]
+            for pair in pairwise(text.split())
+            if all(4 < len(word) < 25 and word == word.lower() for word in pair[:length])
+        }
+        rows += [(label, run) for run in chance.sample(sorted(runs), min(len(runs), 100))]
+    return rows
