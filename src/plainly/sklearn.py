@@ -9,6 +9,7 @@ import plainly
 from plainly.analysis.pipeline import Pipeline
 from plainly.errors import InputError, NotTextError
 from plainly.extras import needs_extra
+from plainly.forms.traits import lower_case_of
 from plainly.tokens.kinds import KIND_NAMES
 
 with needs_extra("sklearn"):
@@ -92,8 +93,9 @@ class Analyzer(BaseEstimator):  # type: ignore[misc]
         if set(self.skip).difference(KIND_NAMES):
             raise InputError(f"skip takes a list of {', '.join(KIND_NAMES)}; not {self.skip!r}")
         doc = (self.pipeline or plainly).analyze(text, lang=self.lang, languages=self.languages)
+        cased = lower_case_of(doc.lang) if doc and self.lowercase else str
         words = [
-            word.lower() if self.lowercase else word
+            cased(word)
             for token in (doc.tokens if doc else ())
             if token.kind not in self.skip
             for word in (token.norm.split() if token.norm != token.text else [token.text])

@@ -10,9 +10,9 @@ from plainly.errors import InputError
 
 #: In order of preference. Left to choose among all, detectors misread small files.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-#: From the first byte that is not ASCII, up to a place where none of them splits a character.
+#: The first character that is not ASCII decides, so that one bad row does not garble the others.
 _SAMPLE = re.compile(
-    rb"(?=[\x80-\xff])(?:(?:..){1,32}(?=[^\x80-\xbf\xdc-\xdf][^\xdc-\xdf])|.{1,66})", re.DOTALL
+    rb"\xff\xfe|\xfe\xff|[\xc0-\xdf].?|[\xe0-\xef].?.?|[\x80-\xff].?.?.?", re.DOTALL
 )
 
 
@@ -29,16 +29,19 @@ def encoding_of(data: bytes) -> str:
 
 def read_lines(path: Path) -> list[str]:
     """The lines of a file, which may be compressed, without their endings."""
+    not_text = f"{path} is not UTF-8 text: save it as text or CSV, in UTF-8"
     opener = {".xz": lzma.open, ".gz": gzip.open}.get(path.suffix, open)
     try:
         with opener(path, "rb") as file:  # type: ignore[operator]
             data: bytes = file.read()
         text = data.decode(encoding := encoding_of(data))
     except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from error
+        raise InputError(not_text) from error
     except (OSError, EOFError, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {path}: {cause}") from error
+    if "\0" in text[:8]:  # a workbook, or UTF-16 without a byte-order mark
+        raise InputError(not_text)
     if encoding == "cp1252":
         logging.getLogger("plainly").warning("%s: read as cp1252; if it is not, use UTF-8", path)
     text = text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\n", "\n").replace("\r", "\n")

@@ -14,10 +14,14 @@ import time
 from pathlib import Path
 
 import conllu
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
 import plainly
+from plainly.cli.app import build_app
+from plainly.files.options import ReadOptions
+from plainly.files.reading import read_texts
 
 COMMAND = [sys.executable, "-m", "plainly"]
 POSTS = ["c u tmrw, im sooo tired", "Wo bist du denn heute? 😀", "", "so good😂 #lunch"]
@@ -214,3 +218,39 @@ def test_each_method_has_its_own_options(arguments, printed):
     Path("list.txt").write_text("Blg.\r\n", encoding="utf-16")
     Path("pairs.tsv").write_text("PO\tpurchase order\r\né\tè\r\n", encoding="cp1252")
     assert run(*arguments).stdout == printed + "\n"
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "jsonl", "parquet", "xlsx", "txt", "csv.gz"])
+@pytest.mark.parametrize("command", ["analyze", "tokenize", "detect"])
+def test_every_kind_of_answer_goes_into_every_format(command, ending):
+    with pytest.raises(SystemExit, match=r"^0$"):
+        build_app()([command, "-i", "posts.csv", "-o", f"out.{ending}"])
+    is_table = ending != "txt"
+    texts = read_texts(f"out.{ending}", ReadOptions("text" if is_table else None))
+    found = [text or "" for batch in texts for text in batch]
+    assert found == POSTS if is_table else len(found) == len(POSTS)
+
+
+def test_quiet_still_names_the_rows_that_are_left_out():
+    Path("a.csv").write_text("id,text\n1,hello there\n2,hello, you\n")
+    done = run("detect", "-q", "--skip-bad-rows", "-i", "a.csv")
+    assert done.stderr == "plainly: a.csv, row 3: 3 cells, but the header has 2; left out\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("normalize --keep list.txt -o list.txt -i posts.csv", "list.txt is an input"),
+        ("detect --sheet A --overwrite -i two.xlsx -o two.xlsx", "the sheet 'B' would be lost"),
+        ("stats -i posts.csv -o two.xlsx", "writes .json or .txt, not .xlsx"),
+        ("normalize --keep two.xlsx hello", "save it as text or CSV"),
+    ],
+)
+def test_no_other_file_is_harmed(arguments, message):
+    Path("list.txt").write_text("tmrw\n")
+    with pd.ExcelWriter("two.xlsx") as book:
+        for name in "AB":
+            pd.DataFrame({"text": POSTS}).to_excel(book, sheet_name=name)
+    before = [path.read_bytes() for path in sorted(Path().iterdir())]
+    assert message in run(*arguments.split()).stderr
+    assert before == [path.read_bytes() for path in sorted(Path().iterdir())]

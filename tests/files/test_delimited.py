@@ -230,3 +230,42 @@ def test_a_title_as_wide_as_the_table(convert, column):
 def test_an_unclear_header_is_named(convert, saved, message):
     with pytest.raises(InputError, match=message):
         convert({"a.csv": saved})
+
+
+@pytest.mark.parametrize(
+    ("saved", "header"),
+    [
+        ("Report,,\nDate:,2024-01-01,\nid,user,answer\n", "id,user,answer"),
+        ("id,,\n", "id,,"),
+        ("id,user,What did you think?\n", "id,user,What did you think?"),
+    ],
+)
+def test_a_header_without_a_usual_name_is_told_by_its_cells(convert, saved, header):
+    rows = ["1,ana,see you soon", "2,bo,good night all"]
+    lines = convert.text({"a.csv": saved + "\n".join(rows)}).splitlines()
+    assert [line.rpartition(",")[0] for line in lines] == [header, *rows]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "Exported by,Ana\nid,answer\n1,see you soon\n2,good night\n",
+        "Feedback\nhello, there my friend\ngood night, all\nsee you, soon\n",
+        "hello there my friend\ngood night all\n",
+        "1,hello there my friend\n2,good night all\n",
+    ],
+)
+def test_no_post_becomes_the_header(convert, saved):
+    with pytest.raises(InputError, match="may be the header or data"):
+        convert({"a.csv": saved})
+
+
+def test_one_bad_row_does_not_garble_the_rows_before_it(convert):
+    saved = "id,text\n1,schöne Grüße\n".encode() + "2,café olé\n".encode("cp1252")
+    with pytest.raises(InputError, match="line 3: not valid utf-8"):
+        convert({"a.csv": saved})
+
+
+def test_one_column_of_unicode_text(convert):
+    saved = 'text\r\n"hello, you"\r\n'.encode("utf-16")
+    assert convert.text({"a.txt": saved}, column="text") == 'text,loud\n"hello, you","HELLO, YOU"\n'

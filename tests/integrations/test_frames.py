@@ -102,3 +102,12 @@ def test_datasets(processes):
         num_proc=processes,
     )
     assert list(result["normalized"]) == plainly.normalize(data["text"]) == plainly.normalize(POSTS)
+
+
+def test_columns_of_views_and_of_objects():
+    views = pd.Series(
+        pa.array(["c u", None], pa.string_view()), dtype=pd.ArrowDtype(pa.string_view())
+    )
+    assert plainly.normalize(views, lang="en").tolist() == ["see you", pd.NA]
+    objects = pl.Series(["c u", None], dtype=pl.Object)
+    assert plainly.normalize(objects, lang="en").to_list() == ["see you", None]

@@ -57,3 +57,7 @@ def test_both_clone_pickle_and_run_in_processes():
         POSTS, LABELS
     )
     assert pickle.loads(pickle.dumps(search)).predict(POSTS).tolist() == LABELS
+
+
+def test_lower_case_follows_the_language():
+    assert Analyzer(lang="tr")("İstanbul Işık") == ["istanbul", "ışık"]

@@ -67,7 +67,8 @@ def batch_of(values: Any) -> Batch:
     if _is_arrow(values):
         return _from_column(values)
     if _is_of(values, "polars", "Series"):
-        return _from_column(values.to_arrow())
+        is_object = values.dtype.is_object()  # Arrow would get its pointers
+        return _from_list(values.to_list()) if is_object else _from_column(values.to_arrow())
     if _is_of(values, "pandas", "Series"):
         return _from_pandas(values)
     if hasattr(values, "columns") or hasattr(values, "column_names"):
@@ -158,10 +159,13 @@ def _like_pandas(series: Any, column: Any) -> Any:
     if isinstance(dtype, pd.CategoricalDtype):
         dtype = dtype.categories.dtype
     is_text = column.type == pa.string()
-    if is_text and isinstance(dtype, pd.StringDtype | pd.ArrowDtype) and dtype.type is str:
+    if is_text and isinstance(dtype, pd.StringDtype):
         values = dtype.__from_arrow__(column)
     elif isinstance(dtype, pd.ArrowDtype):
-        values = pd.arrays.ArrowExtensionArray(column)
+        is_large = is_text and dtype.pyarrow_dtype == pa.large_string()
+        values = pd.arrays.ArrowExtensionArray(
+            column.cast(pa.large_string()) if is_large else column
+        )
     else:
         values = column.to_numpy() if is_text else np.fromiter(column.to_pylist(), object)
         if column.null_count:  # each stays what it was: None, NaN or NA

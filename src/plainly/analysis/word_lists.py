@@ -1,8 +1,11 @@
-"""Reads a user's lists of words."""
+"""Reads a user's lists of words, as an editor or a spreadsheet saves them."""
 
-from collections.abc import Iterable, Mapping
+import csv
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from plainly.errors import InputError
 from plainly.text_file import read_lines
@@ -10,26 +13,71 @@ from plainly.text_file import read_lines
 Replacements = Mapping[str, str] | str | PathLike[str]
 Words = Iterable[str] | str | PathLike[str]
 
+#: Without a tab, a line's cells are parted by one of these between two things: not the one in `;)`.
+_DELIMITER = re.compile(r"(?<=[^\s;,])([;,])\s*[\w\"]")
+#: In a list of single words, these are no two cells.
+_ONE_WORD = re.compile(r"[\d.,]+|tl;dr", re.IGNORECASE)
+
 
 def read_replacements(source: Replacements) -> dict[str, str]:
-    """A mapping, or a file of `written<TAB>standard` lines; a header may order the columns."""
-    if isinstance(source, Mapping):
-        return dict(source)
+    """A mapping, or a file with a written and a standard form on each line.
+
+    A header may order the columns. Of two lines for one form, the first holds.
+    """
+    if not isinstance(source, str | PathLike):
+        if not hasattr(source, "items") or hasattr(source, "columns"):
+            raise _not_a_list("a mapping", source)
+        return dict(source.items())
+    lines = _lines(source)
+    found = (_DELIMITER.search(line) for line in lines.values())
+    delimiter = next((match[1] for match in found if match), "\t")
+    delimiter = "\t" if any("\t" in line for line in lines.values()) else delimiter
     replacements: dict[str, str] = {}
     columns = 0, 1
-    for number, line in enumerate(read_lines(Path(source)), 1):
-        cells = [_unquoted(cell.strip()) for cell in line.split("\t")]
+    for number, line in lines.items():
+        cells = _cells(line, delimiter)
+        names = [cell.lower() for cell in cells]
         if not any(cells) or line.startswith("#"):
             continue
-        names = [cell.lower() for cell in cells]
         if not replacements and "written" in names and "standard" in names:
             columns = names.index("written"), names.index("standard")
         elif len(cells) > max(columns) and all(cells[column] for column in columns):
-            replacements.setdefault(cells[columns[0]], cells[columns[1]])
+            written = _one_word(source, number, cells[columns[0]])
+            replacements.setdefault(written, cells[columns[1]])
         else:
             expected = "expected written<TAB>standard"
             raise InputError(f"{source}, line {number}: {expected}: {line!r:.60}")
     return replacements
+
+
+def read_words(source: Words) -> list[str]:
+    """An iterable of words, or a file with one on each line."""
+    if isinstance(source, str | PathLike):
+        return list(_words_in(source))
+    if not isinstance(source, Iterable) or hasattr(source, "columns"):
+        raise _not_a_list("a list of words", source)
+    return list(source)
+
+
+def _words_in(path: str | PathLike[str]) -> Iterator[str]:
+    for number, line in _lines(path).items():
+        word = _unquoted(line.strip().rstrip(",;\t"))  # a spreadsheet's empty columns
+        if _DELIMITER.search(word) and not _ONE_WORD.fullmatch(word):
+            raise InputError(f"{path}, line {number}: expected one word, not {line!r:.60}")
+        if word:
+            yield _one_word(path, number, word)
+
+
+def _lines(path: str | PathLike[str]) -> dict[int, str]:
+    return dict(enumerate(read_lines(Path(path)), 1))
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """In TSV a quotation mark may be part of a word."""
+    if delimiter == "\t":
+        return [_unquoted(cell.strip()) for cell in line.split("\t")]
+    rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+    return [cell.strip() for row in rows for cell in row]
 
 
 def _unquoted(cell: str) -> str:
@@ -37,8 +85,11 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if is_quoted else cell
 
 
-def read_words(source: Words) -> list[str]:
-    """An iterable of words, or a file with one on each line."""
-    if isinstance(source, str | PathLike):
-        return [line.strip() for line in read_lines(Path(source)) if line.strip()]
-    return list(source)
+def _one_word(path: str | PathLike[str], number: int, word: str) -> str:
+    if len(word.split()) != 1:
+        raise InputError(f"{path}, line {number}: expected one word, not {word!r:.60}")
+    return word
+
+
+def _not_a_list(expected: str, given: Any) -> InputError:
+    return InputError(f"expected {expected} or a file's path, not {type(given).__name__}")

@@ -23,6 +23,7 @@ from plainly.cli.options import (
     option,
 )
 from plainly.errors import InputError
+from plainly.files.formats import compression_of
 
 if TYPE_CHECKING:
     from plainly.analysis.shapes import Batch
@@ -47,7 +48,11 @@ class Corpus:
         return [*(self.inputs or ()), *(self.files or ())] or [Path("-")]
 
     def write(
-        self, reading: Reading, output: Path | None, written: Callable[[Iterator["Batch"]], str]
+        self,
+        reading: Reading,
+        output: Path | None,
+        endings: tuple[str, ...],
+        written: Callable[[Iterator["Batch"]], str],
     ) -> None:
         """Write what `written` makes of the texts of all the inputs."""
         from plainly.analysis.shapes import batch_of
@@ -56,6 +61,7 @@ class Corpus:
         inputs = Inputs(self.paths, reading, self.quiet)
         output = None if str(output) == "-" else output
         check_output(output, inputs.sources, self.overwrite)
+        _check_ending(output, endings)
         # The output is opened first, so that it cannot fail after the work.
         with open_output(output) as stream, closing(inputs.batches()) as batches:
             stream.write(written(map(batch_of, batches)).encode("utf-8", "replace"))
@@ -90,7 +96,7 @@ def stats(
             return json.dumps(counted.to_dict(top or None), ensure_ascii=False) + "\n"
         return _table(counted, top or None)
 
-    corpus.write(reading, output, written)
+    corpus.write(reading, output, (".json", ".txt"), written)
 
 
 def report(
@@ -114,11 +120,23 @@ def report(
 
     if output is None and os.isatty(1):
         raise InputError("a terminal cannot show the page; give a file, as in -o report.html")
+    processing.protect(output, corpus.overwrite)
     pipeline = processing.for_command("analyze")  # whose steps the page shows
     names = [path.name for path in corpus.paths if str(path) != "-"]
     heading = title or (f"Report on {names[0]}" if len(names) == 1 else "Corpus report")
     choices = corpus.lang, listed(corpus.languages), pipeline, corpus.threads
-    corpus.write(reading, output, lambda batches: report_on(batches, heading, *choices).to_html())
+    corpus.write(
+        reading,
+        output,
+        (".html", ".htm"),
+        lambda batches: report_on(batches, heading, *choices).to_html(),
+    )
+
+
+def _check_ending(output: Path | None, endings: tuple[str, ...]) -> None:
+    plain = output and (output.with_suffix("") if compression_of(output) else output)
+    if plain and plain.suffix and plain.suffix.lower() not in endings:
+        raise InputError(f"this command writes {' or '.join(endings)}, not {plain.suffix}")
 
 
 def _table(counted: "Stats", top: int | None) -> str:

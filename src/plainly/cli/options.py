@@ -57,7 +57,9 @@ Languages = Annotated[
 ]
 Threads = Annotated[int | None, option(metavar="N", help="How many cores to use; all by default.")]
 Overwrite = Annotated[bool, option("--overwrite", help="Allow replacing an input, or its column.")]
-Quiet = Annotated[bool, option("-q", "--quiet", help="Show no progress bar and no notes.")]
+Quiet = Annotated[
+    bool, option("-q", "--quiet", help="Show no progress, and only notes of rows left out.")
+]
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,14 @@ class Processing:
     strict: Annotated[
         bool, option("--strict", help="Change only unknown words, each to one word.")
     ] = False
+
+    def protect(self, output: Path | None, overwrite: bool) -> None:
+        """The files that the options name are inputs too."""
+        from plainly.files.source import Source
+        from plainly.files.writing import check_output
+
+        paths = [path for path in vars(self).values() if isinstance(path, Path) and path.is_file()]
+        check_output(output, map(Source, paths), overwrite)
 
     def for_command(self, name: str) -> "Pipeline":
         from plainly.analysis.word_lists import read_replacements, read_words

@@ -4,13 +4,15 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from plainly.files.options import Caution
+
 
 def notes(quiet: bool) -> Callable[[str], None]:
     """Prints each note once, since a file may be read more than once."""
     said: set[int] = set()
 
     def note(message: str) -> None:
-        if not quiet and hash(message) not in said:
+        if (not quiet or isinstance(message, Caution)) and hash(message) not in said:
             said.add(hash(message))
             print(f"plainly: {message}", file=sys.stderr)
 

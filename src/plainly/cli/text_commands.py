@@ -202,6 +202,7 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         }
         choices["threads"] = cores = thread_count(threads)
         note, target = notes(quiet), _output_path(output)
+        processing.protect(target, overwrite)
         work = _work(spec, processing.for_command(spec.method), choices, to_stdout=not target)
         paths = _input_paths(inputs, texts)
         is_file = [path is not None and path.is_file() for path in paths]

@@ -7,6 +7,8 @@ from typer import Argument, Option
 
 from plainly.cli.inputs import Inputs
 from plainly.cli.options import Overwrite, Quiet, Reading
+from plainly.errors import InputError
+from plainly.files.formats import compression_of
 
 
 def train_subwords(
@@ -54,6 +56,8 @@ def train_subwords(
     from plainly.subwords.tokenizer import tokenizer_file
 
     inputs, target = Inputs(corpus, reading, quiet), tokenizer_file(output)
+    if compression_of(target):
+        raise InputError("other tools read tokenizer.json only as it is, so it is not compressed")
     check_output(target, inputs.sources, overwrite)
     tokenizer = train(
         inputs.texts(),

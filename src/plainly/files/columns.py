@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import contains
 from statistics import mode
 from typing import Any
 
@@ -17,6 +18,7 @@ _TEXT_NAMES = frozenset(
     "text texts fulltext tweet tweettext post message comment body content sentence review".split()  # noqa: SIM905
 )
 _NAME = re.compile(r"^\W*[^\W\d]")
+_PHRASE = re.compile(r"^\s*\S+\s+\S+\s+\S")  # longer than most names of columns
 _LETTER = re.compile(r"[^\W\d_]")
 _WORDS = re.compile(r"[^\W\d_]\W*\s\W*[^\W\d_]|[^\W\d_\0-\u0dff]{4}")  # some scripts have no spaces
 
@@ -55,7 +57,7 @@ def read_header(table: Table, sample: Sequence[Sequence[Any]]) -> tuple[list[str
     if titles := [row for row in sample[:at] if reach(row)]:
         title = str(next(cell for cell in titles[0] if not is_blank(cell)))
         rows = counted(len(titles), "title row")
-        table.note(f"left out {rows} above the header in row {at + 1}: {title[:60]!r}")
+        table.caution(f"left out {rows} above the header in row {at + 1}: {title[:60]!r}")
     return ["" if cell is None else str(cell) for cell in sample[at]], at + 1
 
 
@@ -78,7 +80,45 @@ def _find_header(table: Table, sample: Sequence[Sequence[Any]]) -> int:
     wide = next(at for at, cells in enumerate(reaches) if cells >= width)
     # Details of an export end in an empty row. Without one, a narrower row may be the header.
     start = max((at for at in range(wide) if not reaches[at]), default=0)
-    return next(at for at in range(start, wide + 1) if reaches[at] >= min(width, 2))
+    first = next(at for at in range(start, wide + 1) if reaches[at] >= min(width, 2))
+    return _unnamed_header(table, sample, first, width)
+
+
+def _unnamed_header(table: Table, sample: Sequence[Sequence[Any]], at: int, width: int) -> int:
+    """The header at or near row `at`, by the shape of the cells: no row names the text column."""
+    rows = [row for row in sample[at + 1 :] if len(row) >= width and reach(row)]
+    below = list(zip(*rows[len(rows) // 2 :], strict=False))
+    numbered = [column for column, cells in enumerate(below) if _holds_numbers(cells)]
+
+    def names_numbers(row: Sequence[Any]) -> bool:
+        return any(_share(row[column : column + 1], _NAME) for column in numbered)
+
+    def is_all_names(row: Sequence[Any]) -> bool:
+        return reach(row) >= width and _share(row, _NAME) == 1 and names_numbers(row)
+
+    row, following = sample[at], sample[at + 1] if at + 1 < len(sample) else ()
+    if is_all_names(following) and reach(row) < width:  # such as "Date:" and a date
+        return at + 1
+    if is_all_names(following) and not any(map(contains, below, following)):
+        raise _unclear(table, at + 1)
+    phrases = [cell for cell in row if isinstance(cell, str) and _PHRASE.search(cell)]
+    if names_numbers(row) or not rows or not phrases:
+        return at
+    if numbered and at > 0 and len(sample[at - 1]) >= width and reach(sample[at - 1]):
+        return at - 1  # this row is data, below a header that leaves columns without names
+    if numbered or width == 1 or at > 0 or not phrases[0].strip()[0].isupper():
+        raise _unclear(table, at)
+    return at
+
+
+def _holds_numbers(cells: Sequence[Any]) -> bool:
+    """Such as ids or dates."""
+    return _share(cells, _NAME) == 0 and not all(map(is_blank, cells))
+
+
+def _unclear(table: Table, at: int) -> InputError:
+    fix = "give the header's row with --header, or --header 0 if there is none"
+    return table.error(f"row {at + 1} may be the header or data; {fix}")
 
 
 def _heads_the_rest(table: Table, sample: Sequence[Sequence[Any]], at: int) -> bool:
@@ -93,11 +133,9 @@ def _heads_the_rest(table: Table, sample: Sequence[Sequence[Any]], at: int) -> b
         return True
     if not any(names_text(name, None) and _share(cells, _WORDS) >= 0.5 for name, cells in pairs):
         return False
-    if any(_share(cells, _NAME) == 0 and any(cells) for _, cells in pairs):  # ids or dates
+    if any(_holds_numbers(cells) for _, cells in pairs):
         return True
-    raise table.error(
-        f"row {at + 1} may be the header or data; give the header's row with --header"
-    )
+    raise _unclear(table, at)
 
 
 def text_column(table: Table, names: Sequence[str], samples: Sequence[Sequence[Any]]) -> int:

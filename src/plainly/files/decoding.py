@@ -9,7 +9,7 @@ from io import BufferedReader
 
 from plainly.engine.texts import MAX_CHARACTERS
 from plainly.errors import InputError
-from plainly.files.options import Note
+from plainly.files.options import Caution, Note
 from plainly.files.source import Source
 from plainly.text_file import encoding_of
 
@@ -90,7 +90,9 @@ class Decoder:
     def _detect(self, chunk: bytes) -> str:
         encoding = encoding_of(chunk)
         if encoding == "cp1252":
-            self._note(f"{self._source.name}: read as cp1252; give --encoding if it is not")
+            self._note(
+                Caution(f"{self._source.name}: read as cp1252; give --encoding if it is not")
+            )
         return encoding
 
     def _undecodable(self, error: UnicodeError, lines: int) -> InputError:
@@ -99,7 +101,7 @@ class Decoder:
             lines += error.object[: error.start].decode(encoding, "replace").count("\n")
         return InputError(
             f"{self._source.name}, line {lines + 1}: not valid {codecs.lookup(encoding).name}; "
-            "repair the line, or give the file's --encoding"
+            "repair the line, give the file's --encoding, or check that its ending fits it"
         )
 
 

@@ -53,7 +53,10 @@ warnings.filterwarnings("ignore", module="openpyxl")  # of styles and other part
 class ExcelTable(Table):
     def __init__(self, source: Source, options: ReadOptions, note: Note) -> None:
         super().__init__(source, options, note)
-        self._sheet = self._choose_sheet()
+        with self._workbook(results=False) as book:
+            titles = [sheet.title for sheet in book.worksheets]
+        self._sheet = self._choose_sheet(titles)
+        self.other_sheets = [title for title in titles if title != self._sheet]
         sample = self._first_rows(self._sheet, SAMPLE_ROWS + (options.header or 0))
         # A sheet stores no empty cells, and a column need not have a name.
         width = max(map(reach, sample), default=0)
@@ -94,9 +97,7 @@ class ExcelTable(Table):
         if blank:
             self.note(f"left out {counted(blank, 'blank row')}")
 
-    def _choose_sheet(self) -> str:
-        with self._workbook(results=False) as book:
-            titles: list[str] = [sheet.title for sheet in book.worksheets]
+    def _choose_sheet(self, titles: list[str]) -> str:
         wanted, listed = self.options.sheet, ", ".join(map(repr, titles))
         if wanted is not None:
             if not (found := [title for title in titles if names_text(title, wanted)]):

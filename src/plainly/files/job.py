@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from os.path import samestat
 from pathlib import Path
 
 import pyarrow as pa
@@ -59,6 +60,7 @@ class Job:
                     )
                     for source in own
                 ]
+                _keep_other_sheets(tables, path)
                 self._write(tables, path, kind)
 
     def _name_in_folder(self, source: Source) -> str:
@@ -132,3 +134,10 @@ class Job:
                 earlier = started
             if earlier:
                 yield earlier.result()
+
+
+def _keep_other_sheets(tables: Sequence[Table], output: Path | None) -> None:
+    for table in tables:
+        is_replaced = output and output.exists() and samestat(output.stat(), table.source.status)
+        if is_replaced and table.other_sheets:
+            raise table.error(f"the sheet {table.other_sheets[0]!r} would be lost; give another -o")

@@ -9,6 +9,10 @@ from plainly.files.formats import Format
 Note = Callable[[str], None]
 
 
+class Caution(str):
+    """A note that is never hidden: rows were left out, or may have been misread."""
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     column: str | None = None

@@ -7,11 +7,13 @@ from os import PathLike
 from pathlib import Path
 
 from plainly.errors import InputError
+from plainly.files.columns import names_text
 from plainly.files.formats import Format, format_of
 from plainly.files.options import Note, ReadOptions
 from plainly.files.source import Source
 from plainly.files.table import Table
 from plainly.files.values import as_list
+from plainly.text_file import encoding_of
 
 
 def input_format(path: Path | None, options: ReadOptions) -> Format:
@@ -30,7 +32,10 @@ def _is_table(path: Path, options: ReadOptions) -> bool:
         return False
     with suppress(OSError), path.open("rb") as file:
         first_line = file.readline(1 << 16)
-        return b"\t" in first_line and bool(options.column or first_line.startswith(BOM_UTF16_LE))
+        if b"\t" in first_line:
+            return bool(options.column or first_line.startswith(BOM_UTF16_LE))
+        name = first_line.decode(encoding_of(first_line), "ignore").strip('\ufeff\r\n"')
+        return options.column is not None and names_text(name, options.column)
     return False
 
 

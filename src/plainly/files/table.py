@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from plainly.errors import InputError
-from plainly.files.options import Note, ReadOptions
+from plainly.files.options import Caution, Note, ReadOptions
 from plainly.files.source import Source
 from plainly.files.values import Column
 
@@ -28,6 +28,8 @@ class Table(ABC):
 
     #: Whether quotation marks are ordinary characters in this file.
     has_plain_quotes = False
+    #: What else the file holds, which an output in its place would lack.
+    other_sheets: Sequence[str] = ()
 
     def __init__(self, source: Source, options: ReadOptions, note: Note) -> None:
         self.source, self.options, self._note = source, options, note
@@ -48,6 +50,9 @@ class Table(ABC):
     def note(self, message: str) -> None:
         self._note(f"{self.source.name}: {message}")
 
+    def caution(self, message: str) -> None:
+        self._note(Caution(f"{self.source.name}: {message}"))
+
     def error(self, message: str) -> InputError:
         return InputError(f"{self.source.name}: {message}")
 
@@ -56,7 +61,7 @@ class Table(ABC):
         message = f"{self.source.name}, {place}: {fault}"
         if not self.options.skip_bad_rows:
             raise InputError(f"{message} (--skip-bad-rows leaves such rows out)")
-        self._note(f"{message}; left out")
+        self._note(Caution(f"{message}; left out"))
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ def as_list(column: Column) -> list[Any]:
 
 def as_text(column: Column) -> Any:
     """A `string` array without nulls: nested values as JSON, missing ones empty."""
-    return as_arrow(column, pa.string()).fill_null("")
+    cells = as_arrow(column, pa.string()).fill_null("")
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
 
 
 def as_arrow(column: Column, kind: Any) -> Any:
