@@ -128,11 +128,11 @@ def _add_listed(model: Model, first: int, stop: int, limit: float, totals: F32) 
 
 
 @inline_kernel
-def add_rough_words(model: Model, pending: Pending, text: int, totals: F32) -> float:
-    """Add the pending words without their letters. Return how far that may be out."""
-    table, settings, end = model.words, model.settings, pending.firsts[text + 1]
+def add_rough_words(model: Model, pending: Pending, start: int, end: int, totals: F32) -> float:
+    """Add a range of pending words without their letters. Return how far that may be out."""
+    table, settings = model.words, model.settings
     doubt = vote = 0.0
-    for word in range(pending.firsts[text], end):
+    for word in range(start, end):
         script = pending.scripts[word]
         limit = vote_limit(model, script, pending.lengths[word])
         scores = totals[model.scripts[script, FIRST_LABEL] : model.scripts[script, STOP_LABEL]]

@@ -22,6 +22,7 @@ from plainly.language.quick_pass import (
 from plainly.language.word_scores import WordScratch, add_word_scores, word_scratch
 from plainly.tokens.scanner import Tokens
 
+_MOST_ROUNDS = 4
 _ODDS_UNITS = 1 << 22  # MAX_LABELS of them fit in 32 bits
 
 
@@ -86,25 +87,28 @@ def _judge(model: Model, prior: F32, data: U8, tokens: Tokens, text: int, scratc
     """The text's label. `scratch.scores` gets every label's score."""
     totals, scores = scratch.totals[: len(prior)], scratch.scores[: len(prior)]
     settings, ready, pending = model.settings, scratch.ready, scratch.pending
-    left = pending.tokens[pending.firsts[text] : pending.firsts[text + 1]]
-    words = ready.firsts[text + 1] - ready.firsts[text] + len(left)
+    at, end = pending.firsts[text] + 0, pending.firsts[text + 1] + 0
+    words = ready.firsts[text + 1] - ready.firsts[text] + end - at
     if words == 0:
         return 0
     totals[:] = 0
     add_ready_words(model, ready, text, totals)
     damping = float(np.float32(words) ** np.float32(-settings.damping))
-    if len(left) and settings.mixture and words >= settings.quick_words:
-        rough = scratch.rough[: len(prior)]
+    rough, step = scratch.rough[: len(prior)], (end - at) // _MOST_ROUNDS + 1
+    stop = at if settings.mixture and words >= settings.quick_words else end
+    # Each round scores a few more words in full, until the rest cannot change the answer.
+    while True:
+        for token in pending.tokens[at:stop]:
+            first, last = tokens.starts[token], tokens.ends[token]
+            add_word_scores(model, data, first, last, scratch.word, totals)
         for label in range(len(rough)):
             rough[label] = totals[label]
-        doubt = add_rough_words(model, pending, text, rough) * damping * settings.scale
+        doubt = add_rough_words(model, pending, stop, end, rough) * damping * settings.scale
         best = _weigh(model, rough, words, damping, prior, scores)
         doubt *= settings.lender_doubt if best == settings.lender else 1.0
-        if _contenders(scores, best, doubt) == 1:
+        if stop == end or _contenders(scores, best, doubt) == 1:
             return best
-    for token in left:
-        add_word_scores(model, data, tokens.starts[token], tokens.ends[token], scratch.word, totals)
-    return _weigh(model, totals, words, damping, prior, scores)
+        at, stop = stop, min(stop + step, end)
 
 
 @kernel
