@@ -8,7 +8,9 @@ from plainly.analysis.answers import Lists, Names, Numbers, Records
 from plainly.analysis.plan import Plan
 from plainly.engine.texts import Texts
 from plainly.errors import InputError
-from plainly.language.standalone import Detail, judge_piece
+from plainly.language.standalone import CONFIDENCE, LABEL, SCORES, judge_piece
+
+_NUMBERS = float, int, np.floating
 
 
 class Guess(NamedTuple):
@@ -19,9 +21,9 @@ class Guess(NamedTuple):
 
 
 def detect_piece(plan: Plan, min_confidence: float, texts: Texts) -> Names:
-    if not (isinstance(min_confidence, int | float | np.floating) and 0 <= min_confidence <= 1):
+    if not (isinstance(min_confidence, _NUMBERS) and 0 <= min_confidence <= 1):
         raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence!r:.40}")
-    detail = Detail.CONFIDENCE if min_confidence else Detail.LABEL
+    detail = CONFIDENCE if min_confidence else LABEL
     labels, confidences, _ = judge_piece(
         plan.identifier, texts, plan.choice, plan.conventions, detail
     )
@@ -35,7 +37,7 @@ def rank_piece(plan: Plan, top: int | None, texts: Texts) -> Lists:
     if top is not None and not (isinstance(top, int | np.integer) and top >= 1):
         raise InputError(f"top must be a whole number of 1 or more, or None, not {top!r:.40}")
     labels, confidences, scores = judge_piece(
-        plan.identifier, texts, plan.choice, plan.conventions, Detail.SCORES
+        plan.identifier, texts, plan.choice, plan.conventions, SCORES
     )
     ranked = np.argsort(-scores, axis=1, kind="stable")[:, :top]
     scores = np.take_along_axis(scores, ranked, axis=1)

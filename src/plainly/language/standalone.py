@@ -1,11 +1,10 @@
 """Runs an identifier on plain texts, when nothing else is wanted of them."""
 
 from collections.abc import Sequence
-from enum import IntEnum
 
 import numpy as np
 
-from plainly.engine.arrays import U8
+from plainly.engine.masks import all_of
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.workspace import PIECE_BYTES, borrow_workspace
 from plainly.language.identifier import Choice, Identifier
@@ -13,28 +12,23 @@ from plainly.language.text_scores import Verdicts
 from plainly.tokens.conventions import COMMON, Conventions
 from plainly.tokens.tokenizer import tokenizer_for
 
-
-class Detail(IntEnum):
-    """How much of a verdict is wanted."""
-
-    LABEL = 0
-    CONFIDENCE = 1
-    SCORES = 2
+#: How much of a verdict is wanted.
+LABEL, CONFIDENCE, SCORES = range(3)
 
 
 def judge_piece(
-    identifier: Identifier, texts: Texts, choice: Choice, own: Conventions | None, detail: Detail
+    identifier: Identifier, texts: Texts, choice: Choice, own: Conventions | None, detail: int
 ) -> Verdicts:
     """`own` holds a user's rules for tokens. What goes beyond `detail` is left empty."""
     count = texts.size
     out = Verdicts(
         np.empty(count, np.int32),
-        np.empty(count * (detail >= Detail.CONFIDENCE), np.float32),
-        np.empty((count * (detail >= Detail.SCORES), len(identifier.labels)), np.float32),
+        np.empty(count * (detail >= CONFIDENCE), np.float32),
+        np.empty((count * (detail >= SCORES), len(identifier.labels)), np.float32),
     )
     with borrow_workspace() as workspace:
         tokenizer = tokenizer_for(workspace, texts)
-        tokens, wanted = tokenizer.cut(texts, COMMON, own), workspace.buffers(_all_wanted)
+        tokens, wanted = tokenizer.cut(texts, COMMON, own), workspace.buffers(all_of)
         identifier.identify(workspace, tokenizer.sheet, tokens, count, wanted, choice, *out)
     return out
 
@@ -43,11 +37,7 @@ def judge(identifier: Identifier, texts: Sequence[str], choice: Choice) -> Verdi
     """Each text's label and confidence, and its log score for every label."""
     column = from_strings(texts)
     parts = [
-        judge_piece(identifier, column.rows(*rows), choice, None, Detail.SCORES)
+        judge_piece(identifier, column.rows(*rows), choice, None, SCORES)
         for rows in column.pieces(PIECE_BYTES)
     ]
     return Verdicts(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def _all_wanted(room: int) -> U8:
-    return np.ones(room, np.uint8)
