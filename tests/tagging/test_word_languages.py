@@ -38,6 +38,7 @@ def test_the_example_of_the_methods():
         ("मुझे यह movie बहुत पसंद है", "hi hi en hi hi hi"),
         ("we met sachin and obama in london", "en en name en name en name"),
         ("I'm sure it's Monday", "en en en en"),
+        ("non lo so ma I think it is fine", "it it it it en en en en en"),
         ("I wanted to go mas não dá", "en en en en pt pt pt"),
         ("wir sehen uns morgen tamam mı", "de de de de tr tr"),
         ("ana mchit l dar parce que je suis fatigué", "ar ar ar ar fr fr fr fr fr"),
