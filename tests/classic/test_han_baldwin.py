@@ -37,6 +37,11 @@ def test_detection():
     assert not normalizer.is_ill_formed(["article", "poster", "by", "runderobb"], 3)
 
 
+def test_a_detected_word_is_changed_though_two_candidates_are_close(pipeline):
+    text = "way yu lookin shuld be a sin"
+    assert pipeline.normalize(text, lang="en") == "way you looking should be a sin"
+
+
 def test_repairs_in_the_tokens_casing(pipeline):
     text = "Yuu shuld know that im sickk"
     assert pipeline.normalize(text, lang="en") == "You should know that I'm sick"

@@ -26,6 +26,22 @@ TOMORROW = "2moro tomoz tomoro tomrw tomra tomora tomm tomo tomorow 2mro tomor t
         ("lol bro it aint over", "lol bro it ain't over"),
         ("thanks alot  for\teverthing", "thanks a lot  for\teverything"),
         ("see you to morrow", "see you tomorrow"),
+        ("I did it my self", "I did it myself"),
+        ("I need some thing to eat", "I need something to eat"),
+        ("ur supervisor", "your supervisor"),
+        ("ur landlord is here", "your landlord is here"),
+        ("I think ur overreacting", "I think you're overreacting"),
+        ("I wanna new car", "I want a new car"),
+        ("I wanna go", "I want to go"),
+        ("I gotta headache", "I got a headache"),
+        ("this is n example", "this is an example"),
+        ("PLS", "PLEASE"),
+        ("help me PLS", "help me PLEASE"),
+        ("Thx Anna", "Thanks Anna"),
+        ("get em", "get them"),
+        ("that was def the best", "that was definitely the best"),
+        ("going 2 work", "going to work"),
+        ("u know Boyz II Men", "you know Boyz II Men"),
         ("the view was magnificentttt", "the view was magnificent"),
         (
             "i left ACL cus im sickk ! Yuu better be their tmrw",
@@ -55,7 +71,6 @@ def test_texting_language():
     assert (words[0], words[5]) == ("this", "texting")
 
 
-@pytest.mark.xfail(reason="`eg` is not read as a word, so its neighbours have no context")
 def test_short_forms_between_other_short_forms():
     assert {"an", "for"} <= set(plainly.normalize("dis is n eg 4 txtin lang", lang="en").split())
 
@@ -84,6 +99,23 @@ def test_short_forms_between_other_short_forms():
         "use nvidia instead of nv",
         "She finished 2nd on the 1st of May",
         "The talks with Lee Hsien Loong ended on Monday.",
+        "your server has 2 drive",
+        "He has 4 drive shafts in stock.",
+        "2 go-karts",
+        "I bought 4 t-shirts",
+        "an em dash",
+        "The font is 2 em wide.",
+        "Boyz II Men",
+        "Lil Wayne and Kidz Bop played.",
+        "We fit a PLS model to the data.",
+        "She works at PPL Corporation.",
+        "We visited Wat Pho on Monday.",
+        "def f(",
+        "def main(args):",
+        "var msg = str(num)",
+        "It hurt my self esteem.",
+        "It was some body of water.",
+        "That is so me.",
         "this sentence is cut short befo…",
     ],
 )

@@ -5,11 +5,16 @@ import sys
 import numpy as np
 import pytest
 
-from plainly import InputError, ModelError, Pipeline
+from plainly import InputError, ModelError, Pipeline, train_normalizer
 from plainly.normalization import model as model_file
 from plainly.normalization.forest import log_odds
+from plainly.normalization.hashed import STEPS
+from plainly.normalization.lexicon import FIRST_WORD, IN_CONTEXTS, TRAITS, WORD_CLASS
+from plainly.normalization.usage import find_clues, suitability
+from plainly.training.normalization.corpus import MASKED
 from plainly.training.normalization.pairs import most_frequent_replacements, read_pairs, score
 from plainly.training.normalization.rankers import Rows, train_forest
+from plainly.training.normalization.usage import learn_usage
 
 
 def made_up_posts(count):
@@ -61,6 +66,17 @@ def test_a_trained_normalizer_beats_the_look_up(trained):
     assert unseen > 50
 
 
+def test_pairs_refine_a_shipped_normalizer(tmp_path):
+    """Even for a word that the shipped one has settled as needing no search."""
+    chance = random.Random(0)
+    words = ["jeg", "har", "en", "stor", "bil", "og", "du", "ser", "den"]
+    posts = [[(word, word) for word in chance.sample(words, 4)] for _ in range(200)]
+    posts = [[*post[:2], ("hund", "hunden"), *post[2:]] for post in posts]
+    train_normalizer(posts, tmp_path / "my.model", lang="da")
+    own = Pipeline(normalizer=tmp_path / "my.model")
+    assert own.normalize("du ser hund og jeg ikk", lang="da") == "du ser hunden og jeg ikke"
+
+
 def test_a_model_that_points_outside_its_tables_is_refused(trained, tmp_path):
     model, language = model_file.load(trained[0])
     lexicon = model.knowledge.lexicon
@@ -84,6 +100,33 @@ def test_the_forest_learns_and_its_early_exit_loses_no_likely_row():
     assert ((patient > 0) == labels).mean() > 0.95
     assert ((patient > 0) == (hasty > 0)).mean() > 0.995
     assert (hasty == -100).any()
+
+
+def test_usage_carries_over_to_pairs_that_were_never_seen():
+    chance = np.random.default_rng(0)
+    article, pronoun = FIRST_WORD, FIRST_WORD + 1
+    nouns, verbs = (FIRST_WORD + 2 + np.arange(20) + shift for shift in (0, 20))
+    table = np.zeros((FIRST_WORD + 42, TRAITS), np.uint8)
+    table[:, IN_CONTEXTS] = 60
+    table[[article, pronoun], WORD_CLASS] = 1, 2
+    table[nouns, WORD_CLASS], table[verbs, WORD_CLASS] = 3, 4
+    texts = [
+        (0, 0, first, chance.choice(words[1:]))
+        for _ in range(1000)
+        for first, words in ((article, nouns), (pronoun, verbs))
+    ]
+    ids = np.append(texts, (0, 0))
+    rivals = np.full((len(table), 4), MASKED, np.int32)
+    rivals[[article, pronoun], 0] = pronoun, article
+    weights = learn_usage(table, ids, ids, rivals, 1 << 14)
+
+    def suits(word, following):
+        clues, slots = np.zeros((2, 16), np.int64)
+        find_clues(table, 0, 0, int(following), 0, clues)
+        return suitability(weights, table, clues, word, word, slots)
+
+    assert suits(article, nouns[0]) > suits(pronoun, nouns[0]) + STEPS
+    assert suits(pronoun, verbs[0]) > suits(article, verbs[0]) + STEPS
 
 
 def test_the_measure():

@@ -61,7 +61,11 @@ class Normalizing:
             norms = self.own_words.apply(workspace, tokens, editable, norms)
         if division:
             for language, (wanted, own) in division.guests.items():
-                if normalizer := self.for_language(language):
+                if language != "en":
+                    # What looks like a misspelt guest may be a good word of a related host that has
+                    # no lexicon here: Javanese "milih", beside Indonesian "memilih".
+                    wanted = wanted & np.isin(labels, self._served(names, labels))
+                if wanted.any() and (normalizer := self.for_language(language)):
                     norms = normalizer.normalize(
                         workspace, sheet, tokens, wanted, editable & own, self.settings, norms
                     )
@@ -74,6 +78,9 @@ class Normalizing:
                     workspace, sheet, tokens, wanted, editable, self.settings, norms
                 )
         return norms
+
+    def _served(self, names: list[str], labels: I32) -> list[int]:
+        return [label for label in set(labels.tolist()) if self.for_language(names[label])]
 
 
 def mix_for(languages: tuple[str, ...] | None) -> Normalizer | None:

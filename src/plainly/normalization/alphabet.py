@@ -31,6 +31,7 @@ class Alphabet(NamedTuple):
     repeat_mark: int  # the byte that doubles the word before it, as 2 does in Indonesian
     capital_pronoun: int  # the letter that is a capital when it is a word, as I in English
     capital_nouns: bool  # whether a capital says little about being a name
+    few_forms: bool  # whether the lexicon holds nearly every form that is worth restoring
 
 
 @kernel

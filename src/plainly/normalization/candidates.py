@@ -68,12 +68,13 @@ USUAL_CANDIDATES = 5
 _BILLION = round(STEPS * np.log(1e9))
 _ZERO, _HYPHEN = b"0-"
 _FAR_FROM_LETTERS = 7
+_PARTICLES = FIRST_WORD + 60  # the commonest words
 _WORDS_SCANNED = 25_000
 _SEEN_ENOUGH = 2 * STEPS  # seven uses in the pairs tell what a word can stand for
 # How far a candidate's frequency less its cost may fall below the written word's own frequency.
 _SLACK = 4 * STEPS
 # And how low it may be for a word that is not standard.
-_LEAST_SCORE, _LEAST_WIDE_SCORE = -7 * STEPS, -24 * STEPS
+_LEAST_SCORES = (-2 * STEPS, -7 * STEPS, -24 * STEPS)  # by effort
 
 
 class Search(NamedTuple):
@@ -84,6 +85,7 @@ class Search(NamedTuple):
     draft: U8
     keys: I64
     neighbours: I32
+    features: U8  # of a word and a candidate, for the screen
 
 
 def empty_search() -> Search:
@@ -93,6 +95,7 @@ def empty_search() -> Search:
         np.zeros(2 * ROW, np.uint8),
         np.zeros(MOST_KEYS, np.int64),
         np.zeros(MOST_NEIGHBOURS + 1, np.int32),
+        np.zeros(features.FEATURES, np.uint8),
     )
 
 
@@ -168,13 +171,15 @@ def _offer_rewrites(knowledge: Knowledge, search: Search, size: int) -> None:
 def _offer_splits(knowledge: Knowledge, search: Search, size: int) -> None:
     lexicon, word, draft = knowledge.lexicon, search.shortlist.written, search.draft
     for cut in range(1, size):
-        first = find_word(lexicon.words, word, 0, cut)
-        if not FIRST_WORD <= first < lexicon.targets:
-            continue
         second = find_word(lexicon.words, word, cut, size)
-        if FIRST_WORD <= second < lexicon.targets:
+        if not FIRST_WORD <= second < lexicon.targets:
+            continue
+        first, standing = look_up(lexicon, word, 0, cut)
+        # A particle can follow any form, and some languages have more of those than any list.
+        if FIRST_WORD <= first < lexicon.targets or (second < _PARTICLES and standing and cut > 4):
             lift = attraction(knowledge.contexts, lexicon.traits, first, second)[1]
-            frequency = lexicon.traits[first, FREQUENCY] + lift + lexicon.traits[second, FREQUENCY]
+            frequency = max(lexicon.traits[first, FREQUENCY] + 0, 3 * STEPS) + lift
+            frequency += lexicon.traits[second, FREQUENCY]
             draft[copy_bytes(word, 0, cut, draft, 0)] = BLANK
             copy_bytes(word, cut, size, draft, cut + 1)
             frequency = max(frequency - _BILLION, 1)
@@ -231,18 +236,16 @@ def find_candidates(
     number_letters(alphabet.numbers, draft, 0, length, shortlist.read)
     state[COUNT], state[WRITTEN_SIZE], state[READ_SIZE] = 0, size, length
     state[CAPACITY] = MOST_CANDIDATES if effort == WIDE else USUAL_CANDIDATES
-    floor = own[FREQUENCY] - _SLACK if own[STANDING] >= NAME else _LEAST_SCORE
-    state[FLOOR] = _LEAST_WIDE_SCORE if effort == WIDE else floor
+    is_word = own[STANDING] >= NAME and effort != WIDE
+    state[FLOOR] = own[FREQUENCY] - _SLACK if is_word else _LEAST_SCORES[effort]
     for listing in range(lexicon.firsts[word], lexicon.firsts[word + 1]):
         _offer_word(knowledge, shortlist, lexicon.replacements[listing], listing)
     is_known = own[LABEL_KEPT] > 0 or own[SEEN] > _SEEN_ENOUGH
     if effort == THOROUGH:
         is_known = own[LABEL_KEPT] > 0 and own[IN_POSTS] > _SEEN_ENOUGH
-    if (is_known and effort != WIDE) or not _is_searchable(
-        alphabet.numbers, shortlist.written, size
-    ):
+    if not _is_searchable(alphabet.numbers, shortlist.written, size):
         return
-    reach = _reach(own, length, effort)
+    reach = SAME_LETTERS if is_known and effort != WIDE else _reach(own, length, effort)
     keys = make_keys(alphabet, draft, 0, length, reach, shortlist.letters, search.keys)
     neighbours = find_neighbours(index, search.keys, keys, search.neighbours)
     for found in range(neighbours):
@@ -253,6 +256,7 @@ def find_candidates(
     if reach == FAR and effort != QUICK:
         _offer_same_start(knowledge, shortlist, length)
     if reach != SAME_LETTERS:
-        _offer_rewrites(knowledge, search, size)
+        if effort != QUICK or not alphabet.few_forms or own[features.LONGEST_RUN] > 2:
+            _offer_rewrites(knowledge, search, size)
         _offer_splits(knowledge, search, size)
         _offer_doubling(knowledge, search, size)

@@ -12,17 +12,32 @@ from plainly.engine.unicode import copy_bytes
 from plainly.engine.words import ABSENT
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as traits
-from plainly.normalization import study
+from plainly.normalization import notes as links
 from plainly.normalization.alphabet import BLANK, LONGEST, spell, write_word
-from plainly.normalization.candidates import THOROUGH, WIDE, Search, empty_search
-from plainly.normalization.contexts import may_merge, pair_count
-from plainly.normalization.features import signed_byte
+from plainly.normalization.candidates import QUICK, THOROUGH, WIDE, Search, empty_search
+from plainly.normalization.contexts import UNLABELLED, merge_label, pair_count
+from plainly.normalization.features import as_byte, signed_byte
 from plainly.normalization.forest import Forest, log_odds
-from plainly.normalization.guards import can_be_counted, casing_for, is_allowed, is_bound, is_unit
+from plainly.normalization.guards import (
+    belongs_to_next,
+    casing_for,
+    is_allowed,
+    is_bound,
+    is_counting,
+    is_unit,
+)
+from plainly.normalization.hashed import STEPS
 from plainly.normalization.model import Knowledge
 from plainly.normalization.norms import MERGED, REPLACED, Norms
+from plainly.normalization.notes import MERGE_ROW, NO_WORD, Notes, are_full, prefetch_notes
 from plainly.normalization.shortlist import MOST_CANDIDATES
-from plainly.normalization.study import MERGE_ROW, NO_WORD, Notes, casing_of, study_word
+from plainly.normalization.study import (
+    HOPELESS,
+    casing_of,
+    describe_target,
+    is_harmless,
+    study_word,
+)
 from plainly.normalization.surroundings import (
     MARGIN,
     STRETCH,
@@ -31,14 +46,17 @@ from plainly.normalization.surroundings import (
     describe_fit,
     describe_place,
     empty_window,
-    is_noisy,
-    tally,
+    look_around,
+    tally_stretch,
 )
+from plainly.normalization.usage import suitability
+from plainly.tokens.ascii import DOT
 from plainly.tokens.kinds import NUMBER
 from plainly.tokens.scanner import Tokens
 
 #: The most that one replacement can add to `Norms.data`.
 LONGEST_REPLACEMENT = 3 * LONGEST
+_LOG_SHARES = (STEPS * np.log(np.arange(256) + 0.1)).astype(np.int64)
 
 
 class Task(NamedTuple):
@@ -75,19 +93,21 @@ class Desk(NamedTuple):
     window: Window
     features: U8
     fits: U8Matrix  # per candidate
-    totals: I64  # per candidate: its score with its fit
+    totals: I64  # per candidate: its score with its lifts
+    posteriors: I64  # per candidate: its prior with its gain in usage
+    usages: I64  # per candidate
+    readings: I64  # per candidate, then the word itself: its share in the list with its usage
     rows: I64  # per candidate: its row in the notes
 
 
 def empty_desk(_room: int) -> Desk:
-    most = MOST_CANDIDATES + 1
+    most = MOST_CANDIDATES + 2
     return Desk(
         empty_search(),
         empty_window(),
         np.zeros(256, np.uint8),
         np.zeros((most, f.FIT_FEATURES), np.uint8),
-        np.zeros(most, np.int64),
-        np.zeros(most, np.int64),
+        *(np.zeros(most, np.int64) for _ in range(5)),
     )
 
 
@@ -110,20 +130,21 @@ def _fill_window(
     first: int,
     notes: Notes,
     desk: Desk,
-) -> None:
-    """Look up the tokens of the stretch that starts at `first`, and study the new words."""
+) -> bool:
+    """Look up the stretch that starts at `first`, and study its new words while there is room."""
     sheet, tokens, window = page.sheet, page.tokens, desk.window
     end = tokens.firsts[text + 1]
-    for count in range(len(window.tallies)):
-        window.tallies[count] = 0
     for at in range(min(end - first, STRETCH) + 2 * MARGIN):
         token, row, known_as = first + at - MARGIN, NO_WORD, traits.TEXT_EDGE
         if tokens.firsts[text] <= token < end:
+            prefetch_notes(notes, tokens.words, token, len(page.editable))
             word, start, stop = tokens.words[token], tokens.starts[token], tokens.ends[token]
             if word == ABSENT:
                 known_as = class_of(tokens.kinds[token], sheet.data[start])
             else:
                 if notes.rows[word] == NO_WORD:
+                    if are_full(notes):
+                        return False
                     written = desk.search.shortlist.written
                     size = spell(
                         knowledge.alphabet, page.lower_shift, sheet.data, start, stop, written
@@ -133,13 +154,12 @@ def _fill_window(
                         knowledge, index, desk.search, size, casing, effort, notes
                     )
                 row = notes.rows[word]
-                if MARGIN <= at < MARGIN + STRETCH:
-                    tally(window.tallies, notes.words[row], 1)
                 known_as = class_of(tokens.kinds[token], 0)
         window.rows[at], window.from_left[at], window.from_right[at] = row, known_as, known_as
-        if row != NO_WORD and notes.word_links[row, study.SEEN_FROM_LEFT] != traits.UNKNOWN:
-            window.from_left[at] = notes.word_links[row, study.SEEN_FROM_LEFT]
-            window.from_right[at] = notes.word_links[row, study.SEEN_FROM_RIGHT]
+        if row != NO_WORD and notes.word_links[row, links.SEEN_FROM_LEFT] != traits.UNKNOWN:
+            window.from_left[at] = notes.word_links[row, links.SEEN_FROM_LEFT]
+            window.from_right[at] = notes.word_links[row, links.SEEN_FROM_RIGHT]
+    return True
 
 
 @kernel
@@ -148,9 +168,10 @@ def _note_merge(
 ) -> bool:
     """If this token and the next may be one word, describe that word in MERGE_ROW."""
     data, tokens, window = page.sheet.data, page.tokens, desk.window
-    first = notes.word_links[window.rows[at], study.OWN_ID]
-    second = notes.word_links[window.rows[at + 1], study.OWN_ID]
-    if second < traits.FIRST_WORD or not may_merge(knowledge.contexts, first, second):
+    first = notes.word_links[window.rows[at], links.OWN_ID]
+    second = notes.word_links[window.rows[at + 1], links.OWN_ID]
+    label = merge_label(knowledge.contexts, first, second) if second >= traits.FIRST_WORD else 0
+    if not label:
         return False
     gap = tokens.ends[token]
     if not page.editable[token + 1] or tokens.starts[token + 1] != gap + 1 or data[gap] != BLANK:
@@ -162,36 +183,49 @@ def _note_merge(
     size = copy_bytes(words.data, words.offsets[second], words.offsets[second + 1], draft, size)
     if size > LONGEST:
         return False
-    study.describe_target(knowledge.lexicon, notes, MERGE_ROW, draft, size)
+    describe_target(knowledge, notes, MERGE_ROW, draft, size)
+    merged = notes.candidate_links[MERGE_ROW, links.FIRST_ID]
+    if belongs_to_next(knowledge, second, merged, window.from_left[at + 2]):
+        return False
     out, following = notes.candidates[MERGE_ROW], notes.words[window.rows[at + 1]]
     out[f.SOURCE], out[f.SCORE] = f.MERGED_WITH_NEXT, signed_byte(out[traits.FREQUENCY] // 2)
     out[f.INNER_PAIR] = pair_count(knowledge.contexts, first, second)
     out[f.FREQUENCY_GAIN] = signed_byte(out[traits.IN_CONTEXTS] + 0 - out[f.INNER_PAIR])
     out[f.SHORTEST_WORD], out[f.COST] = following[f.LENGTH], following[traits.STANDING]
+    out[f.PRIOR] = signed_byte(0)
+    if label != UNLABELLED:
+        out[f.FIRST_EVIDENCE + traits.LABEL_SHARE] = label - 1
     is_word = out[traits.STANDING] != traits.NOT_STANDARD
     return (
         bool(is_word)
-        and study.is_harmless(notes.words[window.rows[at]], out)
-        and study.is_harmless(following, out)
+        and is_harmless(notes.words[window.rows[at]], out)
+        and is_harmless(following, out)
     )
 
 
 @kernel
 def _is_off_limits(knowledge: Knowledge, page: Page, token: int, window: Window, at: int) -> bool:
     start, end = page.tokens.starts[token], page.tokens.ends[token]
-    if page.tokens.kinds[token] == NUMBER:
-        following = window.from_left[at + 1]
-        if end - start > 1 or can_be_counted(
-            knowledge.contexts, knowledge.lexicon.traits, following, is_noisy(window)
-        ):
-            return True
+    if page.tokens.kinds[token] == NUMBER and (
+        end - start > 1 or is_counting(knowledge, page.sheet, end, window, at)
+    ):
+        return True
     if window.from_right[at - 1] == traits.A_NUMBER and is_unit(page.sheet.data, start, end):
         return True
     return is_bound(page.sheet, start, end)
 
 
 @kernel
-def _describe_gains(features: U8, totals: I64, count: int, candidate: int) -> None:
+def _lead(scores: I64, count: int, candidate: int) -> int:
+    rival = -1000
+    for other in range(count):
+        if other != candidate:
+            rival = max(rival, scores[other])
+    return signed_byte(scores[candidate] - rival)
+
+
+@kernel
+def _describe_gains(features: U8, desk: Desk, count: int, candidate: int) -> None:
     written, standard = features[f.WRITTEN_FIT :], features[f.CANDIDATE_FIT :]
     lift = pairs = triples = 0
     for side in (f.LEFT_COUNT, f.RIGHT_COUNT):
@@ -199,13 +233,15 @@ def _describe_gains(features: U8, totals: I64, count: int, candidate: int) -> No
         lift += standard[side + 1] + 0 - written[side + 1]
     for place in range(f.BEFORE, f.FIT_FEATURES):
         triples += standard[place] + 0 - written[place]
-    rival = -1000
-    for other in range(count):
-        if other != candidate:
-            rival = max(rival, totals[other])
     features[f.LIFT_GAIN], features[f.PAIRS_GAIN] = signed_byte(lift), signed_byte(pairs // 2)
     features[f.TRIPLES_GAIN] = signed_byte(triples // 2)
-    features[f.CONTEXT_LEAD] = signed_byte(totals[candidate] - rival)
+    features[f.USAGE_GAIN] = signed_byte(standard[f.USAGE] + 0 - written[f.USAGE])
+    kept = features[traits.LABEL_KEPT]
+    desk.readings[count] = _LOG_SHARES[max(kept + 0, 1) - 1] + written[f.USAGE] - 128
+    features[f.READING_LEAD] = _lead(desk.readings, count + 1, candidate) if kept else 128
+    features[f.CONTEXT_LEAD] = _lead(desk.totals, count, candidate)
+    features[f.POSTERIOR] = as_byte(desk.posteriors[candidate])
+    features[f.POSTERIOR_LEAD] = _lead(desk.posteriors, count, candidate)
 
 
 @kernel
@@ -218,57 +254,82 @@ def _record(trace: Trace, features: U8, spelling: U8, size: int, token: int, odd
 
 
 @kernel
+def _gather(
+    knowledge: Knowledge, effort: int, at: int, merges: bool, notes: Notes, desk: Desk
+) -> int:
+    """Put on the desk the candidates that stand a chance in this place, and return how many."""
+    window, weights, word_traits = desk.window, knowledge.contexts.usage, knowledge.lexicon.traits
+    own, own_links = notes.words[window.rows[at]], notes.word_links[window.rows[at]]
+    look_around(word_traits, window, at, 1)
+    word, count = own_links[links.OWN_ID], 0
+    written = suitability(weights, word_traits, window.clues, word, word, window.slots)
+    desk.features[f.WRITTEN_FIT + f.USAGE] = signed_byte(written)
+    for offset in range(own[f.CANDIDATES] + 0 + merges):
+        row = own_links[links.FIRST_CANDIDATE] + offset
+        if offset == own[f.CANDIDATES]:
+            row = MERGE_ROW
+            look_around(word_traits, window, at, 2)
+        ids = notes.candidate_links[row]
+        first, last = ids[links.FIRST_ID], ids[links.LAST_ID]
+        usage = suitability(weights, word_traits, window.clues, first, last, window.slots)
+        posterior = notes.candidates[row, f.PRIOR] + usage - written
+        desk.rows[count], desk.usages[count], desk.posteriors[count] = row, usage, posterior
+        ends_in_dot = notes.spellings[row, ids[links.SIZE] - 1] == DOT
+        if not (ends_in_dot and window.from_left[at + 1] == traits.A_STOP):
+            count += effort != QUICK or posterior > 128 + HOPELESS * STEPS
+    return count
+
+
+@kernel
 def _best_candidate(
     knowledge: Knowledge,
     task: Task,
     token: int,
     at: int,
-    merges: bool,
+    gathered: int,
     notes: Notes,
     desk: Desk,
     trace: Trace,
 ) -> tuple[int, float]:
     """The row of the likeliest candidate for the token at `at` in the window, and its chance."""
     window, features, contexts = desk.window, desk.features, knowledge.contexts
-    own, links = notes.words[window.rows[at]], notes.word_links[window.rows[at]]
-    copy_bytes(own, 0, f.WORD_FEATURES, features, 0)
+    copy_bytes(notes.words[window.rows[at]], 0, f.WORD_FEATURES, features, 0)
     describe_place(notes, window, at, features)
-    count = 0
-    for offset in range(own[f.CANDIDATES] + 0 + merges):
-        row = links[study.FIRST_CANDIDATE] + offset if offset < own[f.CANDIDATES] else MERGE_ROW
+    count, word_traits = 0, knowledge.lexicon.traits
+    for offered in range(gathered):
+        row, usage, fit = desk.rows[offered], desk.usages[offered], desk.fits[count]
         candidate, ids = notes.candidates[row], notes.candidate_links[row]
         if task.effort == WIDE or is_allowed(
             features,
             candidate,
+            usage,
             task.strict,
             task.effort == THOROUGH,
             knowledge.alphabet.capital_nouns,
         ):
-            span, fit = 1 + (row == MERGE_ROW), desk.fits[count]
-            lift = describe_fit(
-                contexts,
-                knowledge.lexicon.traits,
-                window,
-                at,
-                span,
-                ids[study.FIRST_ID],
-                ids[study.LAST_ID],
-                fit,
-            )
+            span, first, last = 1 + (row == MERGE_ROW), ids[links.FIRST_ID], ids[links.LAST_ID]
+            lift = describe_fit(contexts, word_traits, window, at, span, first, last, fit)
             desk.rows[count], desk.totals[count] = row, 2 * candidate[f.SCORE] + lift
+            desk.posteriors[count], fit[f.USAGE] = desk.posteriors[offered], signed_byte(usage)
+            share = candidate[f.FIRST_EVIDENCE + traits.LABEL_SHARE]
+            desk.readings[count] = _LOG_SHARES[share] + usage
             count += 1
     if count:
-        word, fit = links[study.OWN_ID], features[f.WRITTEN_FIT :]
-        describe_fit(contexts, knowledge.lexicon.traits, window, at, 1, word, word, fit)
+        word, fit = notes.word_links[window.rows[at], links.OWN_ID], features[f.WRITTEN_FIT :]
+        describe_fit(contexts, word_traits, window, at, 1, word, word, fit)
     best, best_odds = MERGE_ROW, -100.0
     for weighed in range(count):
         row, tracing = desk.rows[weighed], trace.used[0] < len(trace.tokens)
+        is_reading = notes.candidates[row, f.FIRST_EVIDENCE + traits.LABEL_SHARE] > 0
+        is_outdone = _lead(desk.readings, count, weighed) < signed_byte(-STEPS)
+        if is_reading and is_outdone and task.effort != WIDE:
+            continue  # between the word list's own readings, usage decides
         copy_bytes(notes.candidates[row], 0, f.CANDIDATE_FEATURES, features, f.WORD_FEATURES)
         copy_bytes(desk.fits[weighed], 0, f.FIT_FEATURES, features, f.CANDIDATE_FIT)
-        _describe_gains(features, desk.totals, count, weighed)
+        _describe_gains(features, desk, count, weighed)
         odds = log_odds(task.forest, features, tracing)
         if tracing:
-            size = notes.candidate_links[row, study.SIZE]
+            size = notes.candidate_links[row, links.SIZE]
             _record(trace, features, notes.spellings[row], size, token, odds)
         if odds > best_odds:
             best, best_odds = row, odds
@@ -282,34 +343,42 @@ def choose_norms(
     task: Task,
     page: Page,
     wanted: U8,
+    first_text: int,
     notes: Notes,
     desk: Desk,
     norms: Norms,
     trace: Trace,
-) -> bool:
-    """Fill `norms` for the wanted texts; False if `norms.data` ran out of room."""
+) -> int:
+    """Fill `norms` for the wanted texts, and return the first that found no room."""
     tokens, window = page.tokens, desk.window
-    for text in range(len(wanted)):
-        merged = ABSENT
+    for text in range(first_text, len(wanted)):
+        merged = tallied = ABSENT
         for token in range(tokens.firsts[text], tokens.firsts[text + 1] if wanted[text] else 0):
             at = (token - tokens.firsts[text]) % STRETCH + MARGIN
-            if at == MARGIN:
-                _fill_window(knowledge, index, task.effort, page, text, token, notes, desk)
+            if at == MARGIN and not _fill_window(
+                knowledge, index, task.effort, page, text, token, notes, desk
+            ):
+                return text
             own = notes.words[window.rows[at]]
             if not page.editable[token] or token == merged:
                 continue
             merges = (own[traits.FLAGS] & traits.STARTS_MERGE) != 0
             merges = merges and _note_merge(knowledge, page, token, at, notes, desk)
-            if not (merges or own[f.CANDIDATES]) or _is_off_limits(
-                knowledge, page, token, window, at
-            ):
+            if not (merges or own[f.CANDIDATES]):
                 continue
-            row, chance = _best_candidate(knowledge, task, token, at, merges, notes, desk, trace)
+            count = _gather(knowledge, task.effort, at, merges, notes, desk)
+            stretch = token - at + MARGIN
+            if count and tallied != stretch:
+                tally_stretch(notes, window, tokens.firsts[text + 1] - stretch)
+                tallied = stretch
+            if not count or _is_off_limits(knowledge, page, token, window, at):
+                continue
+            row, chance = _best_candidate(knowledge, task, token, at, count, notes, desk, trace)
             if chance < task.threshold:
                 continue
-            start, size = norms.used[0], notes.candidate_links[row, study.SIZE]
+            start, size = norms.used[0], notes.candidate_links[row, links.SIZE]
             if start + LONGEST_REPLACEMENT > len(norms.data):
-                return False
+                return text
             casing = casing_for(desk.features)
             end = write_word(
                 knowledge.alphabet, notes.spellings[row], size, casing, norms.data, start
@@ -319,4 +388,4 @@ def choose_norms(
             if row == MERGE_ROW:
                 merged = token + 1
                 norms.reasons[merged], norms.starts[merged], norms.ends[merged] = MERGED, end, end
-    return True
+    return len(wanted)

@@ -34,20 +34,30 @@ FIRST_EVIDENCE = TRAITS
     WORDS,
     INNER_PAIR,  # the count of its first and last words together
     SHORTEST_WORD,
+    SAME_CLASS,
+    EDIT_CHANCE,  # that the letters which differ are changed so
+    EDIT_CHANCE_LEFT,  # the same, after this letter
+    EDIT_CHANCE_RIGHT,  # the same, before this letter
+    PRIOR,  # the screen's log odds
     CANDIDATE_FEATURES,
-) = range(TRAITS + EVIDENCE, TRAITS + EVIDENCE + 16)
+) = range(TRAITS + EVIDENCE, TRAITS + EVIDENCE + 21)
 LISTED, NEIGHBOUR, REWRITTEN, SPLIT, DOUBLED, MERGED_WITH_NEXT = range(6)
 UNLIKE, SAME_SKELETON, STARTS_ALIKE, SAME_BASE = range(4)
 
 # How a word fits between its neighbours: given for the written word, then for the candidate.
-LEFT_COUNT, LEFT_LIFT, RIGHT_COUNT, RIGHT_LIFT, BEFORE, AROUND, AFTER, FIT_FEATURES = range(8)
+LEFT_COUNT, LEFT_LIFT, RIGHT_COUNT, RIGHT_LIFT, USAGE, BEFORE, AROUND, AFTER = range(8)
+FIT_FEATURES = 8
 WRITTEN_FIT = WORD_FEATURES + CANDIDATE_FEATURES
 CANDIDATE_FIT = WRITTEN_FIT + FIT_FEATURES
 (
     LIFT_GAIN,
     PAIRS_GAIN,
     TRIPLES_GAIN,
+    USAGE_GAIN,
+    READING_LEAD,  # by the word list and usage, over the other readings and the word itself
     CONTEXT_LEAD,  # over the best of the other candidates, with the context counted in
+    POSTERIOR,  # the prior and the gain in usage together
+    POSTERIOR_LEAD,
     LEFT_CLASS,
     RIGHT_CLASS,
     LEFT_CASING,
@@ -63,7 +73,7 @@ CANDIDATE_FIT = WRITTEN_FIT + FIT_FEATURES
     POST_SHOUTING,
     POST_DIACRITICS,
     FEATURES,
-) = range(CANDIDATE_FIT + FIT_FEATURES, CANDIDATE_FIT + FIT_FEATURES + 19)
+) = range(CANDIDATE_FIT + FIT_FEATURES, CANDIDATE_FIT + FIT_FEATURES + 23)
 
 
 @inline_kernel

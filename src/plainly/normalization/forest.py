@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from plainly.engine.arrays import F32, U8
 from plainly.engine.kernel import kernel
 
@@ -9,6 +11,7 @@ DEPTH = 6
 LEAVES = 1 << DEPTH
 #: After each run of this many trees, a score below that run's floor is given up.
 RUN = 16
+_CERTAIN = 4.0  # log odds
 
 
 class Forest(NamedTuple):
@@ -20,9 +23,14 @@ class Forest(NamedTuple):
     floors: F32  # one per run
 
 
+NO_TREES = Forest(
+    np.zeros(0, np.uint8), np.zeros(0, np.uint8), np.zeros(0, np.float32), np.zeros(0, np.float32)
+)
+
+
 @kernel
 def log_odds(forest: Forest, features: U8, patient: bool) -> float:
-    """The sum of the trees. Unless `patient`, it stops early once the answer is clearly no."""
+    """The sum of the trees. Unless `patient`, it stops early once the answer is clear."""
     total = 0.0
     for run in range(len(forest.floors)):
         for tree in range(run * RUN, (run + 1) * RUN):
@@ -33,4 +41,6 @@ def log_odds(forest: Forest, features: U8, patient: bool) -> float:
             total += forest.leaves[root + (node & (LEAVES - 1))]
         if total < forest.floors[run] and not patient:
             return -100.0
+        if total > _CERTAIN and not patient:
+            break
     return total

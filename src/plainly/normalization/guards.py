@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plainly.engine.arrays import U8, U8Matrix
+from plainly.engine.arrays import U8
 from plainly.engine.kernel import kernel
 from plainly.engine.sheet import Sheet
 from plainly.engine.unicode import (
@@ -25,9 +25,11 @@ from plainly.normalization.alphabet import (
     TITLE_CASE,
     UPPER_CASE,
 )
-from plainly.normalization.contexts import Contexts, attraction
+from plainly.normalization.contexts import attraction
 from plainly.normalization.features import signed_byte
 from plainly.normalization.hashed import STEPS
+from plainly.normalization.model import Knowledge
+from plainly.normalization.surroundings import SHORT_NAME, Window, is_noisy
 from plainly.tokens.ascii import OPEN, byte_set
 
 _IN_CODE = byte_set(b"_&@#\\=+%^~|`<>")
@@ -39,6 +41,10 @@ _UNITS = np.zeros((256, 256), np.uint8)  # [first letter, second letter or 0]
 for _unit in b"km kg cm mm mg ml dl kb mb gb tb hz kw lb oz ft mi m g l h s k x v w".split():
     _UNITS[_unit[0], int.from_bytes(_unit[1:])] = 1
 _WELL_KNOWN = 5 * STEPS  # a count of about 150
+_FAMILIAR = 6 * STEPS  # of about 400
+_SELDOM = 20  # percent
+_HYPHEN, _CLOSE, _COMMA, _EQUALS, _UNDERSCORE = b"-),=_"
+_LONGEST_NAME = 40  # bytes
 _SHORT = 3
 _LONGEST_ACRONYM = 5
 
@@ -56,11 +62,33 @@ def _is_in_a_formula(data: U8, classes: U8, at: int) -> bool:
 
 
 @kernel
+def _is_in_a_program(data: U8, classes: U8, start: int, end: int) -> bool:
+    """Whether a word is called, passed or assigned, or declares: `f(args)`, `msg = `, `def f(`."""
+    if data[end] == OPEN:
+        return bool(classes[end + 1] <= DIGIT or data[end + 1] == _CLOSE)
+    if data[start - 1] == OPEN and start > 1 and classes[start - 2] <= DIGIT:
+        return bool(data[end] == _CLOSE or data[end] == _COMMA)
+    if classes[end] == SPACE and data[end + 1] == _EQUALS and classes[end + 2] == SPACE:
+        return True
+    follows_a_word = start > 1 and classes[start - 1] == SPACE and classes[start - 2] <= DIGIT
+    if follows_a_word or classes[end] != SPACE:
+        return False
+    at = end + 1
+    while at < end + _LONGEST_NAME and (classes[at] <= DIGIT or data[at] == _UNDERSCORE):
+        at += 1
+    if at > end + 1 and classes[at] == SPACE and data[at + 1] == _EQUALS:
+        return bool(classes[at + 2] == SPACE)
+    return at > end + 1 and data[at] == OPEN
+
+
+@kernel
 def is_bound(sheet: Sheet, start: int, end: int) -> bool:
     """Whether a token is a piece of something else: `x-ray`, `key=val`, `(b)`, a cut-off word."""
     data, classes = sheet.data, sheet.classes
     before, after = classes[start - 1], classes[end]
     if end - start == 1 and _is_in_a_formula(data, classes, start):
+        return True
+    if _is_in_a_program(data, classes, start, end):
         return True
     if before >= SPACE and after >= SPACE:
         return False
@@ -85,10 +113,40 @@ def is_unit(data: U8, start: int, end: int) -> bool:
 
 
 @kernel
-def can_be_counted(contexts: Contexts, word_traits: U8Matrix, word: int, is_noisy: bool) -> bool:
-    """Whether a word may well follow a number, so that a digit before it is one: 4 hours."""
-    lift = attraction(contexts, word_traits, traits.A_NUMBER, word)[1]
-    return word >= traits.FIRST_WORD and lift > (STEPS // 2 if is_noisy else -STEPS // 2)
+def is_counting(knowledge: Knowledge, sheet: Sheet, end: int, window: Window, at: int) -> bool:
+    """Whether the digit that ends at `end` may well be a number: 4 hours, 2 go-karts."""
+    classes, stop = sheet.classes, end + 1
+    while classes[end] == SPACE and stop < end + _LONGEST_NAME and classes[stop] < DIGIT:
+        stop += 1
+    if stop > end + 1 and sheet.data[stop] == _HYPHEN and classes[stop + 1] <= DIGIT:
+        return True
+    contexts, word_traits = knowledge.contexts, knowledge.lexicon.traits
+    before, after = window.from_right[at - 1], window.from_left[at + 1]
+    if after < traits.FIRST_ENDING:
+        return False
+    seen, lift = attraction(contexts, word_traits, traits.A_NUMBER, after)
+    if is_noisy(window):
+        return lift > STEPS // 2
+    # Where nothing else is amiss, it is enough that the word before often has a number after it.
+    leads_to_number = attraction(contexts, word_traits, before, traits.A_NUMBER)[1] > 0
+    return lift > -STEPS // 2 or (leads_to_number and seen > 0 and lift > -2 * STEPS)
+
+
+@kernel
+def belongs_to_next(knowledge: Knowledge, second: int, merged: int, after: int) -> bool:
+    """Whether a word goes with the next one far better than a merge would: my self esteem."""
+    apart = attraction(knowledge.contexts, knowledge.lexicon.traits, second, after)[1]
+    together = attraction(knowledge.contexts, knowledge.lexicon.traits, merged, after)[1]
+    return after >= traits.FIRST_WORD and apart > max(together + 2 * STEPS, 0)
+
+
+@kernel
+def _is_plain_shorthand(place: U8) -> bool:
+    """Whether a texting form is familiar, and is hardly ever a name or a foreign word: `pls`."""
+    is_never_itself = place[traits.LABEL_KEPT] == 1 and place[traits.FLAGS] & traits.DELIBERATE
+    is_other = place[traits.CAPITALIZED] > _SELDOM or place[traits.FOREIGNNESS] > 3 * STEPS
+    is_familiar = place[traits.IN_POSTS] > _FAMILIAR and place[f.LENGTH] > 2
+    return bool(is_never_itself and is_familiar and not is_other)
 
 
 @kernel
@@ -100,9 +158,11 @@ def _looks_like_a_name(place: U8) -> bool:
     in_a_row, inside = leads or place[f.LEFT_CASING] == TITLE_CASE, not place[f.STARTS_SENTENCE]
     in_clean_post = place[f.POST_NOISIEST] == 0
     is_rare = place[traits.IN_POSTS] <= _WELL_KNOWN
-    is_short_form = place[f.LENGTH] <= 4 and (place[traits.FLAGS] & traits.DELIBERATE) != 0
+    is_short_form = place[f.LENGTH] <= SHORT_NAME and (place[traits.FLAGS] & traits.DELIBERATE) != 0
     if in_clean_post and is_short_form and (leads or inside):
         return True  # Da Silva, one more Dem
+    if leads and place[traits.CAPITALIZED] > 50:
+        return True  # Boyz II Men
     return bool(in_a_row and inside and ((in_clean_post and leads) or is_rare))
 
 
@@ -117,7 +177,7 @@ def _looks_like_an_acronym(place: U8) -> bool:
 
 @kernel
 def is_allowed(
-    place: U8, candidate: U8, strict: bool, spelling_only: bool, capital_nouns: bool
+    place: U8, candidate: U8, usage: int, strict: bool, spelling_only: bool, capital_nouns: bool
 ) -> bool:
     """Whether a candidate may replace the token with the features `place`."""
     casing, source = place[f.CASING], candidate[f.SOURCE]
@@ -127,9 +187,11 @@ def is_allowed(
             return False
         if source == f.MERGED_WITH_NEXT:
             return False
-    if spelling_only and (place[traits.FLAGS] & traits.DELIBERATE or place[f.DIGITS]):
-        return False
     evidence = candidate[f.FIRST_EVIDENCE :]
+    may_be_slip = evidence[traits.MISSPELLING] and place[traits.STANDING] == traits.COMMON
+    is_style = place[traits.FLAGS] & traits.DELIBERATE and not may_be_slip
+    if spelling_only and (is_style or place[f.DIGITS]):
+        return False
     is_slip = (
         evidence[traits.MISSPELLING]
         and not evidence[traits.LABEL_SHARE] | evidence[traits.PAIR_SHARE]
@@ -137,8 +199,14 @@ def is_allowed(
     if is_slip and not spelling_only and place[traits.STANDING] >= traits.UNCOMMON:
         return False  # one real word for another is for `correct` to find
     is_name = _looks_like_an_acronym(place) or (not capital_nouns and _looks_like_a_name(place))
-    if is_name and candidate[f.DIACRITICS_GAIN] <= signed_byte(0):
+    is_shorthand = _is_plain_shorthand(place) and usage > -STEPS // 2
+    if is_name and not is_shorthand and candidate[f.DIACRITICS_GAIN] <= signed_byte(0):
         return False
+    fits_worse = signed_byte(usage) < place[f.WRITTEN_FIT + f.USAGE] - STEPS
+    # What the posts show of a word outside the dictionary is mostly its use for another.
+    fits_worse &= place[traits.STANDING] >= traits.UNCOMMON or usage < -STEPS
+    if fits_worse and place[traits.LABEL_KEPT] > 5 and place[f.POST_NOISIEST] == 0:
+        return False  # in a clean post, a word that can mean itself does: an em dash
     negates = candidate[traits.FLAGS] & ~place[traits.FLAGS] & traits.NEGATION
     if negates and place[f.LENGTH] <= 2 and place[f.POST_NOISIEST] == 0:
         return False  # two letters in a clean post are too little to make a negation of

@@ -8,8 +8,11 @@ from plainly.engine.words import ABSENT, WordTable, find_word, hash_bytes
 from plainly.normalization.hashed import is_member
 
 # The first ids are not words, but stand for what else a context can hold.
-CLASS_NAMES = ("<edge>", "<unknown>", "<number>", "<stop>", "<comma>", "<sign>", "<name>")
-TEXT_EDGE, UNKNOWN, A_NUMBER, A_STOP, A_COMMA, A_SIGN, A_HANDLE = range(len(CLASS_NAMES))
+_KINDS = ("<edge>", "<unknown>", "<number>", "<stop>", "<comma>", "<sign>", "<name>")
+TEXT_EDGE, UNKNOWN, A_NUMBER, A_STOP, A_COMMA, A_SIGN, A_HANDLE, FIRST_ENDING = range(8)
+#: Words that are too rare to count are known by their ending, if it is among this many.
+ENDINGS = 96
+CLASS_NAMES = (*_KINDS, *(f"<ending{number}>" for number in range(ENDINGS)))
 FIRST_WORD = len(CLASS_NAMES)
 #: Ids fit in this many bits, so that three make one key.
 ID_BITS = 19
@@ -29,10 +32,13 @@ ID_BITS = 19
     MISSPELLED,  # the count of its listed misspellings
     LABEL_KEPT,  # 1 + the share of its uses that the word list leaves alone; 0 if not listed
     FLAGS,
+    WORD_CLASS,  # shared by words that are used alike
     TRAITS,
-) = range(14)
+) = range(15)
 NOT_STANDARD, RARE_FORM, NAME, UNCOMMON, COMMON = range(5)
 SLUR, OBSCENE, NEGATION, DELIBERATE, STARTS_MERGE = (1 << bit for bit in range(5))
+#: Shifted by a casing up to UPPER_CASE, this flag says that a quick search would find nothing.
+SETTLED = 1 << 5
 
 # The columns of `Lexicon.evidence`, about a word and one listed replacement for it.
 PAIR_SEEN, PAIR_SHARE, LABEL_SHARE, MISSPELLING, KINDRED_SHARE, MINED, EVIDENCE = range(7)

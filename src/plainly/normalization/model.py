@@ -30,6 +30,7 @@ class Knowledge(NamedTuple):
     costs: U8
     rewriter: Rewriter
     contexts: Contexts
+    screen: Forest  # judges a candidate without its context, once for each distinct word
 
 
 class Model(NamedTuple):
@@ -55,15 +56,16 @@ def load(path: Path) -> tuple[Model, str]:
     with suppress(zlib.error):  # the check of the costs' size then names the fault
         packed = model.knowledge.costs.tobytes()
         model = _with_costs(model, zlib.decompressobj().decompress(packed, COSTS_SIZE + 1))
-    alphabet, lexicon, costs, rewriter, contexts = model.knowledge
+    alphabet, lexicon, costs, rewriter, contexts, screen = model.knowledge
     file.require(isinstance(file.facts.get("language"), str), "it names no language")
     file.require(_alphabet_is_sound(alphabet), "its alphabet is wrong")
     file.require(_lexicon_is_sound(lexicon), "its lexicon is wrong")
     file.require(len(costs) == COSTS_SIZE, "its edit costs are wrong")
     file.require(_rules_are_sound(rewriter), "its rewrite rules are wrong")
-    for table in (contexts.counts, rewriter.letter_costs):
+    for table in (contexts.counts, contexts.shapes, rewriter.letter_costs, rewriter.edit_chances):
         file.require(len(table) > 1 and table[-1] == 0, "a table of counts has no end")
-    for forest in model[1:]:
+    file.require(len(contexts.usage).bit_count() == 1, "its weights of usage are wrong")
+    for forest in (screen, *model[1:]):
         _check_forest(file, forest)
     return model, file.facts["language"]
 

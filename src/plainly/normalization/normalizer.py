@@ -14,7 +14,7 @@ from plainly.engine.words import words_of
 from plainly.engine.workspace import Workspace
 from plainly.normalization import model as model_file
 from plainly.normalization.alphabet import unspell
-from plainly.normalization.candidates import QUICK, THOROUGH, USUAL_CANDIDATES
+from plainly.normalization.candidates import QUICK, THOROUGH
 from plainly.normalization.choosing import (
     LONGEST_REPLACEMENT,
     Page,
@@ -28,7 +28,7 @@ from plainly.normalization.lexicon import FIRST_WORD, NAME, STANDING
 from plainly.normalization.model import Model
 from plainly.normalization.neighbours import build_index
 from plainly.normalization.norms import Norms, with_room
-from plainly.normalization.study import Notes, empty_notes
+from plainly.normalization.notes import Notes, empty_notes, enlarged
 from plainly.tokens.scanner import Tokens
 
 _NO_TRACE = empty_trace(0)
@@ -86,11 +86,18 @@ class LearnedNormalizer:
         effort = THOROUGH if settings.spelling_only else QUICK
         task = Task(forest, settings.threshold, settings.strict, effort)
         page = Page(sheet, tokens, editable, unicode_tables().lower_shift)
-        notes = workspace.notes((self, effort), _usual_notes)
+        kept = workspace.notes((self, effort), _KeptNotes)
         room = 2 * len(editable) + 4 * LONGEST_REPLACEMENT
-        while not self.run(workspace, task, page, wanted, notes, grown := with_room(norms, room)):
-            room *= 4
-        return grown
+        norms, text = with_room(norms, room), 0
+        while True:
+            text = self.run(workspace, task, page, wanted, text, kept.notes, norms)
+            if text == len(wanted):
+                return norms
+            if norms.used.item() + LONGEST_REPLACEMENT > len(norms.data):
+                room *= 4
+                norms = with_room(norms, room)
+            else:
+                kept.notes = enlarged(kept.notes)
 
     def run(
         self,
@@ -98,16 +105,22 @@ class LearnedNormalizer:
         task: Task,
         page: Page,
         wanted: U8,
+        first_text: int,
         notes: Notes,
         norms: Norms,
         trace: Trace = _NO_TRACE,
-    ) -> bool:
+    ) -> int:
         desk, knowledge = workspace.buffers(empty_desk), self.model.knowledge
-        return choose_norms(knowledge, self.index, task, page, wanted, notes, desk, norms, trace)
+        return choose_norms(
+            knowledge, self.index, task, page, wanted, first_text, notes, desk, norms, trace
+        )
 
 
-def _usual_notes(words: int) -> Notes:
-    return empty_notes(words, USUAL_CANDIDATES)
+class _KeptNotes:
+    """What a workspace holds, so that larger notes can take the place of full ones."""
+
+    def __init__(self, ids: int) -> None:
+        self.notes = empty_notes(ids)
 
 
 def serves(language: str, label: str) -> bool:

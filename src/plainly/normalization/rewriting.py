@@ -32,6 +32,7 @@ class Rewriter(NamedTuple):
     letter_costs: I32  # hashed: minus the logarithm of a letter's chance after those before it
     rules: U8Matrix
     firsts: I32  # [byte]: the first rule whose written side starts with it
+    edit_chances: I32  # hashed by `edit_key`: how often an edit is made where it can be
 
 
 class Guesses(NamedTuple):
@@ -69,6 +70,20 @@ def oddness(letter_costs: I32, word: U8, length: int) -> int:
         history = _with_letter(history, word[at] + 0 if at < length else WORD_END)
         cost += _letter_cost(letter_costs, history)
     return cost
+
+
+@kernel
+def edit_key(written: U8, size: int, word: U8, length: int, start: int, end: int) -> int:
+    """Names what differs between two words, but for `start` and `end` letters that they share.
+
+    With -1 for either, the edge of the word is a part of the edit.
+    """
+    key = mix(1, (start < 0) + 2 * (end < 0))
+    for at in range(max(start, 0), size - max(end, 0)):
+        key = mix(key, written[at])
+    for at in range(max(start, 0), length - max(end, 0)):
+        key = mix(key, 256 + word[at])
+    return key
 
 
 @kernel

@@ -1,61 +1,41 @@
 """Works out, once for each distinct word, everything about it that needs no context."""
 
-from typing import NamedTuple
+import math
 
-import numpy as np
-
-from plainly.engine.arrays import I32, I64, U8, I32Matrix, U8Matrix
+from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.unicode import LOWER, UPPER, copy_bytes, width
 from plainly.normalization import alphabet as casings
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as traits
 from plainly.normalization import shortlist as entry
-from plainly.normalization.alphabet import BLANK, LONGEST
+from plainly.normalization.alphabet import BLANK
 from plainly.normalization.candidates import QUICK, Search, find_candidates
-from plainly.normalization.contexts import pair_count
+from plainly.normalization.contexts import ending_id, pair_count
 from plainly.normalization.features import as_byte, signed_byte
-from plainly.normalization.hashed import STEPS
+from plainly.normalization.forest import log_odds
+from plainly.normalization.hashed import STEPS, value_of
 from plainly.normalization.lexicon import NOT_STANDARD, UNKNOWN, Lexicon, look_up
 from plainly.normalization.model import Knowledge
 from plainly.normalization.neighbours import BASE_KEY, SAME_LETTERS, SKELETON_KEY, make_keys
-from plainly.normalization.rewriting import oddness
+from plainly.normalization.notes import (
+    CANDIDATES_USED,
+    FIRST_CANDIDATE,
+    FIRST_ID,
+    LAST_ID,
+    OWN_ID,
+    SEEN_FROM_LEFT,
+    SEEN_FROM_RIGHT,
+    SIZE,
+    WORDS_USED,
+    Notes,
+)
+from plainly.normalization.rewriting import edit_key, oddness
 
-# Of a word: its id in the lexicon, the ids by which its neighbours know it, its candidates.
-OWN_ID, SEEN_FROM_LEFT, SEEN_FROM_RIGHT, FIRST_CANDIDATE = range(4)
-# Of a candidate: the ids of its first and last words, and its length.
-FIRST_ID, LAST_ID, SIZE = range(3)
-WORDS_USED, CANDIDATES_USED = range(2)
-#: The rows that stand for no word, and for a merge while it is weighed.
-NO_WORD = MERGE_ROW = 0
 _ZERO = ord("0")
-_SURE = 70  # percent
-
-
-class Notes(NamedTuple):
-    rows: I32  # [id in the word table]: the word's row here, or NO_WORD
-    words: U8Matrix  # features
-    word_links: I32Matrix
-    candidates: U8Matrix  # features
-    candidate_links: I32Matrix
-    spellings: U8Matrix  # of the candidates
-    used: I64
-
-
-def empty_notes(words: int, candidates_per_word: int) -> Notes:
-    """Untouched rows cost no memory."""
-    candidates = words * candidates_per_word + 1
-    notes = Notes(
-        np.zeros(words, np.int32),
-        np.zeros((words + 1, f.WORD_FEATURES), np.uint8),
-        np.zeros((words + 1, 4), np.int32),
-        np.zeros((candidates, f.CANDIDATE_FEATURES), np.uint8),
-        np.zeros((candidates, 3), np.int32),
-        np.zeros((candidates + 1, LONGEST + 1), np.uint8),
-        np.ones(2, np.int64),
-    )
-    notes.words[NO_WORD, f.CASING] = casings.NO_CASE
-    return notes
+_SURE, _OFTEN_RIGHT = 70, 10  # percent
+#: Log odds under which a candidate is given up before the ranker sees it.
+HOPELESS = -4.5
 
 
 @kernel
@@ -90,20 +70,23 @@ def _copy_traits(lexicon: Lexicon, word: int, standing: int, out: U8) -> None:
     """A word without an id must look like one that only the training pairs gave an id."""
     copy_bytes(lexicon.traits[word], 0, traits.TRAITS, out, 0)
     out[traits.STANDING] = standing
+    out[traits.FLAGS] &= traits.SETTLED - 1
     if word == UNKNOWN:
-        out[traits.IN_CONTEXTS] = 0
+        out[traits.IN_CONTEXTS] = out[traits.WORD_CLASS] = 0
 
 
 @kernel
-def _in_context(lexicon: Lexicon, word: int) -> int:
-    """The id by which the context model knows a word."""
-    return word if lexicon.traits[word, traits.IN_CONTEXTS] else UNKNOWN
+def _in_context(knowledge: Knowledge, found: int, word: U8, start: int, end: int) -> int:
+    """The id by which the context model knows a spelled word that has the id `found`."""
+    if found != UNKNOWN and knowledge.lexicon.traits[found, traits.IN_CONTEXTS]:
+        return found
+    return ending_id(knowledge.contexts.shapes, word, start, end)
 
 
 @kernel
-def describe_target(lexicon: Lexicon, notes: Notes, row: int, word: U8, size: int) -> None:
+def describe_target(knowledge: Knowledge, notes: Notes, row: int, word: U8, size: int) -> None:
     """Start a candidate's row with what the lexicon says of its words."""
-    out, links = notes.candidates[row], notes.candidate_links[row]
+    lexicon, out, links = knowledge.lexicon, notes.candidates[row], notes.candidate_links[row]
     links[SIZE] = copy_bytes(word, 0, size, notes.spellings[row], 0)
     for feature in range(f.CANDIDATE_FEATURES):
         out[feature] = 0
@@ -114,13 +97,13 @@ def describe_target(lexicon: Lexicon, notes: Notes, row: int, word: U8, size: in
             flags |= lexicon.traits[found, traits.FLAGS]
             if start == 0 or standing < out[traits.STANDING]:
                 _copy_traits(lexicon, found, standing, out)
-            found = _in_context(lexicon, found)
+            found = _in_context(knowledge, found, word, start, end)
             if start == 0:
                 links[FIRST_ID], out[f.SHORTEST_WORD] = found, end
             links[LAST_ID], out[f.SHORTEST_WORD] = found, min(out[f.SHORTEST_WORD] + 0, end - start)
             out[f.WORDS] += 1
             start = end + 1
-    out[traits.FLAGS] = flags
+    out[traits.FLAGS] = flags & (traits.SETTLED - 1)
 
 
 @kernel
@@ -149,6 +132,11 @@ def _compare(knowledge: Knowledge, search: Search, own: U8, size: int, index: in
     while shared < min(size, length) and word[shared] == written[shared]:
         shared += 1
     out[f.SHARED_START] = shared
+    out[f.SAME_CLASS] = out[traits.WORD_CLASS] == own[traits.WORD_CLASS] != 0
+    at_end = min(out[f.SHARED_END] + 0, min(size, length) - shared)
+    for side in range(3):
+        key = edit_key(written, size, word, length, shared - (side == 1), at_end - (side == 2))
+        out[f.EDIT_CHANCE + side] = value_of(knowledge.rewriter.edit_chances, key)
     make_keys(knowledge.alphabet, written, 0, size, SAME_LETTERS, shortlist.letters, keys)
     base, skeleton = keys[BASE_KEY], keys[SKELETON_KEY]
     make_keys(knowledge.alphabet, word, 0, length, SAME_LETTERS, shortlist.letters, keys)
@@ -192,13 +180,21 @@ def _plausibility(own: U8, candidate: U8) -> int:
     evidence = candidate[f.FIRST_EVIDENCE :]
     if own[traits.SEEN] > STEPS or (own[traits.SEEN] and not own[traits.LABEL_KEPT]):
         return int(evidence[traits.PAIR_SHARE])
-    if own[traits.LABEL_KEPT] or own[traits.STANDING] != NOT_STANDARD:
+    if own[traits.LABEL_KEPT]:
         return int(evidence[traits.LABEL_SHARE])
-    if candidate[traits.STANDING] == NOT_STANDARD or candidate[f.LEAD] < 128:
-        return 0
-    if candidate[f.LIKENESS] == f.SAME_BASE:
-        return _SURE
-    return 30 if own[f.CASING] == casings.LOWER_CASE and candidate[f.SCORE] > 140 else 0
+    return int(100 / (1 + math.exp((128 - candidate[f.PRIOR]) / STEPS)))
+
+
+@kernel
+def _passes_screen(knowledge: Knowledge, own: U8, candidate: U8, features: U8) -> bool:
+    """Note the candidate's prior, and say whether any context could make it win."""
+    copy_bytes(own, 0, f.WORD_FEATURES, features, 0)
+    copy_bytes(candidate, 0, f.CANDIDATE_FEATURES, features, f.WORD_FEATURES)
+    odds = log_odds(knowledge.screen, features, True)
+    candidate[f.PRIOR] = signed_byte(int(odds * STEPS))
+    evidence = candidate[f.FIRST_EVIDENCE :]
+    share = max(evidence[traits.PAIR_SHARE], evidence[traits.LABEL_SHARE])
+    return bool(odds > HOPELESS or share >= _OFTEN_RIGHT)
 
 
 @kernel
@@ -214,13 +210,15 @@ def _note_candidates(
             shortlist.entries[index, entry.SIZE],
             shortlist.entries[index, entry.LISTING],
         )
-        describe_target(lexicon, notes, new, shortlist.words[index], size)
+        describe_target(knowledge, notes, new, shortlist.words[index], size)
         _compare(knowledge, search, own, own[f.LENGTH], index, out)
         if listing != entry.NOT_LISTED:
             copy_bytes(lexicon.evidence[listing], 0, traits.EVIDENCE, out, f.FIRST_EVIDENCE)
         if out[f.WORDS] > 1:
             out[f.INNER_PAIR] = pair_count(knowledge.contexts, ids[FIRST_ID], ids[LAST_ID])
         if not is_harmless(own, out) or (_is_idle(own, out) and effort == QUICK):
+            continue
+        if not _passes_screen(knowledge, own, out, search.features) and effort == QUICK:
             continue
         notes.used[CANDIDATES_USED] += 1
         own[f.CANDIDATES] += 1
@@ -250,12 +248,14 @@ def study_word(
     _copy_traits(lexicon, word, standing, own)
     own[f.LENGTH], own[f.CASING] = size, casing
     own[f.DIGITS], own[f.DIACRITICS], own[f.LONGEST_RUN] = _count_marks(written, size)
-    in_context = _in_context(lexicon, word)
+    own[f.ODDNESS] = own[f.NOISINESS] = own[f.CANDIDATES] = 0
+    in_context = _in_context(knowledge, word, written, 0, 0 if own[f.DIGITS] else size)
     if size and own[f.DIGITS] == size:
         in_context = traits.A_NUMBER
     links[OWN_ID] = links[SEEN_FROM_LEFT] = links[SEEN_FROM_RIGHT] = in_context
     links[FIRST_CANDIDATE] = notes.used[CANDIDATES_USED]
-    if size:
+    is_settled = (lexicon.traits[word, traits.FLAGS] & traits.SETTLED << casing) != 0
+    if size and not (is_settled and effort == QUICK):
         find_candidates(knowledge, index, search, word, own, effort)
         if search.shortlist.state[entry.COUNT]:
             odd = oddness(knowledge.rewriter.letter_costs, written, size)

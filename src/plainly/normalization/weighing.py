@@ -13,8 +13,8 @@ from plainly.normalization.candidates import USUAL_CANDIDATES, WIDE
 from plainly.normalization.choosing import Page, Task, empty_trace
 from plainly.normalization.normalizer import LearnedNormalizer
 from plainly.normalization.norms import no_norms
+from plainly.normalization.notes import empty_notes
 from plainly.normalization.shortlist import MOST_CANDIDATES
-from plainly.normalization.study import empty_notes
 from plainly.tokens.conventions import COMMON
 from plainly.tokens.given import given_tokens, join_tokens
 from plainly.tokens.intern import intern_words
@@ -41,13 +41,13 @@ def weigh(
 
     most = MOST_CANDIDATES if task.effort == WIDE else USUAL_CANDIDATES
     # These notes serve one call: ids are the workspace's, but only these words get rows.
-    notes = empty_notes(len(sizes), most)._replace(rows=np.zeros(workspace.capacity, np.int32))
+    notes = empty_notes(workspace.capacity, len(sizes), len(sizes) * most)
     page = Page(
         tokenizer.sheet, tokens, np.ones(len(sizes), np.uint8), unicode_tables().lower_shift
     )
     trace = empty_trace(len(sizes) * (most + 1))
     never = task._replace(threshold=2.0)
-    normalizer.run(workspace, never, page, wanted, notes, no_norms(len(sizes)), trace)
+    normalizer.run(workspace, never, page, wanted, 0, notes, no_norms(len(sizes)), trace)
     used = trace.used.item()
     spellings = trace.spellings[:used].view(f"S{LONGEST + 1}").ravel().tolist()
     return Weighed(

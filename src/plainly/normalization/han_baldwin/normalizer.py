@@ -96,7 +96,9 @@ class HanBaldwinNormalizer:
             return None
         log_odds = evidence.scores(post[at], margins) @ model.selector
         best = log_odds.argmax()
-        confidence = np.exp(log_odds[best] - np.logaddexp.reduce(log_odds, initial=0))
+        # Rivals count half: a wrong word for an ill-formed one does less harm than for a good one.
+        against = np.logaddexp.reduce(np.delete(log_odds, best) - np.log(2), initial=0)
+        confidence = np.exp(-np.logaddexp(0, against - log_odds[best]))
         return self.reader.dictionary.words[confusions.rows[best]], float(confidence)
 
 

@@ -68,6 +68,7 @@ def make_alphabet(language: str, words: Iterable[str]) -> Alphabet:
         ord(traits.get("repeat_mark", "\0")),
         ord(traits.get("capital_pronoun", "\0")),
         any(traits_of(part).get("capital_nouns", False) for part in language.split("-")),
+        traits.get("few_forms", False),
     )
 
 

@@ -13,19 +13,19 @@ from plainly.engine.arrays import I32, I64
 from plainly.engine.words import hash_bytes
 from plainly.normalization import lexicon as traits
 from plainly.normalization.alphabet import FOREIGN, Alphabet, unspell
+from plainly.normalization.forest import NO_TREES
 from plainly.normalization.hashed import member_set
 from plainly.normalization.lexicon import CLASS_NAMES, FIRST_WORD, TRAITS
 from plainly.normalization.model import Knowledge
 from plainly.training.dictionary.mining import mine_dictionary
 from plainly.training.dictionary.settings import Settings
 from plainly.training.normalization.alphabets import make_alphabet, spell_all
-from plainly.training.normalization.contexts import context_ids, count_contexts
+from plainly.training.normalization.contexts import context_ids, learn_contexts
 from plainly.training.normalization.corpus import (
     MASKED,
     Corpus,
     as_logarithm,
     read_corpus,
-    with_edges,
 )
 from plainly.training.normalization.edits import plain_costs
 from plainly.training.normalization.guarding import flag_guarded_words
@@ -46,10 +46,11 @@ class Size(NamedTuple):
     targets: int
     words: int
     ngrams: int
+    usage: int  # a power of two
 
 
-ENGLISH_SIZE = Size(targets=75_000, words=150_000, ngrams=600_000)
-USUAL_SIZE = Size(targets=45_000, words=65_000, ngrams=70_000)
+ENGLISH_SIZE = Size(targets=75_000, words=150_000, ngrams=600_000, usage=1 << 20)
+USUAL_SIZE = Size(targets=45_000, words=65_000, ngrams=70_000, usage=1 << 17)
 
 
 class Background(NamedTuple):
@@ -64,7 +65,8 @@ def build_background(sources: Sources, size: Size) -> Background:
     posts = shuffle.sample(sources.posts, len(sources.posts))
     # Long sentences are where the rare words and names are.
     prose = sorted(sources.prose, key=lambda text: shuffle.random() / (1 + len(text)) ** 2)
-    spare_posts = min(_HELD_OUT_POSTS if sources.labels_are_complete else 0, len(posts) // 8)
+    needs_posts = sources.labels_are_complete or sources.pairs_are_lenient
+    spare_posts = min(_HELD_OUT_POSTS if needs_posts else 0, len(posts) // 8)
     spare_prose = min(_HELD_OUT_PROSE, len(prose) // 3)
     common = [word for word, often in sources.frequencies.items() if often > 1e-6]
     alphabet = make_alphabet(sources.language, common or " ".join(prose).lower().split())
@@ -79,12 +81,14 @@ def build_background(sources: Sources, size: Size) -> Background:
         _note_mined(vocabulary, posts, alphabet, sources.language)
     flag_guarded_words(vocabulary, alphabet, sources.language, sources.standings)
 
-    ids = context_ids(vocabulary, corpus, alphabet)
+    ids = context_ids(vocabulary, corpus, alphabet, len(posts))
     ids[: corpus.firsts[spare_posts]] = ids[posts_end:prose_start] = MASKED
-    contexts = count_contexts(vocabulary, with_edges(ids, corpus.firsts), size.ngrams)
+    joined = {written: forms for written, forms in sources.labels.items() if " " in written}
+    contexts = learn_contexts(vocabulary, corpus, ids, alphabet, joined, size.ngrams, size.usage)
     targets = list(vocabulary.ids)[FIRST_WORD : vocabulary.targets]
     rewriter = no_rules(letter_costs(targets))
-    knowledge = Knowledge(alphabet, vocabulary.lexicon(), plain_costs(alphabet), rewriter, contexts)
+    lexicon, costs = vocabulary.lexicon(), plain_costs(alphabet)
+    knowledge = Knowledge(alphabet, lexicon, costs, rewriter, contexts, NO_TREES)
     held_out_prose = corpus.posts(range(len(posts), len(posts) + spare_prose))
     return Background(knowledge, corpus.posts(range(spare_posts)), held_out_prose)
 
@@ -195,6 +199,7 @@ def _hashes(words: Iterable[str]) -> I64:
 
 def _note_labels(vocabulary: Vocabulary, sources: Sources, alphabet: Alphabet) -> None:
     rows = [(w, s, share) for w, forms in sources.labels.items() for s, share in forms.items()]
+    rows = [row for row in rows if " " not in row[0]]  # merges are the context model's
     rows += [(written, standard, 0) for written, standard in sources.misspellings]
     written = spell_all(alphabet, (row[0] for row in rows))
     standard = spell_all(alphabet, (row[1] for row in rows))

@@ -9,7 +9,7 @@ from plainly.normalization.model import Knowledge
 from plainly.training.normalization.corpus import as_logarithm
 from plainly.training.normalization.edits import Pair, align, learn_costs
 from plainly.training.normalization.guarding import flag_guarded_words
-from plainly.training.normalization.letters import learn_rules
+from plainly.training.normalization.letters import edit_chances, learn_rules
 from plainly.training.normalization.seen import Seen
 from plainly.training.normalization.vocabulary import Vocabulary
 
@@ -25,6 +25,7 @@ def _is_telling(word: str, seen: Seen) -> bool:
 def with_room_for(knowledge: Knowledge, seen: Seen, language: str) -> Knowledge:
     """Give ids to the words of the pairs, and forget what earlier pairs taught about them."""
     vocabulary = Vocabulary.of(knowledge.lexicon)
+    vocabulary.traits[:, traits.FLAGS] &= traits.SETTLED - 1
     changed = [word for word in seen if _is_telling(word, seen)]
     vocabulary.add([*changed, *(form for word in changed for form in seen[word])])
     flag_guarded_words(vocabulary, knowledge.alphabet, language)
@@ -84,7 +85,9 @@ def with_edits(knowledge: Knowledge, seen: Seen, listed: Sequence[Pair]) -> Know
     aligned = list(align(knowledge.alphabet, [*pairs, *listed]))
     kept = [word for word, forms in seen.items() if forms[word]]
     whole = [item for item in aligned if item[1] == 1]
+    rewriter = learn_rules(knowledge.rewriter.letter_costs, whole, kept)
+    changes = [(word, form) for word, form, _ in pairs]
     return knowledge._replace(
         costs=learn_costs(knowledge.alphabet, aligned),
-        rewriter=learn_rules(knowledge.rewriter.letter_costs, whole, kept),
+        rewriter=rewriter._replace(edit_chances=edit_chances(changes, list(seen))),
     )

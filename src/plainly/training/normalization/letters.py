@@ -3,18 +3,28 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 import numpy as np
+from rapidfuzz.distance import Postfix, Prefix
 
 from plainly.engine.arrays import I32
 from plainly.normalization import rewriting
 from plainly.normalization.hashed import STEPS, value_table
-from plainly.normalization.rewriting import ORDER, RULE_LETTERS, RULE_SIZE, WORD_END, Rewriter
+from plainly.normalization.rewriting import (
+    ORDER,
+    RULE_LETTERS,
+    RULE_SIZE,
+    WORD_END,
+    Rewriter,
+    edit_key,
+)
 from plainly.training.normalization.edits import Step
 
 _END = bytes([WORD_END])
 _MOST_RULES, _LEAST_USES, _LEAST_CHANCE = 160, 2, 0.04
+_NO_EDITS = np.zeros(2, np.int32)
 
 
 def letter_costs(words: Iterable[str]) -> I32:
@@ -39,7 +49,7 @@ def letter_costs(words: Iterable[str]) -> I32:
 
 
 def no_rules(costs: I32) -> Rewriter:
-    return Rewriter(costs, np.zeros((0, RULE_SIZE), np.uint8), np.zeros(257, np.int32))
+    return Rewriter(costs, np.zeros((0, RULE_SIZE), np.uint8), np.zeros(257, np.int32), _NO_EDITS)
 
 
 def learn_rules(
@@ -67,7 +77,27 @@ def learn_rules(
         for at, side in zip((rewriting.WRITTEN_SIDE, rewriting.STANDARD_SIDE), rule, strict=True):
             row[at : at + 1 + len(side)] = len(side), *side
     firsts = np.searchsorted(table[:, rewriting.WRITTEN_SIDE + 1], np.arange(257))
-    return Rewriter(costs, table, firsts.astype(np.int32))
+    return Rewriter(costs, table, firsts.astype(np.int32), _NO_EDITS)
+
+
+def edit_chances(changes: Iterable[tuple[str, str]], words: Iterable[str]) -> I32:
+    """For each edit in `changes`: the share of the `words` with its letters that get it."""
+    text = _END + _END.join(word.encode() for word in words) + _END
+    places = cache(text.count)
+    uses = Counter[tuple[int, bytes]]()
+    for change in changes:
+        written, standard = (word.encode() for word in change)
+        shared = Prefix.similarity(written, standard)
+        at_end = Postfix.similarity(written[shared:], standard[shared:])
+        word, form = (np.frombuffer(side, np.uint8) for side in (written, standard))
+        for start, end in ((shared, at_end), (shared - 1, at_end), (shared, at_end - 1)):
+            letters = (_END + written + _END)[start + 1 : len(written) + 1 - end]
+            uses[edit_key(word, len(word), form, len(form), start, end), letters] += 1
+    chances = {
+        key: 1 + min(round(100 * math.sqrt(count / (places(letters) + 2))), 100)
+        for (key, letters), count in uses.items()
+    }
+    return value_table(np.array(list(chances), np.int64), np.array([*chances.values()], np.uint8))
 
 
 def _rules_in(steps: list[Step]) -> Iterator[tuple[bytes, bytes]]:

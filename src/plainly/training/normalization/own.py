@@ -12,12 +12,10 @@ from plainly.normalization.lexicon import COMMON
 from plainly.normalization.model import save
 from plainly.normalization.normalizer import shipped_normalizer
 from plainly.training.normalization.background import USUAL_SIZE, Background, build_background
+from plainly.training.normalization.course import prepare
 from plainly.training.normalization.pairs import Post, read_pairs
-from plainly.training.normalization.rankers import NO_TREES
 from plainly.training.normalization.sources import Sources, word_lists
-from plainly.training.normalization.trainer import finish, prepare
-
-_RUNS = 10
+from plainly.training.normalization.trainer import refined, train_models
 
 
 def train_normalizer(
@@ -41,14 +39,14 @@ def train_normalizer(
     language, prose, known = language_name(lang), list(texts), list(words)
     shipped = shipped_normalizer(language)
     if shipped and not prose and not known:
-        sources, background = Sources(language), Background(shipped.model.knowledge, [], [])
-        start = shipped.model[1:]
+        background = Background(shipped.model.knowledge, [], [])
+        model = refined(shipped.model, prepare(background, Sources(language), posts))
     else:
-        sources, start = word_lists(language), (NO_TREES,) * 3
+        sources = word_lists(language)
         sources.standings |= dict.fromkeys(map(str.lower, known), COMMON)
         sources.prose = prose or [" ".join(form for _, form in post if form) for post in posts]
-        background = build_background(sources, USUAL_SIZE)
-    save(Path(output), finish(prepare(background, sources, posts), _RUNS, start), language)
+        [model] = train_models([prepare(build_background(sources, USUAL_SIZE), sources, posts)])
+    save(Path(output), model, language)
 
 
 def language_name(lang: str) -> str:

@@ -11,6 +11,8 @@ from plainly.text_file import read_lines
 
 #: Each token as written, and its standard form.
 Post = list[tuple[str, str]]
+#: The same, with None where the standard form is not known.
+Example = Sequence[tuple[str, str | None]]
 
 # Some corpora rewrite these, and plainly must not.
 _NOT_OURS = re.compile(r"n+i+(g|q|c){1,3}h?(a|e|u)+[hrsz]*|bro|bruh|&|@", re.I)

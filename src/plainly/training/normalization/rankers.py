@@ -6,30 +6,40 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import F32, U8, U8Matrix
+from plainly.engine.kernel import kernel
 from plainly.engine.workspace import Workspace
 from plainly.normalization import features as f
 from plainly.normalization.candidates import QUICK, THOROUGH, WIDE
 from plainly.normalization.choosing import Task
-from plainly.normalization.forest import DEPTH, LEAVES, RUN, Forest, log_odds
+from plainly.normalization.forest import DEPTH, LEAVES, NO_TREES, RUN, Forest, log_odds
 from plainly.normalization.hashed import STEPS
-from plainly.normalization.lexicon import LABEL_SHARE, PAIR_SHARE, STANDING, UNCOMMON
+from plainly.normalization.lexicon import LABEL_SHARE, PAIR_SHARE, STANDING, UNCOMMON, WORD_CLASS
 from plainly.normalization.model import Knowledge, Model
 from plainly.normalization.normalizer import LearnedNormalizer
 from plainly.normalization.weighing import weigh
 from plainly.training.normalization.alphabets import spell_all
+from plainly.training.normalization.pairs import Example
 
-#: A post: each token as written, and its standard form, or None if that is not known.
-Example = Sequence[tuple[str, str | None]]
-
-NO_TREES = Forest(
-    np.zeros(0, np.uint8), np.zeros(0, np.uint8), np.zeros(0, np.float32), np.zeros(0, np.float32)
-)
 NORMALIZING = Task(NO_TREES, 0.5, False, QUICK)
 CORRECTING = NORMALIZING._replace(effort=THOROUGH)
 SUGGESTING = NORMALIZING._replace(effort=WIDE)
 _BATCH = 5000
 _THINNING = 5
+_LOST = 0.4
 _UNLIKELY = -2.5  # log odds under which a candidate may be given up early
+
+_OF_CANDIDATE = f.WORD_FEATURES
+#: A candidate is never the worse for more of these. That keeps rankers sane where examples are few.
+_ASSETS = (f.USAGE_GAIN, f.READING_LEAD, f.CANDIDATE_FIT + f.USAGE, f.POSTERIOR, f.POSTERIOR_LEAD)
+
+
+class Exercise(NamedTuple):
+    knowledge: Knowledge
+    task: Task
+    examples: Sequence[Example]
+    weight: float = 1
+    hides_errors: bool = False  # whether real-word errors in it pass for right
+    is_contrived: bool = False  # whether it misleads about how often a word needs a change
 
 
 class Rows(NamedTuple):
@@ -42,9 +52,13 @@ def join(*parts: Rows) -> Rows:
     return Rows(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-def rows_of(
-    knowledge: Knowledge, task: Task, examples: Sequence[Example], weight: float = 1
-) -> Rows:
+def rows_of(exercises: Sequence[Exercise], screen: Forest) -> Rows:
+    return join(*(_rows_of(exercise, screen) for exercise in exercises))
+
+
+def _rows_of(exercise: Exercise, screen: Forest) -> Rows:
+    knowledge, task, examples, weight, hides_errors, _ = exercise
+    knowledge = knowledge._replace(screen=screen)
     normalizer = LearnedNormalizer(Model(knowledge, NO_TREES, NO_TREES, NO_TREES), "")
     workspace, parts = Workspace(), []
     for start in range(0, max(len(examples), 1), _BATCH):
@@ -59,11 +73,26 @@ def rows_of(
         matches = np.array(
             [gold[t] == s for t, s in zip(tokens, found.spellings, strict=True)], bool
         )
-        labels = (matches & (joins_next == is_merge)).astype(np.uint8)[is_known]
-        parts.append(
-            Rows(found.features[is_known], labels, np.full(len(labels), weight, np.float32))
-        )
-    return _thinned(join(*parts))
+        is_right = matches & (joins_next == is_merge)
+        # Where a word is wrong anyway and no candidate repairs it, a wrong one does less harm.
+        is_lost = np.array([w != s for post in batch for w, s in post], bool)
+        is_lost[found.tokens[is_right]] = False
+        weights = np.where(is_lost[found.tokens], _LOST * weight, weight).astype(np.float32)
+        labels = is_right.astype(np.uint8)
+        parts.append(Rows(found.features[is_known], labels[is_known], weights[is_known]))
+    rows = _thinned(join(*parts))
+    # The number of a class says nothing by itself.
+    rows.features[:, [WORD_CLASS, _OF_CANDIDATE + WORD_CLASS]] = 0
+    if task.effort != QUICK:  # the screen has learned what to normalize
+        rows.features[:, [_OF_CANDIDATE + f.PRIOR, f.POSTERIOR, f.POSTERIOR_LEAD]] = 0
+    return _without_natural_errors(rows) if hides_errors else rows
+
+
+def without_context(rows: Rows) -> Rows:
+    """The rows as the screen will see them."""
+    features = rows.features[:, : f.WRITTEN_FIT].copy()
+    features[:, [f.NOISINESS, f.CANDIDATES, _OF_CANDIDATE + f.PRIOR]] = 0
+    return rows._replace(features=features)
 
 
 def _thinned(rows: Rows) -> Rows:
@@ -78,7 +107,7 @@ def _thinned(rows: Rows) -> Rows:
     return Rows(rows.features[kept], rows.labels[kept], weights[kept])
 
 
-def without_natural_errors(rows: Rows) -> Rows:
+def _without_natural_errors(rows: Rows) -> Rows:
     """Raw posts hold real-word errors that are labelled as right. Their context gives them away."""
     is_listed = rows.features[:, f.WORD_FEATURES + f.FIRST_EVIDENCE + LABEL_SHARE] > 0
     fits_far_better = rows.features[:, f.LIFT_GAIN] > 128 + 2 * STEPS
@@ -90,7 +119,6 @@ def train_forest(rows: Rows, runs: int, rate: float = 0.1, start: Forest = NO_TR
     """Add `runs` runs of trees to `start`."""
     import lightgbm
 
-    begun = np.array([log_odds(start, row, True) for row in rows.features])
     features = np.zeros((runs * RUN, LEAVES), np.uint8)
     thresholds = np.full((runs * RUN, LEAVES), 255, np.uint8)
     leaves = np.zeros((runs * RUN, LEAVES), np.float32)
@@ -106,12 +134,13 @@ def train_forest(rows: Rows, runs: int, rate: float = 0.1, start: Forest = NO_TR
             "feature_fraction": 0.4,
             "lambda_l2": 5,
             "max_bin": 63,
+            "monotone_constraints": [int(at in _ASSETS) for at in range(rows.features.shape[1])],
             "deterministic": True,
             "force_col_wise": True,
             "seed": 0,
             "verbose": -1,
         }
-        score = begun if len(start.floors) else None
+        score = all_log_odds(start, rows.features) if len(start.floors) else None
         data = lightgbm.Dataset(rows.features, rows.labels, weight=rows.weights, init_score=score)
         trees = lightgbm.train(settings, data, runs * RUN).dump_model()["tree_info"]
         for row, tree in enumerate(trees):
@@ -119,6 +148,18 @@ def train_forest(rows: Rows, runs: int, rate: float = 0.1, start: Forest = NO_TR
     grown = Forest(features, thresholds, leaves, np.zeros(runs, np.float32))
     forest = Forest(*map(_appended, start, grown))
     return forest._replace(floors=_floors(forest, rows.features))
+
+
+def all_log_odds(forest: Forest, features: U8Matrix) -> F32:
+    odds = np.empty(len(features), np.float32)
+    _weigh_rows(forest, features, odds)
+    return odds
+
+
+@kernel
+def _weigh_rows(forest: Forest, features: U8Matrix, out: F32) -> None:
+    for row in range(len(out)):
+        out[row] = log_odds(forest, features[row], True)
 
 
 def _appended(old: Any, new: Any) -> Any:
@@ -140,9 +181,9 @@ def _place(node: dict[str, Any], at: int, features: U8, thresholds: U8, leaves: 
 def _floors(forest: Forest, features: U8Matrix) -> F32:
     """After each run: a sum below which hardly any likely candidate ever is."""
     sample = features[:: 1 + len(features) // 60_000]
-    likely = [row for row in sample if log_odds(forest, row, True) > _UNLIKELY]
+    likely = sample[all_log_odds(forest, np.ascontiguousarray(sample)) > _UNLIKELY]
     floors = np.full(len(forest.floors), -100, np.float32)
     for run in range(len(floors) if len(likely) > 200 else 0):
         first_runs = forest._replace(floors=floors[: run + 1])
-        floors[run] = np.quantile([log_odds(first_runs, row, True) for row in likely], 0.002)
+        floors[run] = np.quantile(all_log_odds(first_runs, likely), 0.002)
     return floors

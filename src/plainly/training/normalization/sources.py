@@ -48,6 +48,8 @@ class Sources:
     deliberate: set[str] = field(default_factory=set)  # labelled words that are not mistakes
     #: Whether the labels cover every frequent word of the posts, and so can label posts.
     labels_are_complete: bool = False
+    #: Whether the pairs leave out diacritics that are due.
+    pairs_are_lenient: bool = False
     #: Pairs of a related corpus, whose conventions may differ.
     kindred_pairs: list[Post] = field(default_factory=list)
     misspellings: list[tuple[str, str]] = field(default_factory=list)
@@ -84,6 +86,7 @@ def shipped_sources(data: Path, language: str) -> Sources:
                 labels | sources.labels,
                 deliberate | sources.deliberate,
             )
+    sources.pairs_are_lenient = traits_of(language).get("lenient_pairs", False)
     sources.prose = list(dict.fromkeys(sources.prose))
     for kin in _KIN.get(language, ()):
         sources.kindred_pairs += read_pairs(data / f"lexnorm/{kin}.train.norm.xz")
