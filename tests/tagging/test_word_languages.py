@@ -44,6 +44,7 @@ def test_the_example_of_the_methods():
         ("ana mchit l dar parce que je suis fatigué", "ar ar ar ar fr fr fr fr fr"),
         ("hindi ko alam but I will ask her", "tl tl tl en en en en en"),
         ("sijui but I will come kesho asubuhi", "sw en en en en sw sw"),
+        ("I really like 我们的学校", "en en en zh zh zh"),
         ("das war wirklich очень gut", "de de de ru de"),
     ],
 )
@@ -58,6 +59,7 @@ def test_the_pair_need_not_be_given(text, labels):
         ("lol u r sooo funny, c u l8r", "en"),
         ("so my ma said the non stop flight is a no go", "en"),
         ("hindi ko alam kung may pasok at saan ang bahay", "tl"),
+        ("技術的な意義と社会的な環境を自己の問題として考える", "ja"),
         ("no me dio pan con sal a mi", "es"),
         ("was will der Mann also in der Stadt", "de"),
         ("on a du pain pour le chat", "fr"),

@@ -19,6 +19,8 @@ _MIXING_BONUS = 0.5
 _ENGLISH_HURDLE = 2.5
 #: Below this log prior, the identifier knows few of a language's words, so many look foreign.
 _WELL_KNOWN, _BARELY_KNOWN = -4.0, -6.0
+#: For each nat below the first, so much more is asked of English, and of a second language.
+_ENGLISH_SURCHARGE, _SECOND_SURCHARGE = 1.5, 3.5
 
 
 class Choice(NamedTuple):
@@ -47,7 +49,7 @@ def choice_of(
 
 def english_hurdles(languages: Languages) -> F32:
     """By language. One that often mixes with English has none."""
-    hurdles = _ENGLISH_HURDLE + 1.5 * (_WELL_KNOWN - languages.prior).clip(0, -_BARELY_KNOWN)
+    hurdles = _ENGLISH_HURDLE + _ENGLISH_SURCHARGE * _obscurity(languages)
     lowered: F32 = np.maximum(hurdles - languages.mixing[: len(hurdles)], 0)
     return lowered
 
@@ -56,7 +58,13 @@ def open_priors(languages: Languages) -> Priors:
     logs = languages.log_odds
     first = logs + _MIXING_BONUS * languages.mixing[: len(logs)] - _FIRST_HURDLE
     labels = _in_units(languages, first, logs - _SECOND_HURDLE)
-    return Priors(labels, -labels.max(axis=1))
+    surcharges = (UNITS * _SECOND_SURCHARGE * _obscurity(languages)).astype(np.int32)
+    surcharges[[VACANT, *languages.english_kin]] = 0  # what those lack, English supplies
+    return Priors(labels, -labels.max(axis=1), surcharges)
+
+
+def _obscurity(languages: Languages) -> F32:
+    return (_WELL_KNOWN - languages.prior).clip(0, -_BARELY_KNOWN)
 
 
 def _limited(languages: Languages, own: I32, roles: I32Matrix, admitted: set[int]) -> Choice:
@@ -70,7 +78,8 @@ def _limited(languages: Languages, own: I32, roles: I32Matrix, admitted: set[int
     logs = np.full(len(languages.codes), -np.inf, np.float32)
     logs[others] = 0
     labels = _in_units(languages, logs - _FIRST_HURDLE, logs - _SECOND_HURDLE)
-    return Choice(roles, np.zeros(len(own), np.float32), Priors(labels, np.zeros(2, np.int32)))
+    priors = Priors(labels, np.zeros(2, np.int32), np.zeros(len(logs), np.int32))
+    return Choice(roles, np.zeros(len(own), np.float32), priors)
 
 
 def _in_units(languages: Languages, first: F32, second: F32) -> I32Matrix:

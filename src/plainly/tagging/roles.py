@@ -19,6 +19,7 @@ from plainly.tagging.words import (
     COSTS,
     HIGHEST_COST,
     IN_ENGLISH,
+    IS_HAN,
     KIND,
     LENGTH,
     NAME_CLASS,
@@ -56,6 +57,7 @@ class Priors(NamedTuple):
     labels: I32Matrix  # padded
     #: What the words' rivals must save for the labels to be looked at.
     bars: I32
+    surcharges: I32  # by the label in the first role: what a second language must save on top
 
 
 class Casting(NamedTuple):
@@ -91,6 +93,8 @@ def _say(facts: I32) -> int:
 @inline_kernel
 def _at_stake(facts: I32, so_far: int) -> int:
     """The limit applies before a label's own cost, so that the better of two good labels wins."""
+    if facts[IS_HAN] and so_far < HIGHEST_COST:
+        return 0  # the languages that write these share most of their words
     alien = so_far == HIGHEST_COST and facts[LENGTH] > 3
     return min(so_far, _MOST_IF_ALIEN if alien else _MOST)
 
@@ -129,9 +133,9 @@ def _gain(facts: I32Matrix, column: int) -> int:
 
 @kernel
 def _best_label(
-    facts: I32Matrix, costs: U8Matrix, roles: I32, prior: I32, standings: Standings
+    facts: I32Matrix, costs: U8Matrix, roles: I32, prior: I32, least: int, standings: Standings
 ) -> int:
-    """The label whose stretches save the most beyond its prior, or VACANT if none does."""
+    """The label whose stretches save the most beyond its prior, or VACANT if under `least`."""
     gains, leads = standings
     for token in range(len(facts)):
         for line in range(0, len(gains), 64):
@@ -156,7 +160,7 @@ def _best_label(
     for label in range(len(gains)):
         gains[label] += max(np.int32(leads[label]), np.int32(0))
         best = max(best, gains[label])
-    for label in range(len(gains) if best > _DRIFT * words else 0):
+    for label in range(len(gains) if best > least + _DRIFT * words else 0):
         if gains[label] == best:
             return label
     return VACANT
@@ -202,8 +206,9 @@ def cast_roles(
         _fill_costs(facts, costs, roles)
         if roles[role] == OPEN:
             roles[role] = VACANT
-            if _gain(facts, RIVAL) >= priors.bars[role]:
-                best = _best_label(facts, costs, roles, priors.labels[role], standings)
+            least = priors.surcharges[roles[FIRST]]
+            if _gain(facts, RIVAL) >= priors.bars[role] + least:
+                best = _best_label(facts, costs, roles, priors.labels[role], least, standings)
                 roles[role] = chiefs[best]
         first, second, hurdle = roles[FIRST], roles[SECOND], english_hurdles[text] * UNITS
         if second != VACANT and fields[second, first] and not fields[first, second]:

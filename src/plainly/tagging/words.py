@@ -27,9 +27,9 @@ from plainly.tagging.spelling import (
 from plainly.tokens.kinds import WORD
 
 # Columns of a word's facts.
-LENGTH, CODE, ENDING, NAME_CLASS, RARITY, SPREAD, KIND = range(7)
+LENGTH, CODE, ENDING, NAME_CLASS, RARITY, SPREAD, KIND, IS_HAN = range(8)
 #: Its cost in English, and the lowest in any language with that language's handicap.
-IN_ENGLISH, RIVAL, WORD_FACTS = range(7, 10)
+IN_ENGLISH, RIVAL, WORD_FACTS = range(8, 11)
 #: A token's facts are those of its word, its row in the notes, its shape and its cost by role.
 ROW, SHAPE, COSTS = range(WORD_FACTS, WORD_FACTS + 3)
 #: A cost says how much less likely a word is in a language than in its best one, in nats times:
@@ -43,6 +43,7 @@ _LONG, _RARE = 6, -17.0
 _LETTER_COST, _LEAST_LOAN_COST = 2.4, 5.0
 _BATCH, _AHEAD = 32, 16  # new words, and tokens, whose memory is asked for before it is read
 _ENTRIES_IN_A_LINE = 16
+_FIRST_HAN, _LAST_HAN = 0x3400, 0x9FFF
 
 
 class Loans(NamedTuple):
@@ -144,6 +145,7 @@ def _note_word(
     facts, costs = notes.facts[row], notes.costs[row]
     length, _ = read_letters(known.unicode, data, start, end, letters)
     facts[LENGTH], facts[KIND] = length, data[end]
+    facts[IS_HAN] = _FIRST_HAN <= letters[1] <= _LAST_HAN
     facts[CODE] = hash_letters(letters, 0, length) >> 32 if end > start else facts[KIND]
     facts[ENDING] = hash_letters(letters, max(length - 3, 0), length) >> 32
     if facts[KIND] != WORD:
