@@ -38,7 +38,7 @@ def run(cache, **environment):
 def test_cold_processes_share_one_compilation_and_a_damaged_file_is_replaced(tmp_path):
     processes = [start(tmp_path) for _ in range(3)]
     assert [process.communicate() for process in processes] == [("bc\n", "")] * 3
-    (stored,) = tmp_path.glob("*.kernel")
+    (stored,) = tmp_path.glob("_gather*.kernel")
     stored.write_bytes(stored.read_bytes()[:-50])
     cut_size = stored.stat().st_size
     assert run(tmp_path) == ("bc\n", "")

@@ -6,7 +6,7 @@ Left alone, it optimizes and assembles every function twice, and again inside ea
 from types import SimpleNamespace
 from typing import Any
 
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, create_new_module_pass_manager
 from numba import types
 from numba.core import ir
 from numba.core.codegen import JITCodeLibrary
@@ -15,13 +15,22 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import InlineOverloads
 
 
-class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        """Only shrink the code, which is optimized later as a whole."""
+        module.data_layout = self._codegen._data_layout
+        passes = create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+        passes.run(module, self._codegen._pass_builder())
+
+
+class _PartLibrary(_Library):
     """Code that only other kernels call: it is linked into them, and never run by itself."""
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
     def get_pointer_to_function(self, _name: str) -> int:
@@ -33,7 +42,15 @@ class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
         return SimpleNamespace(set_env=lambda _name, _environment: None)
 
 
-class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _EntryLibrary(_Library):
+    def finalize(self) -> None:
+        """Link each part once, however many others call it."""
+        parts = self._linking_libraries
+        for part in parts:  # the list grows on the way
+            if isinstance(part, _PartLibrary):
+                parts += [called for called in part._linking_libraries if called not in parts]
+        super().finalize()
+
     def _optimize_final_module(self) -> None:
         # Private functions lose their unused arguments, which are most of a tuple of arrays.
         for function in self._final_module.functions:

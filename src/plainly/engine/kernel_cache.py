@@ -1,5 +1,6 @@
 """Keeps compiled kernels on disk: a file each, named by everything its code depends on."""
 
+import gc
 import os
 import pickle
 import re
@@ -21,6 +22,7 @@ from numba.core.registry import cpu_target
 _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(rb"^(?:from (plainly[\w.]*) import (\([^)]*|.*)|import (plainly[\w.]*))", re.M)
 _CHECKSUM_BYTES = 16
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def cache_folder() -> Path:
@@ -41,6 +43,9 @@ def load_or_compile(function: Callable[..., Any], compile_now: Callable[[], Any]
             held.enter_context(FileLock(path.parent / "compile.lock"))
         if compiled := _load(path):
             return compiled
+        # A compilation makes millions of objects, and looking them over took an eighth of it.
+        held.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         compiled = compile_now()
         with suppress(OSError):
             _store(path, compiled)
