@@ -14,6 +14,7 @@ SECTIONS = [
     "integrations",
     "subwords",
     "normalization",
+    "normalization_folds",
     "tagging",
     "transliteration",
     "classic",

@@ -60,3 +60,14 @@ def test_bad_settings_name_the_cause(options, message):
 def test_replacements_as_spreadsheets_save_them(tmp_path, table):
     (tmp_path / "own.tsv").write_text(table)
     assert Pipeline(replacements=tmp_path / "own.tsv").replacements == {"kgp": "Kharagpur"}
+
+
+def test_own_entries_may_hold_punctuation():
+    own = {"c/o": "care of", "kgp.": "Kharagpur", "kgp": "KGP", "<3": "love", "e-mail": "email"}
+    pipeline = Pipeline(replacements=own, keep=["pls-tmrw"])
+    text = "C/o Ann, kgp. I <3 kgp and e-mail; a/o pls-tmrw"
+    doc = pipeline.analyze(text, lang="en")
+    assert doc.normalized == "Care of Ann, Kharagpur I love KGP and email; a/o pls-tmrw"
+    assert [edit.original for edit in doc.edits] == ["C/o", "kgp.", "<3", "kgp", "e-mail"]
+    assert pipeline.normalize(["", "c/", "o"], lang="de") == ["", "c/", "o"]
+    assert Pipeline(["normalize"], replacements=own).normalize("e-mail me") == "email me"

@@ -86,16 +86,18 @@ def _sentence_records(sheet: Sheet, tokens: Tokens, sentences: Sentences) -> Rec
 def _edit_records(
     sheet: Sheet, tokens: Tokens, norms: Norms, edited: NDArray[np.intp], starts: I32, ends: I32
 ) -> Records:
-    last = edited + (np.append(norms.reasons, KEPT)[edited + 1] == MERGED)
+    last, reasons = edited.copy(), np.append(norms.reasons, KEPT)
+    while (goes_on := reasons[last + 1] == MERGED).any():
+        last += goes_on
     originals = gather(sheet.data, tokens.starts[edited], tokens.ends[last])
     replacements = gather(norms.data, norms.starts[edited], norms.ends[edited])
-    reasons = list(map(reason_for, originals.to_list(), replacements.to_list()))
+    named = list(map(reason_for, originals.to_list(), replacements.to_list()))
     columns: dict[str, Column] = {
         "start": Numbers(starts[edited]),
         "end": Numbers(ends[last]),
         "original": originals,
         "replacement": replacements,
-        "reason": from_strings(reasons),
+        "reason": from_strings(named),
         "confidence": Numbers(norms.confidences[edited]),
     }
     return Records(Edit, columns)

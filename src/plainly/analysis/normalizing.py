@@ -6,6 +6,7 @@ import numpy as np
 
 from plainly.analysis.word_languages import Division
 from plainly.engine.arrays import I32, U8
+from plainly.engine.masks import all_of
 from plainly.engine.sheet import Sheet
 from plainly.engine.workspace import Workspace
 from plainly.normalization.normalizer import (
@@ -57,8 +58,8 @@ class Normalizing:
         """Normalize the `editable` tokens of each text, whose language is `names[labels[text]]`."""
         norms = no_norms(len(editable))
         if self.own_words:
-            intern_words(workspace, sheet, tokens, len(labels), np.ones(len(labels), np.uint8))
-            norms = self.own_words.apply(workspace, tokens, editable, norms)
+            intern_words(workspace, sheet, tokens, len(labels), all_of(len(labels)))
+            norms = self.own_words.apply(workspace, sheet.data, tokens, editable, norms)
         if division:
             for language, (wanted, own) in division.guests.items():
                 if language != "en":

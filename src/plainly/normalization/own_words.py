@@ -1,16 +1,17 @@
 """A user's own replacements, and the words that they want left alone."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from plainly.engine.arrays import I32, U8
 from plainly.engine.spans import gather
-from plainly.engine.texts import from_strings
+from plainly.engine.texts import SURROGATES, from_strings
+from plainly.engine.words import ABSENT
 from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
-from plainly.normalization.norms import REPLACED, Norms, with_room
+from plainly.normalization.norms import MERGED, REPLACED, Norms, with_room
 from plainly.tokens.scanner import Tokens
 
 _NEW, _UNLISTED, _KEEP, _FIRST_REPLACEMENT = range(4)
@@ -37,7 +38,7 @@ def _empty_notes(words: int) -> _Notes:
 
 
 class OwnWords:
-    """Entries are single words, and match in any case and in texts of any language."""
+    """Entries hold no spaces, and match in any case and in texts of any language."""
 
     def __init__(self, replacements: Mapping[str, str], keep: Iterable[str]) -> None:
         keep = list(keep)
@@ -49,22 +50,64 @@ class OwnWords:
                 raise InputError(f"the replacement for {word!r} must be text, not {standard!r:.40}")
         self._replacements = {_folded(word): standard for word, standard in replacements.items()}
         self._keep = set(map(_folded, keep))
+        # An entry such as `c/o` may be cut into several tokens, and `:)` is no word of the table.
+        unusual = [word for word in (*self._replacements, *self._keep) if not word.isalpha()]
+        self._starts = {word[: end + 1] for word in unusual for end in range(len(word))}
 
-    def apply(self, workspace: Workspace, tokens: Tokens, editable: U8, norms: Norms) -> Norms:
+    def apply(
+        self, workspace: Workspace, data: U8, tokens: Tokens, editable: U8, norms: Norms
+    ) -> Norms:
         """Replace the listed words among the interned `tokens`, and mark them not `editable`."""
         notes = workspace.notes(self, _empty_notes)
         words = tokens.words[: len(editable)]
         self._study(workspace, np.unique(words[notes.states[words] == _NEW]), notes)
-        states = notes.states[words]
+        states, standards = notes.states[words], {}
+        merged: list[int] = []
+        for first, stop, written in self._runs(data, tokens, len(editable)):
+            states[first:stop] = _KEEP
+            if standard := self._standard(written):
+                standards[first] = standard
+                merged += range(first + 1, stop)
         editable[states >= _KEEP] = 0
-        edited = np.flatnonzero(states >= _FIRST_REPLACEMENT)
-        chosen = (states[edited] - _FIRST_REPLACEMENT).tolist()
-        added = from_strings([notes.replacements[index] for index in chosen])
+        for token in np.flatnonzero(states >= _FIRST_REPLACEMENT).tolist():
+            standards[token] = notes.replacements[states[token] - _FIRST_REPLACEMENT]
+        added, edited = from_strings(list(standards.values())), list(standards)
         norms, at = with_room(norms, len(added.data)), norms.used.item()
         norms.data[at:], norms.used[0] = added.data, at + len(added.data)
         norms.starts[edited], norms.ends[edited] = at + added.offsets[:-1], at + added.offsets[1:]
         norms.reasons[edited], norms.confidences[edited] = REPLACED, 1
+        norms.reasons[merged], norms.starts[merged], norms.ends[merged] = MERGED, at, at
         return norms
+
+    def _runs(self, data: U8, tokens: Tokens, count: int) -> Iterator[tuple[int, int, str]]:
+        """The longest entries that are not one word of the table: their tokens, and their text."""
+        if not self._starts:
+            return
+        starts, ends = tokens.starts[:count], tokens.ends[:count]
+        goes_on = np.append(starts[1:] == ends[:-1], False)[:count]
+        rows = np.flatnonzero(goes_on | (tokens.words[:count] == ABSENT))
+        stop = 0
+        for first, text in zip(
+            rows.tolist(), gather(data, starts[rows], ends[rows]).to_list(), strict=True
+        ):
+            last, found = first, None
+            while first >= stop and (folded := _folded(text)) in self._starts:
+                if folded in self._keep or folded in self._replacements:
+                    found = first, last + 1, text
+                if not goes_on[last]:
+                    break
+                last += 1
+                text += str(data.data[starts[last] : ends[last]], "utf-8", SURROGATES)
+            if found:
+                stop = found[1]
+                yield found
+
+    def _standard(self, written: str) -> str | None:
+        """Of a listed word; None if it stays."""
+        if (folded := _folded(written)) in self._keep:
+            return None
+        standard = cased_like(written, self._replacements[folded])
+        return None if standard == written else standard
 
     def _study(self, workspace: Workspace, new: I32, notes: _Notes) -> None:
         table = workspace.table
@@ -73,8 +116,7 @@ class OwnWords:
         for word, written in zip(new.tolist(), words, strict=True):
             folded = _folded(written)
             if folded in self._keep or folded in self._replacements:
-                standard = cased_like(written, self._replacements.get(folded, written))
-                if folded in self._keep or standard == written:
+                if (standard := self._standard(written)) is None:
                     notes.states[word] = _KEEP
                 else:
                     notes.states[word] = _FIRST_REPLACEMENT + len(notes.replacements)
