@@ -1,5 +1,6 @@
 """Builds the command from its table, and turns every expected failure into one line."""
 
+import ctypes
 import os
 import signal
 import sys
@@ -25,12 +26,12 @@ Examples:
 #: A shell reports a process that a signal ended as this plus the signal's number.
 _SIGNALLED = 128
 _SIGPIPE = 13
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command and exit with its status."""
-    # Arrow's own allocator keeps some 40 MB that it has been given back, and is no quicker here.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    _give_memory_back()
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup stays in force
@@ -42,6 +43,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error)
         _fail(f"{error.filename}: {cause}" if error.filename else cause)
+
+
+def _give_memory_back() -> None:
+    """Arrow's allocator and the C library's would each keep some 50 MB that has been freed."""
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_MMAP_THRESHOLD, 1 << 20)
+        mallopt(_TRIM_THRESHOLD, 1 << 23)
 
 
 def build_app() -> typer.Typer:
