@@ -84,8 +84,8 @@ def test_the_commands(tmp_path):
     [
         ("a.tsv", b"ok\ten\nbroken en\n", "line 2: expected a token, a tab and a label"),
         ("a.tsv", b"\n\n", "has no labelled tokens"),
-        ("a.tsv", b"caf\xe9\tfr\n", "is not UTF-8"),
-        ("a.tsv.xz", b"ok\ten\n", "cannot be unpacked"),
+        ("a.tsv", b"caf\xc3\xa9\tfr\ncaf\xe9\tfr\n", "is not UTF-8"),
+        ("a.tsv.xz", b"ok\ten\n", "cannot read"),
     ],
 )
 def test_a_bad_corpus_is_named(tmp_path, name, content, cause):

@@ -30,6 +30,8 @@ WEIGHTS = JOINTS + 8
 _BEAM = 6  # a pair of words seldom makes up for more
 _SURE_COST, _SURE_LENGTH = 11 * STEPS, 3
 _SHAPES = re.compile(r"A+(?=Aa)|A*a+|A+|0+")
+#: Of a word so far: its last letters, their cost, and how many are digits.
+_Spelt = tuple[int, int, int]
 
 
 class Stored(NamedTuple):
@@ -119,21 +121,26 @@ def _joint(data: U8, at: int, end: int, is_camel: bool) -> int:
 
 
 @inline_kernel
-def _word_cost(model: Segmenter, data: U8, start: int, end: int, word: int) -> float:
+def _known_cost(model: Segmenter, size: int, word: int) -> float:
     weights = model.weights
-    if word != ABSENT:
-        short = weights[SHORT + end - start - 1] if end - start <= 4 else 0.0
-        return float(weights[KNOWN] + short + weights[RARITY] * model.costs[word] / STEPS)
-    context = spelling = digits = 0
-    for at in range(start, end):
-        digits += data[at] <= 0x39
-        context = (context << 5 | (27 if data[at] <= 0x39 else data[at] & 31)) & 0x7FFF
-        spelling += model.letters[context]
-    if digits == end - start:
+    short = weights[SHORT + size - 1] if size <= 4 else 0.0
+    return float(weights[KNOWN] + short + weights[RARITY] * model.costs[word] / STEPS)
+
+
+@inline_kernel
+def _spell_on(model: Segmenter, spelt: _Spelt, byte: int) -> _Spelt:
+    context, cost, digits = spelt
+    context = (context << 5 | (27 if byte <= 0x39 else byte & 31)) & 0x7FFF
+    return context, cost + model.letters[context], digits + (byte <= 0x39)
+
+
+@inline_kernel
+def _unknown_cost(model: Segmenter, size: int, spelt: _Spelt) -> float:
+    weights, (context, cost, digits) = model.weights, spelt
+    if digits == size:
         return float(weights[NUMBER])
-    spelling += model.letters[context << 5 & 0x7FFF]
-    by_letters = weights[PER_LETTER] * (end - start) + weights[SPELLING] * spelling / STEPS
-    return float(weights[UNKNOWN] + by_letters)
+    cost += model.letters[context << 5 & 0x7FFF]
+    return float(weights[UNKNOWN] + (weights[PER_LETTER] * size + weights[SPELLING] * cost / STEPS))
 
 
 @inline_kernel
@@ -165,7 +172,9 @@ def _find_paths(
             for length in range(1, min(start, LONGEST_WORD) + 1):
                 if paths.costs[start, length] < cheapest:
                     cheapest, before = paths.costs[start, length], length
+        spelt = 0, 0, 0
         for end in range(start + 1, min(size, start + LONGEST_WORD) + 1):
+            spelt = _spell_on(model, spelt, lowered[first + end - 1] + 0)
             word = find_word(model.words, lowered, first + start, first + end)
             best, best_before = cheapest, before
             for length in range(1, min(start, LONGEST_WORD) + 1 if word != ABSENT else 0):
@@ -175,7 +184,10 @@ def _find_paths(
                 cost += _pair_cost(model, paths.words[start, length], word)
                 if cost < best:
                     best, best_before = cost, length
-            best += joint + _word_cost(model, lowered, first + start, first + end, word)
+            if word == ABSENT:
+                best += joint + _unknown_cost(model, end - start, spelt)
+            else:
+                best += joint + _known_cost(model, end - start, word)
             paths.costs[end, end - start] = best + model.weights[WHOLE] * (end - start == size)
             paths.words[end, end - start], paths.before[end, end - start] = word, best_before
 

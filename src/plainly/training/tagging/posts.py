@@ -1,12 +1,10 @@
 """Labelled posts: how they are read, and how they become what the descent reads."""
 
-import gzip
-import lzma
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,10 +13,9 @@ from plainly.errors import InputError
 from plainly.tagging.choice import open_priors
 from plainly.tagging.field import Source
 from plainly.tagging.languages import shipped_languages
+from plainly.text_file import read_lines
 from plainly.tokens.intern import intern_words
 from plainly.training.laid_out import lay_out_tokens
-
-_OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open}
 
 
 class Post(NamedTuple):
@@ -29,14 +26,7 @@ class Post(NamedTuple):
 def read_posts(path: str | PathLike[str]) -> list[Post]:
     """Lines of `token<TAB>label`, with a blank line between posts. Further columns are ignored."""
     path = Path(path)
-    opener = _OPENERS.get(path.suffix, open)
-    try:
-        with opener(path, "rt", encoding="utf-8-sig", newline="\n") as file:
-            lines = [line.rstrip("\r\n") for line in file]
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text") from error
-    except (lzma.LZMAError, gzip.BadGzipFile, EOFError) as error:
-        raise InputError(f"{path} cannot be unpacked: {error}") from error
+    lines = read_lines(path)
     posts = []
     for filled, block in groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):
         if filled:
