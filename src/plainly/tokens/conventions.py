@@ -28,10 +28,11 @@ _LONGEST_ABBREVIATION_BYTES = 32
 
 _TRAITS = (
     "splits_hyphens", "splits_ranges", "ordinal_dot", "capital_nouns", "joins_percent",
-    "spaced_thousands", "colon_endings", "open_compounds",
+    "spaced_thousands", "colon_endings", "open_compounds", "chained_hashtags",
 )  # fmt: skip
 SPLITS_HYPHENS, SPLITS_RANGES, ORDINAL_DOT, CAPITAL_NOUNS = (1 << n for n in range(4))
 JOINS_PERCENT, SPACED_THOUSANDS, COLON_ENDINGS, OPEN_COMPOUNDS = (1 << n for n in range(4, 8))
+CHAINED_HASHTAGS = 1 << 8
 
 #: The column for a language without conventions of its own, or one that is not known yet.
 COMMON = 0

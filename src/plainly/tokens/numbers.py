@@ -54,9 +54,12 @@ def _goes_on(data: U8, classes: U8, at: int) -> bool:
 
 @kernel
 def phone_end(data: U8, classes: U8, start: int) -> int:
-    """International numbers, national ones that start with 0, and North American ones."""
+    """International numbers, national ones that start with 0, North American, Chinese mobile."""
     at = start + (data[start] == PLUS)
     national = data[start + (data[start] == OPEN)] == ZERO
+    follows_number = data[start - 1] == BLANK and classes[start - 2] == DIGIT
+    if national and data[start + 1] == ZERO and data[start + 2] == ZERO:
+        return NO_MATCH
     end, digits, shape, spaces_only = NO_MATCH, 0, 0, True
     while digits <= 15:
         bracket = data[at] == OPEN
@@ -70,7 +73,10 @@ def phone_end(data: U8, classes: U8, start: int) -> int:
         if data[start] == PLUS:
             fits = 8 <= digits <= 15
         elif national:
-            fits = 9 <= digits <= 12 and shape > 20 and size > 1
+            is_amount = follows_number and shape in (333, 3333)  # the rest of 1 050 000 000
+            fits = 9 <= digits <= 12 and shape > 20 and size > 1 and not is_amount
+        elif shape == 344:
+            fits = 13 <= _small_value(data, start, start + 2) <= 19
         else:
             fits = shape in (334, 1334) and not spaces_only
         if fits and not bracket and not _goes_on(data, classes, at):
@@ -91,9 +97,10 @@ def _numeric_date_end(data: U8, classes: U8, start: int, first: int) -> int:
         return NO_MATCH
     end = digits_end(classes, second + 1)
     middle = _small_value(data, first + 1, second)
+    is_dotted_date = end - start == 8 and middle <= 12  # unlike the versions 1.2.10 and 10.15.17
     if first - start == 4:
         outer = _small_value(data, second + 1, end)
-    elif end - second == 5 or (end - second == 3 and (separator != DOT or end - start == 8)):
+    elif end - second == 5 or (end - second == 3 and (separator != DOT or is_dotted_date)):
         outer = _small_value(data, start, first)
     else:
         return NO_MATCH

@@ -12,6 +12,7 @@ from plainly.engine.unicode import (
     width,
 )
 from plainly.tokens.ascii import CARET, CLOSE, DOT, LESS, MORE, OPEN, SLASH, UNDERSCORE, byte_set
+from plainly.tokens.kaomoji import kaomoji_end
 from plainly.tokens.scan import NO_MATCH, repeat_end
 
 _EYES = byte_set(b":;=")
@@ -20,6 +21,7 @@ _MOUTHS = byte_set(b")(][DPpOoSsdxXL3/\\|*$@><}{")
 _LAUGHING_EYES, _LAUGHING_MOUTHS = byte_set(b"xX"), byte_set(b"D)")
 _UPRIGHT_EYES = byte_set(b"^-oO0T;><*xXuU=@.~+")
 _EYES_AROUND_A_DOT = byte_set(b"^-oO><T*")
+_STARTS_KAOMOJI = byte_set(b"(\\_" + bytes(range(0xC2, 0xF0)))
 _THREE = ord("3")
 _ZERO_WIDTH_JOINER_END = 0x8D
 
@@ -78,7 +80,8 @@ def _upright_end(data: U8, start: int) -> int:
 
 @kernel
 def emoticon_end(data: U8, classes: U8, start: int) -> int:
-    end = _sideways_end(data, classes, start)
+    end = kaomoji_end(data, classes, start) if _STARTS_KAOMOJI[data[start]] else NO_MATCH
+    end = end or _sideways_end(data, classes, start)
     if end:
         return end
     if data[start] == LESS:

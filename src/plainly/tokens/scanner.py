@@ -22,6 +22,7 @@ from plainly.engine.unicode import (
 from plainly.engine.words import ABSENT
 from plainly.tokens import kinds
 from plainly.tokens.addresses import ADDRESS_GOES_ON, address_at
+from plainly.tokens.ascii import OPEN
 from plainly.tokens.numbers import money_end, month_first_date_end, number_at
 from plainly.tokens.pictures import emoji_end, emoticon_end
 from plainly.tokens.scan import LANGUAGE, NO_MATCH, QUOTE_OPEN, UNDECIDED, Scan, run_end
@@ -85,6 +86,10 @@ def _word_at(scan: Scan, start: int, end: int) -> tuple[int, int]:
 def _token_at(scan: Scan, start: int) -> tuple[int, int]:
     classes = scan.classes
     if classes[start] == UNSPACED:
+        if scan.data[start + 3] == OPEN:
+            face_end = emoticon_end(scan.data, classes, start)
+            if face_end:
+                return face_end, kinds.EMOTICON
         return unspaced_end(classes, start), kinds.WORD
     if classes[start] > DIGIT or classes[start] == MARK:
         return sign_at(scan, start)

@@ -13,6 +13,7 @@ from plainly.engine.unicode import (
     MARK,
     PUNCTUATION,
     SPACE,
+    UNSPACED,
     UPPER,
     code_point,
     width,
@@ -30,13 +31,23 @@ from plainly.tokens.ascii import (
     HASH,
     LESS,
     MORE,
+    OPEN,
     SEMICOLON,
     byte_set,
 )
-from plainly.tokens.conventions import CLIPPED
+from plainly.tokens.conventions import CHAINED_HASHTAGS, CLIPPED
 from plainly.tokens.numbers import money_end, number_end, phone_end
 from plainly.tokens.pictures import emoji_end, emoticon_end
-from plainly.tokens.scan import NO_MATCH, QUOTE_OPEN, Scan, digits_end, listed, repeat_end, run_end
+from plainly.tokens.scan import (
+    NO_MATCH,
+    QUOTE_OPEN,
+    Scan,
+    digits_end,
+    has_trait,
+    listed,
+    repeat_end,
+    run_end,
+)
 from plainly.tokens.words import enclitic_end
 
 _EXCLAIMING = byte_set(b"!?")
@@ -99,6 +110,8 @@ def _led_by_sign(scan: Scan, start: int) -> tuple[int, int]:
     point, after = code_point(data, start), start + width(data[start])
     if point in (HASH, _WIDE_HASH):
         end = tag_end(data, classes, after, True)
+        if end and data[end] == HASH and UNSPACED in (classes[after], classes[end - 1]):
+            end += not has_trait(scan, CHAINED_HASHTAGS)  # Weibo closes its tags: #北京#
         if end or classes[after] != DIGIT:
             return end, kinds.HASHTAG
         return digits_end(classes, after), kinds.NUMBER
@@ -129,7 +142,7 @@ def sign_at(scan: Scan, start: int) -> tuple[int, int]:
         return emoji_end(data, classes, start), kinds.EMOJI
     if found == APOSTROPHE:
         return _after_apostrophe(scan, start)
-    if classes[after] < SPACE:
+    if classes[after] < SPACE or data[start] == OPEN:
         end = emoticon_end(data, classes, start)
         if end:
             return end, kinds.EMOTICON

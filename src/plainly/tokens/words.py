@@ -73,8 +73,11 @@ def enclitic_end(scan: Scan, hyphen: int) -> int:
     if data[start] == _SMALL_T and data[start + 1] == DASH:
         start += 2
     end = run_end(scan.classes, start)
-    ends_word = data[end] != DASH or end - start > 2
-    return end if ends_word and listed(scan, start, end, ENCLITIC) else NO_MATCH
+    # A short one must be the last, or lead to another: Donne-le-moi, but Aix-les-Bains.
+    is_inside = data[end] == DASH and end - start <= 3
+    if is_inside and not listed(scan, end + 1, run_end(scan.classes, end + 1), ENCLITIC):
+        return NO_MATCH
+    return end if listed(scan, start, end, ENCLITIC) else NO_MATCH
 
 
 @kernel
