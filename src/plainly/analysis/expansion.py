@@ -9,11 +9,9 @@ from plainly.engine.spans import gather
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.workspace import borrow_workspace
 from plainly.forms.expansions import Expander
+from plainly.forms.traits import SURELY_FOREIGN
 from plainly.forms.words import Words, offsets_of, ranges
 from plainly.normalization.norms import MERGED, REPLACED, Norms, no_norms, render
-
-#: A text is taken for English unless another language is this probable: `idk lol` shows none.
-_SURELY_FOREIGN = 0.9
 
 
 def expand_piece(plan: Plan, expander: Expander, texts: Texts) -> Texts:
@@ -35,7 +33,7 @@ def expansion_norms(
         wanted = expander.wanted_texts(stages.sheet, stages.tokens, stages.count)
     languages = plan.identifier.labels
     if "en" in languages:
-        stages.labels[stages.confidences < _SURELY_FOREIGN] = languages.index("en")
+        stages.labels[stages.confidences < SURELY_FOREIGN] = languages.index("en")
     stages.settle_tokens()
     tokens, texts = stages.tokens, np.flatnonzero(wanted)
     sizes = tokens.firsts[texts + 1] - tokens.firsts[texts]

@@ -96,7 +96,7 @@ class Pipeline:
             OwnWords(self.replacements, self.keep) if self.replacements or self.keep else None,
             Settings(self.threshold, self.strict),
         )
-        self._expander = Expander(expansions)
+        self._expander = Expander(expansions, self.keep)
         self.expansions = self._expander.additions
         self.segmenter = None if segmenter is None else Path(segmenter).absolute()
         self._segmenter = None if segmenter is None else load_segmenter(segmenter)

@@ -1,5 +1,6 @@
 """Folds case, sparing names on request, and restores it in English."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -19,6 +20,7 @@ from plainly.tokens.kinds import NUMBER, PHONE, WORD
 
 Mask = NDArray[np.bool_]
 _UNLISTED = -1
+_BREAKS_HARMONY = re.compile("I[^aeiouAEIOU]*[eiouEOU]")
 _ENDS = frozenset(".!?…。！？؟।")
 
 
@@ -177,10 +179,23 @@ def _shapes_of(batch: Batch) -> Iterator[tuple[bool, ...]]:
 def _fold(vocabulary: Vocabulary, first: int) -> _Folded:
     forms: list[str] = []
     for language, _, written, _, _ in vocabulary.batches(first):
-        forms += map(lower_case_of(language), [unicodedata.normalize("NFC", f) for f in written])
+        composed = [unicodedata.normalize("NFC", form) for form in written]
+        if has_trait(language, "dotless_i"):
+            composed = list(map(_with_foreign_i, composed))
+        forms += map(lower_case_of(language), composed)
     # Outside Turkish, İ folds to an i with a second dot, which no one would search for.
     folded = (form.casefold().replace("i\u0307", "i") for form in forms)
     return _Folded(from_strings([unicodedata.normalize("NFC", form) for form in folded]))
+
+
+def _with_foreign_i(word: str) -> str:
+    """In `Instagram` and `IKEA'ya`, I is the capital of i. After ı, the next vowel is a or ı."""
+    host = word.lstrip("#").replace("’", "'").partition("'")[0]
+    if not (host.startswith("I") and host.isascii()):
+        return word
+    is_english = len(host) > 3 and host.lower() in _model().numbers  # shorter ones collide: ISI
+    is_foreign = is_english or _BREAKS_HARMONY.match(host)
+    return word.replace(host, host.lower(), 1) if is_foreign else word
 
 
 def _usual(vocabulary: Vocabulary, first: int) -> _Usual:

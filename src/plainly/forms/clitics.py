@@ -62,6 +62,11 @@ class Clitics:
                 yield verb
 
 
+def bare_pronoun(form: str) -> str:
+    """A pronoun without the hyphen that ties it to a French verb: `-vous`, `-t-il`."""
+    return form.removeprefix("-t-").removeprefix("-") if form[-1:].isalpha() else form
+
+
 @cache
 def clitics_of(language: str) -> Clitics | None:
     rules = data_file("clitics").get(language)

@@ -13,7 +13,7 @@ from plainly.forms.expressions import Expressions
 from plainly.forms.lemmas import lemmas_of
 from plainly.forms.parts import parts_of
 from plainly.forms.stems import Suffixes, check_stemmer, stems_of
-from plainly.forms.stop_words import stops_of
+from plainly.forms.stop_words import stop_like_names, stops_of
 from plainly.forms.vocabulary import Run, run_of
 from plainly.forms.words import Words
 
@@ -37,6 +37,11 @@ def stems(words: Words, stemmer: str | Suffixes = "snowball") -> Texts:
 
 def are_stop_words(words: Words, *, keep_negations: bool = True) -> NDArray[np.bool_]:
     return _one(words, partial(stops_of, keep_negations=keep_negations))
+
+
+def are_stop_like_names(words: Words) -> NDArray[np.bool_]:
+    """The acronyms and names that would be stop words in lower case: `US`, `Theresa May`."""
+    return _one(words, stop_like_names)
 
 
 def fold_case(words: Words, *, spare_names: bool = False) -> Texts:

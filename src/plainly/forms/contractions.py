@@ -30,6 +30,9 @@ class Classes(NamedTuple):
     prepositions: frozenset[str]
     never_owned: frozenset[str]
     after_does: frozenset[str]
+    intransitive: frozenset[str]
+    states: frozenset[str]
+    linking: frozenset[str]
     participles: frozenset[str]  # follow 've more than 'll
     perfects: frozenset[str]  # follow 've more than 're
     predicates: frozenset[str]  # follow 're or 've, and hardly ever "my"
@@ -143,7 +146,14 @@ def _after_s(known: Classes, host: str, after: Sequence[str]) -> str:
         return "is"  # things are mostly made of, used for, found in
     if head in ("called", "named", "considered") and host not in ("he", "she"):
         return "is"
-    return "has" if head in known.perfects or following in known.objects else "is"
+    if following in known.objects:
+        return "has"
+    ends_clause = not following[:1].isalnum() or following in known.linking
+    ends_clause |= following in known.adverbs
+    is_thing = host not in ("he", "she", "who")
+    if ends_clause and (head in known.states or (is_thing and head not in known.intransitive)):
+        return "is"
+    return "has" if head in known.perfects else "is"
 
 
 def _after_d(known: Classes, host: str, after: Sequence[str]) -> str:

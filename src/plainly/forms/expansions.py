@@ -1,6 +1,6 @@
 """Spells out English contractions, abbreviations and slang, and whatever a user adds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -47,9 +47,12 @@ class Expander:
     """`additions` hold in every language, and come before the built-in expansions.
 
     A key in lower case matches any case; one with capitals matches only itself.
+    The words in `keep` are never expanded, in any case.
     """
 
-    def __init__(self, additions: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, additions: Mapping[str, str] | None = None, keep: Iterable[str] = ()
+    ) -> None:
         if not isinstance(additions, Mapping | None):
             raise InputError(f"expansions map short forms to full ones, unlike {additions!r:.40}")
         self.additions = dict(additions or {})
@@ -59,6 +62,7 @@ class Expander:
             if len(short.split()) != 1 or short != short.strip():
                 raise InputError(f"a short form is one word with no spaces, not {short!r:.40}")
         self._added = {short.replace("’", "'"): full for short, full in self.additions.items()}
+        self._kept = frozenset(map(_caseless, keep))
         self._starts = {
             short.lower()[:end] for short in self._added for end in range(1, len(short) + 1)
         }
@@ -76,7 +80,19 @@ class Expander:
         Where several tokens make one short form, those after the first get an empty string.
         """
         with run_of(words) as run:
-            return _built_in(run, touches) | self._users(run, touches)
+            found = _built_in(run, touches) | self._users(run, touches)
+        return self._without_kept(words, found) if self._kept else found
+
+    def _without_kept(self, words: Words, found: dict[int, str]) -> dict[int, str]:
+        allowed: dict[int, str] = {}
+        for start in filter(found.get, found):
+            stop = start + 1
+            while found.get(stop) == "":
+                stop += 1
+            forms = [words.form(token) for token in range(start, stop)]
+            if self._kept.isdisjoint(map(_caseless, (*forms, "".join(forms)))):
+                allowed |= {token: found[token] for token in range(start, stop)}
+        return allowed
 
     def _users(self, run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
         found: dict[int, str] = {}
@@ -104,6 +120,10 @@ class Expander:
 
     def _find_starts(self, vocabulary: Vocabulary, first: int) -> _Triggers:
         return _Triggers(np.array([form in self._starts for form in vocabulary.folded[first:]]))
+
+
+def _caseless(word: str) -> str:
+    return word.lower().replace("’", "'").removesuffix(".")
 
 
 def _built_in(run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
@@ -220,6 +240,8 @@ def _informal(place: Place) -> str | None:
         return None if _is_name(place) else cased_like(form, full)
     if (full := english["slang"].get(folded)) is None or _is_name(place):
         return None
+    if not form.islower() and _is_acronym_of_name(place):
+        return None
     if form.isupper() and folded in english["acronyms"]["words"].split():
         is_inside = place.previous[-1:].isalnum() and place.following[:1].isalnum()
         if is_inside or place.before[-1] in ("the", "a", "an") or place.following.istitle():
@@ -229,6 +251,16 @@ def _informal(place: Place) -> str | None:
 
 def _is_name(place: Place) -> bool:
     return place.form.istitle() and place.previous.istitle() and not place.opens_sentence
+
+
+def _is_acronym_of_name(place: Place) -> bool:
+    """`LoL`, `at BRB`, `BRB Corp.`; but not `OMG John`."""
+    form, following, lists = place.form, place.following, data_file("english")["acronyms"]
+    if not form.isupper():
+        return form != form.capitalize()
+    if following.istitle() and _caseless(following) in lists["before"].split():
+        return True
+    return place.previous in lists["after"].split()
 
 
 def _in_sentence_case(place: Place, full: str) -> str:

@@ -16,7 +16,9 @@ from plainly.forms.vocabulary import Run, Vocabulary, run_of
 from plainly.forms.words import words_from
 
 #: Expressions and tokens are compared piece by piece, so it does not matter how `St.` was cut.
-_PIECES = re.compile(r"[^\s.,&/'’-]+|\S")
+#: In a script without spaces, each character is a piece.
+_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\uf900-\ufaff\uff66-\uff9f"
+_PIECES = re.compile(rf"[^\s.,&/'’{_UNSPACED}\U00020000-\U0003ffff-]+|\S")
 _COMPLETE = ""
 
 

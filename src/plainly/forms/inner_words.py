@@ -10,12 +10,13 @@ from plainly.engine.machine import prefetch
 from plainly.forms.clitics import clitics_of
 from plainly.forms.contractions import (
     POSSESSIVE,
+    cased_like,
     sort_of,
     sorts_opened_by,
     words_in,
     words_of,
 )
-from plainly.forms.traits import has_trait
+from plainly.forms.traits import data_file, has_trait
 from plainly.forms.vocabulary import NO_WORD, Batch, Nested, Run, Vocabulary
 from plainly.forms.words import offsets_of
 
@@ -126,6 +127,10 @@ def _split_batch(batch: Batch) -> dict[int, tuple[list[str], int, int]]:
             words = [inner for word in found[row][0] for inner in words_of(word)]
             sort = 0 if " " in folded[row] else sort_of(folded[row])
             found[row] = words, sort, len(words) > 1 and words[-1] in POSSESSIVE
+        fused = data_file("english")["fused"]
+        for row in batch.rows_in(fused):
+            if folded[row] == "cannot" or not written[row].istitle():  # Lotta is a name
+                found[row] = cased_like(written[row], fused[folded[row]]).split(), 0, 0
     elif (clitics := clitics_of(language)) and clitics.takes_pronouns:
         for row, form in enumerate(folded):
             if words := clitics.verb_and_pronouns(written[row], form):

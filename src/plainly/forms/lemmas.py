@@ -14,12 +14,14 @@ from plainly.engine.spans import copy_word
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import unicode_tables
 from plainly.forms import lemma_model
+from plainly.forms.clitics import bare_pronoun
 from plainly.forms.dictionary import dictionary_of
 from plainly.forms.inner_words import InnerWords, inner_words, settled_ids, split_forms
 from plainly.forms.lemma_model import Facts, LemmaModel, Spellings
 from plainly.forms.vocabulary import NO_WORD, Batch, Nested, Run, Vocabulary, padded
-from plainly.forms.words import offsets_of, sparse
-from plainly.tokens.kinds import HASHTAG
+from plainly.forms.words import offsets_of, replaced, sparse, take
+from plainly.tokens.ascii import DASH
+from plainly.tokens.kinds import HASHTAG, WORD
 
 _AHEAD = 12  # words
 
@@ -52,7 +54,10 @@ def lemmas_of(run: Run) -> Texts:
     out = Texts(np.empty(room, np.uint8), np.empty(len(ids) + 1, np.int64))
     while (room := _join(words.forms, words.kinds, ids, silent, chosen, out)) > len(out.data):
         out = out._replace(data=np.empty(room, np.uint8))
-    return out
+    tied = np.flatnonzero(words.kinds == WORD)
+    tied = tied[out.data.take(out.offsets[tied], mode="clip") == DASH] if room else tied[:0]
+    bare = map(bare_pronoun, take(out, tied).to_list())
+    return replaced(out, dict(zip(tied.tolist(), bare, strict=True))) if len(tied) else out
 
 
 @kernel

@@ -34,6 +34,11 @@ def parts_of(run: Run) -> Texts:
     return take(notes.parts, ids)
 
 
+def tag_name(hashtag: str) -> str:
+    """Without its sign, or the closing one of `#北京#`."""
+    return hashtag[1:].removesuffix("#")
+
+
 def _find_parts(vocabulary: Vocabulary, first: int) -> _Parts:
     found: dict[int, list[str]] = {}
     tags: dict[int, bool] = {}  # by row: whether it may be English
@@ -48,7 +53,7 @@ def _find_parts(vocabulary: Vocabulary, first: int) -> _Parts:
         rows = [batch.start + row for row in batch.marked if batch.written[row][0] in "#＃"]
         tags |= dict.fromkeys(rows, meets_english(batch.language))
     if tags:
-        bare = [written[row][1:] for row in tags]
+        bare = [tag_name(written[row]) for row in tags]
         cut = split_hashtags(bare, list(tags.values()), shipped_segmenter())
         found |= zip(tags, map(str.split, cut), strict=True)
     joined = {row: " ".join(found[row]) for row in sorted(found) if len(found[row]) > 1}

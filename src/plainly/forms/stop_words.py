@@ -5,9 +5,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from plainly.forms.contractions import POSSESSIVE, bare_contractions, words_of
+from plainly.forms.clitics import bare_pronoun
+from plainly.forms.contractions import POSSESSIVE, bare_contractions, english_facts, words_of
 from plainly.forms.traits import data_file, has_trait
 from plainly.forms.vocabulary import Run, Vocabulary
+from plainly.tokens.kinds import NUMBER, WORD
+
+_LONGEST_ACRONYM = 4
 
 
 @cache
@@ -30,7 +34,59 @@ def _stop_words(language: str, keep_negations: bool) -> frozenset[str]:
 
 
 def stops_of(run: Run, keep_negations: bool = True) -> NDArray[np.bool_]:
-    return run.vocabulary.notes(_find_stops, keep_negations).take(run.ids)
+    listed: NDArray[np.bool_] = run.vocabulary.notes(_find_stops, keep_negations).take(run.ids)
+    return listed & ~stop_like_names(run)
+
+
+def stop_like_names(run: Run) -> NDArray[np.bool_]:
+    names: NDArray[np.bool_] = run.vocabulary.notes(_find_possible_names).take(run.ids)
+    tokens, firsts = np.flatnonzero(names), run.words.firsts
+    for token, text in zip(tokens.tolist(), firsts.searchsorted(tokens, "right"), strict=True):
+        around = [
+            run.form(at)
+            if firsts[text - 1] <= at < firsts[text] and run.words.kinds[at] in (WORD, NUMBER)
+            else ""
+            for at in range(token - 2, token + 3)
+        ]
+        is_name = _is_acronym if around[2].isupper() else _is_name
+        names[token] = is_name(around, run.vocabulary.languages[run.codes[token]])
+    return names
+
+
+def _is_acronym(around: list[str], language: str) -> bool:
+    """Capitals make the middle of five words an acronym, unless they are part of a shout."""
+    capitals = [word.isupper() for word in around]
+    if any(all(capitals[start : start + 3]) for start in range(3)):
+        return False
+    beside = [word.lower() for word in around[1::2] if word.isupper() and len(word) > 1]
+    if not has_trait(language, "case_model"):
+        return not beside
+    return _ordinary_words().isdisjoint(beside)
+
+
+def _is_name(around: list[str], language: str) -> bool:
+    """`Theresa May`, `in May`, `May 2024`; but not `May I`, or `You Can Do It`."""
+    _, previous, _, following, _ = around
+    if following.istitle() and following.lower() in stop_words(language, keep_negations=False):
+        return False
+    return bool(previous) or following.istitle() or following[:1].isdigit()
+
+
+@cache
+def _ordinary_words() -> frozenset[str]:
+    """English words that are neither names nor stop words."""
+    return frozenset(filter(str.islower, english_facts()["cased_words"].split())) - stop_words("en")
+
+
+def _find_possible_names(vocabulary: Vocabulary, first: int) -> NDArray[np.bool_]:
+    found = np.zeros(len(vocabulary.written) - first, bool)
+    for batch in vocabulary.batches(first):
+        names = stop_languages().get(batch.language, {}).get("names", "").title().split()
+        for row in batch.rows_in(stop_words(batch.language, keep_negations=False)):
+            word = batch.written[row]
+            is_acronym = word.isupper() and word.isalpha() and 1 < len(word) <= _LONGEST_ACRONYM
+            found[batch.start + row] = is_acronym or word in names
+    return found
 
 
 def _find_stops(vocabulary: Vocabulary, first: int, keep_negations: bool) -> NDArray[np.bool_]:
@@ -55,7 +111,7 @@ def _with_bare(listed: frozenset[str]) -> frozenset[str]:
 
 
 def _are_all_in(listed: frozenset[str], form: str, is_english: bool) -> bool:
-    words = form.split(" ")
+    words = bare_pronoun(form).split(" ")
     if is_english:
         words = [inner for word in words for inner in words_of(word)]
     return words[0] in listed and listed.issuperset({*words} - {*POSSESSIVE})

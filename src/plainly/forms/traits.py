@@ -6,6 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+#: A text is taken for English unless another language is this probable: `idk lol` shows none.
+SURELY_FOREIGN = 0.9
+
 
 @cache
 def data_file(name: str) -> dict[str, Any]:

@@ -31,7 +31,7 @@ NO_WORD = 0
 LONGEST_FORM_BYTES = 200
 PADDING = np.zeros(8, np.uint8)
 #: The last bytes of the marks. Some letters end in the same, which costs only time.
-_ENDS_MARK = np.isin(np.arange(256), [mark.encode()[-1] for mark in " '’#＃"]).view(np.uint8)
+_ENDS_MARK = np.isin(np.arange(256), [mark.encode()[-1] for mark in " '’#＃-"]).view(np.uint8)
 _AHEAD = 8  # keys
 _CODE_BYTES = 2  # a key is its language's code, then the form
 
@@ -45,7 +45,7 @@ class Batch(NamedTuple):
     start: int  # counted from the first id that was asked for
     written: list[str]
     folded: list[str]
-    marked: list[int]  # the rows that may have a space, an apostrophe or a `#`
+    marked: list[int]  # the rows that may have a space, an apostrophe, a hyphen or a `#`
 
     def rows_in(self, listed: Container[str]) -> Iterator[int]:
         return compress(count(), map(listed.__contains__, self.folded))

@@ -1,12 +1,14 @@
 """The step that puts pictures into words, and other tokens into a standard form."""
 
+import re
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 
 import numpy as np
 
 from plainly.engine.texts import from_strings
-from plainly.forms.words import ITSELF, pick, take
+from plainly.forms.words import ITSELF, Words, pick, replaced, take
+from plainly.steps.clock_times import join_meridiems, times_in_ranges
 from plainly.steps.draft import Draft
 from plainly.steps.pictures import emoji_languages, emoji_words, emoticon_words, symbol_words
 from plainly.steps.standard_forms import (
@@ -18,10 +20,15 @@ from plainly.steps.standard_forms import (
 )
 from plainly.steps.step import Names, Step, of_kinds
 from plainly.steps.token_edits import replace_tokens
-from plainly.tokens.kinds import KIND_NAMES
+from plainly.tokens.kinds import DATE, KIND_NAMES, TIME
 
 _IN_WORDS = ("emoji", "emoticon", "symbol", "mention")
 _IN_STANDARD_FORM = ("date", "time", "phone", "url")
+#: What a version number follows: a word for one, or a name like `macOS`.
+_BEFORE_VERSION = re.compile(
+    r"(?i:v|ver|versi[oó]ne?|версия|build|release|firmware)|[a-z]+[A-Z]\w*"
+)
+_VERSION = re.compile(r"\d\d\.\d\d\.\d\d")
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,14 @@ class Describe(Step):
             raise self.error(f"region must be a country code such as US, not {self.region!r:.40}")
 
     def apply(self, draft: Draft) -> None:
+        ranges = {}
+        if "time" in self.kinds:
+            join_meridiems(draft, self.name)
+            ranges = times_in_ranges(draft)
         words = draft.words()
-        chosen = np.flatnonzero(of_kinds(draft, self.kinds) & ~draft.tokens.is_masked)
+        is_chosen = of_kinds(draft, self.kinds) & ~draft.tokens.is_masked
+        is_chosen[_versions(words)] = False
+        chosen = np.flatnonzero(is_chosen)
         labels = words.labels[np.searchsorted(words.firsts, chosen, "right") - 1]
         forms = take(words.forms, chosen).to_list()
         numbers: dict[tuple[str, int, int], int] = {}
@@ -67,6 +80,10 @@ class Describe(Step):
             for form, kind, label in numbers
         ]
         new = pick(from_strings(described), rows, words.forms)
+        if ranges:
+            new, kinds = replaced(new, ranges), draft.tokens.kinds.copy()
+            kinds[[token for token, time in ranges.items() if ":" in time]] = TIME
+            draft.relabel(draft.tokens._replace(kinds=kinds))
         replace_tokens(draft, self.name, words.forms, new, now_words=of_kinds(draft, _IN_WORDS))
 
     def _describe(self, form: str, kind: str, language: str) -> str:
@@ -84,3 +101,14 @@ class Describe(Step):
             "url": host_of,
         }[kind](form)  # type: ignore[operator]
         return described.replace(" ", self.joiner) if kind in _IN_WORDS else described
+
+
+def _versions(words: Words) -> list[int]:
+    """The tokens that only look like dates."""
+    dates = np.setdiff1d(np.flatnonzero(words.kinds == DATE), words.firsts).tolist()
+    return [
+        token
+        for token in dates
+        if _VERSION.fullmatch(words.form(token))
+        and _BEFORE_VERSION.fullmatch(words.form(token - 1))
+    ]

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from plainly.engine.arrays import F32, I32, I64, U8
 from plainly.engine.texts import Texts
 from plainly.forms.own_languages import with_own_languages
-from plainly.forms.words import Words
+from plainly.forms.traits import SURELY_FOREIGN
+from plainly.forms.words import Words, take
 from plainly.steps.splices import Changes, Mask, Page, Splice, overlapped, traced_back
 from plainly.tokens.kinds import URL
 
@@ -62,7 +63,7 @@ _NO_SPANS = Spans(*np.empty((2, 0), np.int64), np.empty(0, np.uint8), np.empty(0
 
 
 class Draft:
-    """A text's language is settled when a step first needs its tokens, and then stays."""
+    """A text's language is settled when a step first needs its tokens. Only `und` can change."""
 
     def __init__(self, texts: Texts, reader: Reader) -> None:
         self.original = self.page = Page(texts)
@@ -72,6 +73,7 @@ class Draft:
         self._tokens: Spans | None = None
         self._masks = _NO_SPANS
         self._tagged: tuple[Tagged, int] | None = None  # and the number of splices by then
+        self._names: tuple[Spans, int] = _NO_SPANS, 0  # likewise
 
     @property
     def tokens(self) -> Spans:
@@ -111,6 +113,28 @@ class Draft:
         starts, _ = traced_back(self.splices[since:], tokens.starts, tokens.ends)
         sources = np.searchsorted(ends, starts, "right")
         return with_own_languages(words, names, labels[sources], confidences[sources])
+
+    def note_names(self, are_names: Mask) -> None:
+        """Remember what capitals showed, before they are lost."""
+        if are_names.any():
+            self._names = self.tokens.only(are_names | self.noted_names()), len(self.splices)
+
+    def noted_names(self) -> Mask:
+        (names, since), tokens = self._names, self.tokens
+        if not len(names.starts):
+            return np.zeros(len(tokens.starts), bool)
+        spans = traced_back(self.splices[since:], tokens.starts, tokens.ends)
+        return overlapped(*spans, names.starts, names.ends) >= 0
+
+    def detect_again(self, rows: I64) -> None:
+        """For texts that had no words until now. Two or three are English unless surely not."""
+        names, labels, confidences = self.languages
+        found = self._reader.cut(take(self.page.texts, rows), None)[1]
+        labels, confidences = labels.copy(), confidences.copy()
+        labels[rows], confidences[rows] = found.labels, found.confidences
+        if "en" in names:
+            labels[rows[found.confidences < SURELY_FOREIGN]] = names.index("en")
+        self._languages = Languages(names, labels, confidences)
 
     def origins(self, starts: I64, ends: I64) -> tuple[I64, I64]:
         return traced_back(self.splices, starts, ends)

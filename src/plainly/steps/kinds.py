@@ -1,5 +1,6 @@
 """Steps that keep, drop or mask tokens by their kind."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +46,9 @@ class Mask(Step):
     def check(self) -> None:
         if not self.template or self.template != self.template.strip():
             raise self.error("template cannot be empty, or start or end with a space")
+        for field in re.findall(r"\{\w*\}", self.template):
+            if field not in ("{kind}", "{KIND}"):
+                raise self.error(f"template can hold {{kind}} or {{KIND}}, but not {field:.40}")
 
     def apply(self, draft: Draft) -> None:
         tokens, chosen = draft.tokens, of_kinds(draft, self.kinds)

@@ -9,8 +9,9 @@ import regex
 
 from plainly.steps.columns import mapped
 from plainly.steps.draft import Draft
+from plainly.steps.references import Template
 from plainly.steps.step import Names, Step, of_kinds
-from plainly.steps.text_edits import Found, aligned, changes_in, differences, sparing_links
+from plainly.steps.text_edits import as_changes, changes_in, differences, sparing_links
 from plainly.steps.token_edits import replace_tokens
 
 
@@ -51,19 +52,25 @@ class Substitute(Step):
 
     def apply(self, draft: Draft) -> None:
         compiled, page = self._compiled(), draft.page
-        rows = np.arange(page.texts.size)
-        changes = changes_in(page, rows, lambda text: self._matches(compiled, text))
-        changes = changes if self.in_links else sparing_links(page, changes)
-        # The words that a group carries over keep their own offsets.
-        draft.change_text(
-            self.name, aligned(page, changes) if "\\" in self.replacement else changes
+        template, texts = Template(self.replacement), page.texts.to_list()
+        places, matches = page.starts[:-1], [list(self._matches(compiled, text)) for text in texts]
+        whole = as_changes(
+            places, texts, ([(m.start(), m.end(), new) for m, new in own] for own in matches)
         )
+        changes = allowed = whole if self.in_links else sparing_links(page, whole)
+        if template.groups:
+            found = ([c for match in own for c in template.changes(*match)] for own in matches)
+            changes = as_changes(places, texts, found)
+            owners = np.searchsorted(whole.starts, changes.starts, "right") - 1
+            changes = changes.only(np.isin(whole.starts[owners], allowed.starts))
+        draft.change_text(self.name, changes)
 
     def _compiled(self) -> Any:
         flags = regex.POSIX * self.posix | regex.IGNORECASE * self.ignore_case
         return regex.compile(self.pattern, flags)
 
-    def _matches(self, compiled: Any, text: str) -> Iterator[Found]:
+    def _matches(self, compiled: Any, text: str) -> Iterator[tuple[Any, str]]:
+        """Each match that changes, and its replacement."""
         try:
             matches = list(compiled.finditer(text, timeout=self.timeout))
         except TimeoutError as error:
@@ -75,7 +82,8 @@ class Substitute(Step):
         for match in sorted(matches, key=lambda match: match.span()):  # (?r) goes backwards
             if match.start() >= at:
                 at = match.end()
-                yield match.start(), at, match.expand(self.replacement)
+                if (new := match.expand(self.replacement)) != match[0]:
+                    yield match, new
 
 
 @dataclass(frozen=True)

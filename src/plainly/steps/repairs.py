@@ -30,6 +30,8 @@ _ESCAPE = re.compile(
     r"|\\{1,2}(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}))"
 )
 _PATH = re.compile(r"(?<![^\s\"'(])(?:[A-Za-z]:|\\)\\(?!u[0-9a-fA-F]{4}\b)\S*")
+# The end of `“MAÇÃ”` is also a valid UTF-8 sequence.
+_WORD_END = re.compile(r"(?<=[^\W\d_]|[“‘«„»])[Ã-ï][”’»›“‘«…—–\u00a0]* ?")
 #: ftfy gets a line at a time, and a long line in stretches, so that its time stays linear.
 LONGEST_STRETCH = 1000
 # A stretch ends, if it can, before a word; else before a character that leads a UTF-8 sequence.
@@ -100,7 +102,13 @@ def _mojibake(text: str) -> Iterator[Found]:
     from ftfy import fix_encoding
 
     for stretch in _STRETCH.finditer(text):
-        for start, end, fixed in differences(stretch[0], fix_encoding(stretch[0]), stretch.start()):
+        found = list(differences(stretch[0], fix_encoding(stretch[0]), stretch.start()))
+        bounds = [stretch.start(), *(at for change in found for at in change[:2]), stretch.end()]
+        intact = "".join(text[start:end] for start, end in list(pairwise(bounds))[::2])
+        is_sound = not intact.isascii()
+        for start, end, fixed in found:
+            if is_sound and _ends_word(text, start, end):
+                continue
             # Each byte of a character had become a character, so each gets its own offsets.
             sizes = [len(character.encode("utf-8", SURROGATES)) for character in fixed]
             if fixed and sum(sizes) == end - start:
@@ -108,6 +116,13 @@ def _mojibake(text: str) -> Iterator[Found]:
                 yield from ((*span, new) for span, new in zip(spans, fixed, strict=True))
             else:
                 yield start, end, fixed
+
+
+def _ends_word(text: str, start: int, end: int) -> bool:
+    """Whether a span reads well as it is: a word's last letter, and the marks after it."""
+    breaks_case = text[start - 1 : start].islower() and text[start : start + 1].isupper()
+    goes_on = text[end - 1 : end] != " " and text[end : end + 1].isalpha()
+    return bool(_WORD_END.fullmatch(text, start, end)) and not breaks_case and not goes_on
 
 
 def _entities(text: str) -> Iterator[Found]:

@@ -37,7 +37,7 @@ def standard_date(written: str, day_first: bool | None) -> str:
 
 
 def standard_time(written: str) -> str:
-    time = _parsed(re.sub(r"(?<=\d)\.(?=\d)", ":", written))
+    time = _parsed(re.sub(r"(?<=\d)\.(?=\d)", ":", written).replace(".", ""))
     if time is None or time.date() != _ANY_DAY.date():
         return written
     return time.time().isoformat("seconds" if written.count(":") > 1 else "minutes")

@@ -24,20 +24,10 @@ _ANCHOR = 24
 
 def changes_in(page: Page, rows: I64, find: Callable[[str], Iterable[Found]]) -> Changes:
     texts = take(page.texts, rows).to_list()
-    return _as_changes(page.starts[rows], texts, map(find, texts))
+    return as_changes(page.starts[rows], texts, map(find, texts))
 
 
-def aligned(page: Page, changes: Changes) -> Changes:
-    """Each change to several words as the small changes that it consists of."""
-    old, new = page.cut(changes.starts, changes.ends).to_list(), changes.replacements.to_list()
-    found = (
-        differences(text, replacement) if len(text.split()) > 1 else [(0, len(text), replacement)]
-        for text, replacement in zip(old, new, strict=True)
-    )
-    return _as_changes(changes.starts, old, found)
-
-
-def _as_changes(places: I64, texts: list[str], found: Iterable[Iterable[Found]]) -> Changes:
+def as_changes(places: I64, texts: list[str], found: Iterable[Iterable[Found]]) -> Changes:
     starts, ends, replacements = [], [], []
     for place, text, own in zip(places.tolist(), texts, found, strict=True):
         at = 0

@@ -7,6 +7,7 @@ import numpy as np
 
 from plainly.forms import columns
 from plainly.forms.expressions import Expressions
+from plainly.forms.parts import tag_name
 from plainly.forms.stems import STEMMERS, Suffixes
 from plainly.forms.words import ITSELF, pick
 from plainly.steps.columns import distinct, mapped
@@ -56,6 +57,7 @@ class FoldCase(Step):
 
     def apply(self, draft: Draft) -> None:
         words = draft.words()
+        draft.note_names(columns.are_stop_like_names(words))
         folded = columns.fold_case(words, spare_names=self.spare_names)
         replace_tokens(draft, self.name, words.forms, folded, apart=False)
 
@@ -87,8 +89,13 @@ class SplitParts(Step):
         parts = columns.parts(words)
         has_parts = chosen & (np.diff(parts.offsets) > 0)
         new = pick(parts, np.where(has_parts, np.arange(parts.size), ITSELF), words.forms)
-        new = mapped(new, chosen & ~has_parts & (words.kinds == HASHTAG), lambda tag: tag[1:])
+        new = mapped(new, chosen & ~has_parts & (words.kinds == HASHTAG), tag_name)
         replace_tokens(draft, self.name, words.forms, new, now_words=chosen)
+        tags = np.flatnonzero(chosen & (words.kinds == HASHTAG))
+        texts = np.unique(np.searchsorted(words.firsts, tags, "right") - 1)
+        is_unknown = np.array([name == "und" for name in words.languages])[words.labels[texts]]
+        if is_unknown.any():
+            draft.detect_again(texts[is_unknown])
 
 
 @dataclass(frozen=True)
@@ -121,6 +128,7 @@ class DropStopWords(Step):
     def apply(self, draft: Draft) -> None:
         words = draft.tagged_words()
         dropped = columns.are_stop_words(words, keep_negations=self.keep_negations)
+        dropped &= ~draft.noted_names()
         if self.add or self.keep:
             written, ids = distinct(words.forms)
             forms = list(map(_caseless, written))
@@ -162,7 +170,7 @@ class Stem(Step):
     def apply(self, draft: Draft) -> None:
         words = draft.tagged_words()
         stemmer = Suffixes(frozenset(self.suffixes)) if self.suffixes else self.stemmer
-        replace_tokens(draft, self.name, words.forms, columns.stems(words, stemmer))
+        replace_tokens(draft, self.name, words.forms, columns.stems(words, stemmer), apart=False)
 
 
 def _caseless(word: str) -> str:
