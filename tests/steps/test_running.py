@@ -95,9 +95,9 @@ def test_steps_use_the_pipelines_settings():
 
 
 def test_analyze_keeps_every_token_and_tells_what_became_of_it():
-    doc = Pipeline.preset("search").analyze("The cafÃ©s r open &lt;3", lang="en")
+    doc = Pipeline.preset("search").analyze("The cafÃ©s wuz open &lt;3", lang="en")
     assert [(token.text, token.norm) for token in doc.tokens] == [
-        ("The", ""), ("cafÃ©s", "café"), ("r", ""), ("open", "open"), ("&lt;3", "heart"),
+        ("The", ""), ("cafÃ©s", "café"), ("wuz", ""), ("open", "open"), ("&lt;3", "heart"),
     ]  # fmt: skip
     assert doc.tokens[2].lemma == "be"
     assert (doc.edits[-1].original, doc.edits[-1].reason) == ("&lt;3", "unescape_html, describe")
