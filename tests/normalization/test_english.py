@@ -201,3 +201,23 @@ def test_suggest():
 )
 def test_reasons(written, standard, reason):
     assert reason_for(written, standard) == reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Asif said the manager was late.",
+        "Tom and Thuy are my cousins.",
+        "Yoav will bring the keys.",
+        "Such s u m m e r vibes",
+        "It is spelled B r u n o.",
+        "He made a U turn.",
+        "Toys R Us closed.",
+        "Rome was founded in 753 bc according to legend.",
+        "The farmers plant seeds and sell crops.",
+        "We work as hard as we can to #SaveTheBees here",
+        "yaar kitna ganda khel raha hai bc match haar jayenge",
+    ],
+)
+def test_names_letters_and_plurals_stay(text):
+    assert plainly.normalize(text) == plainly.correct(text) == text

@@ -8,9 +8,12 @@ import numpy as np
 
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import kernel
+from plainly.engine.masks import all_of, holds_any
 from plainly.engine.sheet import Sheet
+from plainly.engine.spans import gather
 from plainly.engine.workspace import Workspace
 from plainly.language.identifier import Identifier
+from plainly.normalization.guarded_words import matcher
 from plainly.tagging.choice import Choice, choice_of
 from plainly.tagging.languages import code_of, is_romanized, shipped_languages
 from plainly.tagging.mixes import MixFinder
@@ -24,6 +27,7 @@ from plainly.tokens.scanner import Tokens
 _SURE, _LIKELY = 0.9, 0.6
 #: In a text with so many sure words, each normalizer gets only the words tagged for it.
 _MIXED_WORDS = 2
+_SHORT_BYTES = 2
 
 
 class Division(NamedTuple):
@@ -83,7 +87,7 @@ class WordLanguages:
         labels: I32,
         with_confidences: bool = True,
     ) -> Tags:
-        wanted = np.ones(len(labels), np.uint8)
+        wanted = all_of(len(labels))
         intern_words(workspace, sheet, tokens, len(labels), wanted)
         tagger = self.own or shipped_tagger()
         return tagger.tag(
@@ -100,7 +104,7 @@ class WordLanguages:
         self, workspace: Workspace, sheet: Sheet, tokens: Tokens, labels: I32, tags: Tags | None
     ) -> Division | None:
         """None if no text mixes languages. `tags` spares tagging those that may."""
-        doubted = np.ones(len(labels), np.uint8)
+        doubted = all_of(len(labels))
         if tags is not None and tags.names is self._divider.names:
             is_language = self._divider.is_language.view(np.uint8)
             _find_guests(tokens.firsts, self._hosts[labels], tags.labels, is_language, doubted)
@@ -109,12 +113,12 @@ class WordLanguages:
         intern_words(workspace, sheet, tokens, len(labels), doubted)
         mixed = self._romanized[labels] & doubted
         self._mixes.mark(workspace, sheet.data, tokens, labels * doubted, mixed)
-        if not mixed.any():
+        if not holds_any(mixed):
             return None
         tags = tags or self._divider.tag(workspace, sheet, tokens, mixed, labels, self._choice)
-        return self._division(tags, tokens, labels, mixed)
+        return self._division(tags, sheet.data, tokens, labels, mixed)
 
-    def _division(self, tags: Tags, tokens: Tokens, labels: I32, mixed: U8) -> Division:
+    def _division(self, tags: Tags, data: U8, tokens: Tokens, labels: I32, mixed: U8) -> Division:
         sizes = np.diff(tokens.firsts[: len(labels) + 1])
         rows, places = np.flatnonzero(mixed), np.flatnonzero(np.repeat(mixed, sizes))
         texts, tagged = np.repeat(rows, sizes[rows]), tags.labels[places]
@@ -133,6 +137,16 @@ class WordLanguages:
         hosted = np.ones(len(tags.labels), np.uint8)
         hosted[places[foreign | likely | ((sure_words >= _MIXED_WORDS) & (tagged != hosts))]] = 0
 
+        # Romanized chat has short forms of its own, so two letters alone are no sure guest.
+        follows = np.append(False, (texts[1:] == texts[:-1]) & (tagged[1:] == tagged[:-1]))
+        in_company = follows | np.append(follows[1:], False)
+        is_short = tokens.ends[places] - tokens.starts[places] == _SHORT_BYTES
+        foreign &= ~(romanized & is_short & ~in_company)
+        guessed = np.flatnonzero(foreign & romanized)
+        if len(guessed):
+            words = gather(data, tokens.starts[places[guessed]], tokens.ends[places[guessed]])
+            is_own = matcher(("initials",), "romanized")
+            foreign[guessed] = [not is_own(word.lower()) for word in words.to_list()]
         if self.fixed:
             foreign &= romanized
         guests = {}

@@ -53,6 +53,8 @@ def read_replacements(source: Replacements) -> dict[str, str]:
 def read_words(source: Words) -> list[str]:
     """An iterable of words, or a file with one on each line."""
     if isinstance(source, str | PathLike):
+        if not Path(source).exists():
+            raise InputError(f"cannot read {source}: expected a file with a word on each line")
         return list(_words_in(source))
     if not isinstance(source, Iterable) or hasattr(source, "columns"):
         raise _not_a_list("a list of words", source)

@@ -24,7 +24,9 @@ from plainly.normalization.guards import (
     is_allowed,
     is_bound,
     is_counting,
+    is_spelled_out,
     is_unit,
+    leads_to_a_tag,
 )
 from plainly.normalization.hashed import STEPS
 from plainly.normalization.model import Knowledge
@@ -372,6 +374,11 @@ def choose_norms(
                 tally_stretch(notes, window, tokens.firsts[text + 1] - stretch)
                 tallied = stretch
             if not count or _is_off_limits(knowledge, page, token, window, at):
+                continue
+            if own[f.LENGTH] == 1 and is_spelled_out(notes.words, window, at):
+                continue
+            is_word = task.effort == THOROUGH and own[traits.STANDING] >= traits.UNCOMMON
+            if is_word and leads_to_a_tag(tokens.kinds, token, tokens.firsts[text + 1]):
                 continue
             row, chance = _best_candidate(knowledge, task, token, at, count, notes, desk, trace)
             if chance < task.threshold:

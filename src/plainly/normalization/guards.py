@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plainly.engine.arrays import U8
+from plainly.engine.arrays import U8, U8Matrix
 from plainly.engine.kernel import kernel
 from plainly.engine.sheet import Sheet
 from plainly.engine.unicode import (
@@ -29,8 +29,9 @@ from plainly.normalization.contexts import attraction
 from plainly.normalization.features import signed_byte
 from plainly.normalization.hashed import STEPS
 from plainly.normalization.model import Knowledge
-from plainly.normalization.surroundings import SHORT_NAME, Window, is_noisy
+from plainly.normalization.surroundings import MARGIN, SHORT_NAME, Window, is_noisy
 from plainly.tokens.ascii import OPEN, byte_set
+from plainly.tokens.kinds import HASHTAG, URL
 
 _IN_CODE = byte_set(b"_&@#\\=+%^~|`<>")
 _IN_COMPOUNDS = byte_set(b"-/*")
@@ -38,7 +39,7 @@ _AROUND_ITEMS = byte_set(b")]")
 _OPERATORS = byte_set(b"=+<>*^")
 _ELLIPSIS = 0x2026
 _UNITS = np.zeros((256, 256), np.uint8)  # [first letter, second letter or 0]
-for _unit in b"km kg cm mm mg ml dl kb mb gb tb hz kw lb oz ft mi m g l h s k x v w".split():
+for _unit in b"km kg cm mm mg ml dl kb mb gb tb hz kw lb oz ft mi bc m g l h s k x v w".split():
     _UNITS[_unit[0], int.from_bytes(_unit[1:])] = 1
 _WELL_KNOWN = 5 * STEPS  # a count of about 150
 _FAMILIAR = 6 * STEPS  # of about 400
@@ -46,6 +47,7 @@ _SELDOM = 20  # percent
 _HYPHEN, _CLOSE, _COMMA, _EQUALS, _UNDERSCORE = b"-),=_"
 _LONGEST_NAME = 40  # bytes
 _SHORT = 3
+_UNSUITED = -STEPS
 _LONGEST_ACRONYM = 5
 
 
@@ -107,9 +109,29 @@ def is_bound(sheet: Sheet, start: int, end: int) -> bool:
 
 @kernel
 def is_unit(data: U8, start: int, end: int) -> bool:
-    """Whether a token that follows a number is the symbol of a unit."""
+    """Whether a token that follows a number is the symbol of a unit, or of an era."""
     second = data[start + 1] | 32 if end - start == 2 else 0
     return end - start <= 2 and bool(_UNITS[data[start] | 32, second])
+
+
+@kernel
+def is_spelled_out(words: U8Matrix, window: Window, at: int) -> bool:
+    """Whether a letter is one of more in a row than texting has: s u m m e r."""
+    run = longest = 0
+    for place in range(at - MARGIN, at + MARGIN + 1):
+        word = words[window.rows[place]]
+        run = run + 1 if word[f.LENGTH] == 1 and word[f.CASING] != NO_CASE else 0
+        longest = max(longest, run)
+    return longest > MARGIN
+
+
+@kernel
+def leads_to_a_tag(kinds: U8, token: int, stop: int) -> bool:
+    """Whether a hashtag or link is near ahead. It may stand for a word, but reads as an end."""
+    found = False
+    for later in range(token + 1, min(token + 3, stop)):
+        found |= kinds[later] == HASHTAG or kinds[later] == URL
+    return found
 
 
 @kernel
@@ -152,6 +174,9 @@ def _is_plain_shorthand(place: U8) -> bool:
 @kernel
 def _looks_like_a_name(place: U8) -> bool:
     """Whether a capitalized word is likelier a name, or part of one, than a texting form."""
+    amid_capitals = place[f.LEFT_CASING] == TITLE_CASE and place[f.RIGHT_CASING] == TITLE_CASE
+    if amid_capitals and place[f.CASING] == LONE_CAPITAL and place[f.POST_NOISIEST] == 0:
+        return True  # Toys R Us
     if place[f.CASING] != TITLE_CASE or place[f.LONGEST_RUN] > 2:
         return False
     leads = place[f.RIGHT_CASING] == TITLE_CASE or place[f.RIGHT_CASING] == UPPER_CASE
@@ -161,8 +186,11 @@ def _looks_like_a_name(place: U8) -> bool:
     is_short_form = place[f.LENGTH] <= SHORT_NAME and (place[traits.FLAGS] & traits.DELIBERATE) != 0
     if in_clean_post and is_short_form and (leads or inside):
         return True  # Da Silva, one more Dem
-    if leads and place[traits.CAPITALIZED] > 50:
-        return True  # Boyz II Men
+    if place[traits.CAPITALIZED] > 50:
+        return True  # it mostly is one
+    is_unheard_of = place[traits.IN_POSTS] == 0 and place[traits.STANDING] == traits.NOT_STANDARD
+    if in_clean_post and is_unheard_of and place[f.LENGTH] <= SHORT_NAME:
+        return True  # so short a word is a slip away from many others
     return bool(in_a_row and inside and ((in_clean_post and leads) or is_rare))
 
 
@@ -192,6 +220,17 @@ def is_allowed(
     is_style = place[traits.FLAGS] & traits.DELIBERATE and not may_be_slip
     if spelling_only and (is_style or place[f.DIGITS]):
         return False
+    gains_a_mark = candidate[f.LIKENESS] == f.SAME_BASE and candidate[f.LENGTH_GAIN] > signed_byte(
+        0
+    )
+    is_long_word = place[traits.STANDING] >= traits.UNCOMMON and place[f.LENGTH] > SHORT_NAME
+    if (
+        spelling_only
+        and gains_a_mark
+        and is_long_word
+        and not candidate[traits.FLAGS] & traits.NEGATION
+    ):
+        return False  # only a parser could tell a plural from a possessive: the farmers plant seeds
     is_slip = (
         evidence[traits.MISSPELLING]
         and not evidence[traits.LABEL_SHARE] | evidence[traits.PAIR_SHARE]
@@ -207,6 +246,8 @@ def is_allowed(
     fits_worse &= place[traits.STANDING] >= traits.UNCOMMON or usage < -STEPS
     if fits_worse and place[traits.LABEL_KEPT] > 5 and place[f.POST_NOISIEST] == 0:
         return False  # in a clean post, a word that can mean itself does: an em dash
+    if place[f.LENGTH] == 1 and place[f.POST_NOISIEST] == 0 and usage < _UNSUITED:
+        return False  # a U turn
     negates = candidate[traits.FLAGS] & ~place[traits.FLAGS] & traits.NEGATION
     if negates and place[f.LENGTH] <= 2 and place[f.POST_NOISIEST] == 0:
         return False  # two letters in a clean post are too little to make a negation of
