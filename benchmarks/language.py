@@ -2,16 +2,15 @@
 
 import os
 import random
-import time
 from collections import defaultdict
 from importlib.util import find_spec
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 import pycld2
 
 import plainly
-from benchmarks.common import first_pass, print_table, read_lines, seconds
+from benchmarks.common import first_pass, print_table, read_lines
 from plainly.language.identifier import shipped_identifier
 from plainly.training.language.evaluation import evaluate
 from plainly.training.language.sources import is_unread_post
@@ -108,17 +107,17 @@ def english(data, others):
 def speed(data, others):
     tweets = read_set(data, "tweets")[1]
     random.Random(0).shuffle(tweets)
-    times = {
-        "plainly, a list": first_pass(lambda: plainly.detect(tweets, threads=1), repeats=5),
-        "plainly, a list, second pass": seconds(lambda: plainly.detect(tweets, threads=1)),
-        "plainly, a list, two threads (wall time)": first_pass(
-            lambda: plainly.detect(tweets, threads=2), time.perf_counter
-        ),
-        "plainly, one call per text": first_pass(lambda: [*map(plainly.detect, tweets)]),
+    works = {
+        "plainly, a list": lambda: plainly.detect(tweets, threads=1),
+        "plainly, one call per text": lambda: [*map(plainly.detect, tweets)],
+        **{name: lambda peer=peer: [*map(peer, tweets)] for name, peer in others.items()},
     }
-    for name, peer in others.items():
-        repeats = 5 if name == "pycld2" else 1
-        times[name] = min(seconds(lambda peer=peer: [*map(peer, tweets)]) for _ in range(repeats))
+    # These runs are short, so they take turns: a busy moment then slows all of them alike.
+    rounds = [
+        {name: first_pass(work, repeats=1, warm=turn == 0) for name, work in works.items()}
+        for turn in range(1 if os.environ.get("SLOW_PEERS") else 15)
+    ]
+    times = {name: median(one[name] for one in rounds) for name in works}
     rows = [
         [name, round(len(tweets) / took), times["pycld2"] / took] for name, took in times.items()
     ]
