@@ -1,6 +1,8 @@
 """Builds the command from its table, and turns every expected failure into one line."""
 
+import atexit
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -32,6 +34,9 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command and exit with its status."""
     _give_memory_back()
+    # Imports make many lasting objects. Looking them over, then and at exit, slows every start.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup stays in force
