@@ -54,7 +54,7 @@ def hard_texts(size):
 
 
 def functions():
-    names = "detect tokenize split_sentences normalize correct expand tag transliterate suggest"
+    names = "detect tokenize split_sentences normalize expand tag transliterate suggest"
     tokenizers = {
         algorithm: plainly.subwords.train(["abab aaaa the rain.. 1111"] * 9, algorithm, 300)
         for algorithm in ("bpe", "wordpiece", "unigram")
@@ -64,6 +64,7 @@ def functions():
         **{name: getattr(plainly, name) for name in [*names.split(), "add_noise"]},
         "tokenize by character": partial(plainly.tokenize, by="character"),
         "normalize, English": partial(plainly.normalize, lang="en"),
+        "correct, English": partial(plainly.correct, lang="en"),
         "transliterate, Hindi": partial(plainly.transliterate, lang="hi"),
         "Han and Baldwin": partial(plainly.Pipeline(normalizer="han-baldwin").normalize, lang="en"),
         "analyze": lambda text: plainly.analyze([text]).to_arrow(),
@@ -79,9 +80,11 @@ def growth():
     small, large = map(hard_texts, SIZES)
     rows = []
     for name, function in functions().items():
+        for text in hard_texts(2000).values():  # loads the models, and meets few of the words
+            function(text)
         times = {
             title: (
-                first_pass(partial(function, small[title]), repeats=1),
+                first_pass(partial(function, small[title]), repeats=1, warm=False),
                 first_pass(partial(function, large[title]), repeats=1, warm=False),
             )
             for title in small

@@ -12,7 +12,10 @@ import pytest
 
 import plainly
 from plainly.engine.arrays import I32, I32Matrix
+from plainly.engine.compile_aside import compiling_aside
 from plainly.engine.kernel import kernel
+from plainly.engine.kernel_cache import cache_file
+from plainly.engine.sheet import lay_out
 from plainly.engine.spans import gather
 
 GATHER = """
@@ -101,3 +104,15 @@ def corners(row: I32, grid: I32Matrix, at: int) -> tuple[int, int, int, int, int
 def test_negative_constants_and_slices_count_from_the_end():
     row, grid = np.arange(5, dtype=np.int32), np.arange(9, dtype=np.int32).reshape(3, 3)
     assert corners(row, grid, 1) == (2, 4, 5, 7, 1)
+
+
+def test_a_kernel_can_be_compiled_by_another_process(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLAINLY_CACHE", str(tmp_path))
+    children, popen = [], subprocess.Popen
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda *a, **k: children.append(popen(*a, **k)) or children[-1]
+    )
+    for _ in range(2):  # the second time there is nothing to do
+        with compiling_aside(lay_out):
+            assert [child.wait() for child in children] == [0]
+    assert list(tmp_path.glob("*.kernel")) == [cache_file(lay_out.__wrapped__)]

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -209,7 +210,8 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         size = sum(path.stat().st_size for path in paths if path) if all(is_file) else None
         # A bar would get between the lines on a terminal, and in the way of someone typing.
         shown = not quiet and bool(paths) and os.isatty(2) and not (target is None and os.isatty(1))
-        with progress_bar(size, shown and not (None in paths and os.isatty(0))) as progress:
+        shown &= not (None in paths and os.isatty(0))
+        with _head_start(spec, cores), progress_bar(size, shown) as progress:
             writing = WriteOptions(write_as, prefix, overwrite)
             job = Job(work, reading.options(), writing, note, progress, overlap=cores > 1)
             if paths:
@@ -221,6 +223,15 @@ def _command(spec: TextCommand) -> Callable[..., None]:
     command.__doc__ = _HELP.format(**spec._asdict(), name=spec.name, added=added)
     command.__annotations__["arguments"] = spec.arguments
     return command
+
+
+def _head_start(spec: TextCommand, cores: int) -> AbstractContextManager[None]:
+    """On the first run ever, the normalizer's kernel takes as long as all the others."""
+    from plainly.engine.compile_aside import compiling_aside
+    from plainly.normalization.choosing import choose_norms
+
+    normalizes = spec.method in ("normalize", "correct", "analyze")
+    return compiling_aside(choose_norms) if normalizes and cores > 1 else nullcontext()
 
 
 def _work(

@@ -41,6 +41,10 @@ class Kernel:
     def __call__(self, *arguments: Any) -> Any:
         return self._run(*arguments)
 
+    def compile(self) -> Any:
+        """Do now what the first call would."""
+        return self._compiled
+
     def _check_and_run(self, *arguments: Any) -> Any:
         """Entry points skip Numba's dispatch, which would compile read-only arrays apart."""
         expected = self._signature.args

@@ -29,9 +29,13 @@ def cache_folder() -> Path:
     return Path(os.environ.get("PLAINLY_CACHE") or platformdirs.user_cache_dir("plainly"))
 
 
+def cache_file(function: Callable[..., Any]) -> Path:
+    return cache_folder() / f"{function.__name__}-{_fingerprint(function)}.kernel"
+
+
 def load_or_compile(function: Callable[..., Any], compile_now: Callable[[], Any]) -> Any:
-    """The compile result of `function`. Only one process at a time compiles into a folder."""
-    path = cache_folder() / f"{function.__name__}-{_fingerprint(function)}.kernel"
+    """The compile result of `function`. Only one process at a time compiles it for a folder."""
+    path = cache_file(function)
     with global_compiler_lock, ExitStack() as held:
         if compiled := _load(path):
             return compiled
@@ -40,7 +44,7 @@ def load_or_compile(function: Callable[..., Any], compile_now: Callable[[], Any]
             from filelock import FileLock  # slow to import, and a warm start never locks
 
             path.parent.mkdir(parents=True, exist_ok=True)
-            held.enter_context(FileLock(path.parent / "compile.lock"))
+            held.enter_context(FileLock(path.parent / f"{function.__name__}.lock"))
         if compiled := _load(path):
             return compiled
         # A compilation makes millions of objects, and looking them over took an eighth of it.
