@@ -9,6 +9,7 @@ import pytest
 
 import plainly
 from plainly import Pipeline, subwords
+from plainly.steps.presets import PRESETS
 
 SAMPLE = ["c u tmrw, Dr. Who's café 😂 #gamenight", "the rain in 北京, the rain!", ""]
 #: Blocks in which kernels decide something: scripts, marks, joiners, emoji, and the ends of UTF-8.
@@ -68,7 +69,7 @@ def test_any_characters_are_analyzed_and_none_is_lost(lang):
     ],
 )
 def test_a_batch_of_junk_equals_its_texts_one_by_one(name):
-    function = getattr(plainly, name, None) or Pipeline.preset(name).run
+    function = Pipeline.preset(name).run if name in PRESETS else getattr(plainly, name)
     texts = [*JUNK[:250], None, *SAMPLE]
     assert function(texts[::-1], threads=2)[::-1] == [function(text) for text in texts]
 

@@ -246,7 +246,8 @@ def is_allowed(
     fits_worse &= place[traits.STANDING] >= traits.UNCOMMON or usage < -STEPS
     if fits_worse and place[traits.LABEL_KEPT] > 5 and place[f.POST_NOISIEST] == 0:
         return False  # in a clean post, a word that can mean itself does: an em dash
-    if place[f.LENGTH] == 1 and place[f.POST_NOISIEST] == 0 and usage < _UNSUITED:
+    stands_out = casing == LONE_CAPITAL and place[f.LEFT_CASING] == LOWER_CASE
+    if stands_out and place[f.POST_NOISIEST] == 0 and usage < _UNSUITED:
         return False  # a U turn
     negates = candidate[traits.FLAGS] & ~place[traits.FLAGS] & traits.NEGATION
     if negates and place[f.LENGTH] <= 2 and place[f.POST_NOISIEST] == 0:
