@@ -78,7 +78,7 @@ def test_unknown_words_recur_and_are_not_edited():
     ],
 )
 def test_the_vocabulary_after_each_step_is_that_of_its_tokens(steps, monkeypatch):
-    monkeypatch.setattr(stream, "PIECE_BYTES", 1500)
+    monkeypatch.setattr(stream, "CHUNK_BYTES", 1500)
     chance, words = random.Random(0), " ".join(SAMPLE).split()
     posts = ENGLISH + [" ".join(chance.choices(words, k=chance.randrange(6))) for _ in range(60)]
     pipeline = plainly.Pipeline(steps)
@@ -100,7 +100,7 @@ def test_what_falls_together_and_what_is_dropped():
 
 
 def test_pieces_and_threads_do_not_change_the_page(report, monkeypatch):
-    monkeypatch.setattr(stream, "PIECE_BYTES", 900)
+    monkeypatch.setattr(stream, "CHUNK_BYTES", 900)
     again = plainly.report(iter(SAMPLE), languages=["en", "hi"], threads=3)
     assert again.to_html() == report.to_html()
 

@@ -21,7 +21,7 @@ POSTS = [
 
 @pytest.fixture
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(stream, "PIECE_BYTES", 300)
+    monkeypatch.setattr(stream, "CHUNK_BYTES", 300)
     monkeypatch.setattr(stream, "_TEXTS_AT_ONCE", 70)
     monkeypatch.setattr(tally, "_FEWEST_TO_MERGE", 10)
 

@@ -15,8 +15,8 @@ from plainly.engine.arrays import I32, I32Matrix
 from plainly.engine.compile_aside import compiling_aside
 from plainly.engine.kernel import kernel
 from plainly.engine.kernel_cache import cache_file
-from plainly.engine.sheet import lay_out
 from plainly.engine.spans import gather
+from plainly.engine.text_buffer import lay_out
 
 GATHER = """
 import numpy as np

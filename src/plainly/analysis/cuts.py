@@ -13,7 +13,7 @@ def sentences_piece(plan: Plan, texts: Texts) -> Lists:
     with borrow_workspace() as workspace:
         stages = Stages(plan, texts, workspace)
         starts, ends, firsts = stages.split_sentences(identified=plan.label is not None)
-        return Lists(gather(stages.sheet.data, starts, ends), firsts)
+        return Lists(gather(stages.buffer.data, starts, ends), firsts)
 
 
 def characters_piece(texts: Texts) -> Lists:

@@ -17,12 +17,12 @@ from plainly.normalization.norms import MERGED, REPLACED, Norms, no_norms, rende
 def expand_piece(plan: Plan, expander: Expander, texts: Texts) -> Texts:
     with borrow_workspace() as workspace:
         stages = Stages(plan, texts, workspace)
-        wanted = expander.wanted_texts(stages.sheet, stages.tokens, stages.count)
+        wanted = expander.wanted_texts(stages.buffer, stages.tokens, stages.count)
         if not wanted.any():
             return texts
         stages.identify(wanted)
         norms = expansion_norms(plan, expander, stages, wanted)
-        return render(stages.sheet, stages.tokens, texts.size, norms)
+        return render(stages.buffer, stages.tokens, texts.size, norms)
 
 
 def expansion_norms(
@@ -30,7 +30,7 @@ def expansion_norms(
 ) -> Norms:
     """For texts that have been identified. `wanted` spares asking the expander for them."""
     if wanted is None:
-        wanted = expander.wanted_texts(stages.sheet, stages.tokens, stages.count)
+        wanted = expander.wanted_texts(stages.buffer, stages.tokens, stages.count)
     languages = plan.identifier.labels
     if "en" in languages:
         stages.labels[stages.confidences < SURELY_FOREIGN] = languages.index("en")
@@ -39,7 +39,7 @@ def expansion_norms(
     sizes = tokens.firsts[texts + 1] - tokens.firsts[texts]
     rows, firsts = ranges(tokens.firsts[texts], sizes), offsets_of(sizes).astype(np.int32)
     starts, ends = tokens.starts[rows], tokens.ends[rows]
-    forms = gather(stages.sheet.data, starts, ends)
+    forms = gather(stages.buffer.data, starts, ends)
     words = Words(forms, tokens.kinds[rows], firsts, languages, stages.labels[texts])
     touches = np.zeros(len(rows), bool)
     touches[1:] = starts[1:] == ends[:-1]

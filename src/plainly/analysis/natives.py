@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from plainly.analysis.answers import Column, Names, Numbers
 from plainly.engine.arrays import U8
-from plainly.engine.sheet import Sheet
 from plainly.engine.spans import gather
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.texts import Texts
 from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
@@ -63,14 +63,14 @@ def tagged_words(tags: Tags) -> dict[str, U8]:
 
 
 def transliterate_words(
-    workspace: Workspace, sheet: Sheet, tokens: Tokens, count: int, masks: Mapping[str, U8]
+    workspace: Workspace, buffer: TextBuffer, tokens: Tokens, count: int, masks: Mapping[str, U8]
 ) -> Norms:
     """The native spellings of the words in each language's mask, as replacements."""
     total = tokens.firsts.item(count)
     words = tokens.kinds[:total] == WORD
     found = [
         shipped_transliterator(language).transliterate(
-            workspace, sheet, tokens, count, mask & words
+            workspace, buffer, tokens, count, mask & words
         )
         for language, mask in masks.items()
     ]

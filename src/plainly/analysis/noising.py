@@ -68,10 +68,10 @@ def _noise_piece(
         stages = Stages(plan, texts, workspace)
         stages.identify()
         stages.settle_tokens()
-        sheet, tokens = stages.sheet, stages.tokens
-        words = np.flatnonzero(free_words(sheet, tokens, texts.size))
+        buffer, tokens = stages.buffer, stages.tokens
+        words = np.flatnonzero(free_words(buffer, tokens, texts.size))
         firsts = np.searchsorted(words, tokens.firsts[: texts.size + 1]).tolist()
-        shifts = np.repeat(sheet.starts[: texts.size], np.diff(firsts))
+        shifts = np.repeat(buffer.starts[: texts.size], np.diff(firsts))
         starts, ends = (at[words] - shifts for at in (tokens.starts, tokens.ends))
         spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
     noisy = []

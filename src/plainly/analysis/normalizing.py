@@ -7,7 +7,7 @@ import numpy as np
 from plainly.analysis.word_languages import Division
 from plainly.engine.arrays import I32, U8
 from plainly.engine.masks import all_of
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.workspace import Workspace
 from plainly.normalization.normalizer import (
     Normalizer,
@@ -48,7 +48,7 @@ class Normalizing:
     def run(
         self,
         workspace: Workspace,
-        sheet: Sheet,
+        buffer: TextBuffer,
         tokens: Tokens,
         names: list[str],
         labels: I32,
@@ -58,8 +58,8 @@ class Normalizing:
         """Normalize the `editable` tokens of each text, whose language is `names[labels[text]]`."""
         norms = no_norms(len(editable))
         if self.own_words:
-            intern_words(workspace, sheet, tokens, len(labels), all_of(len(labels)))
-            norms = self.own_words.apply(workspace, sheet.data, tokens, editable, norms)
+            intern_words(workspace, buffer, tokens, len(labels), all_of(len(labels)))
+            norms = self.own_words.apply(workspace, buffer.data, tokens, editable, norms)
         if division:
             for language, (wanted, own) in division.guests.items():
                 if language != "en":
@@ -68,15 +68,15 @@ class Normalizing:
                     wanted = wanted & np.isin(labels, self._served(names, labels))
                 if wanted.any() and (normalizer := self.for_language(language)):
                     norms = normalizer.normalize(
-                        workspace, sheet, tokens, wanted, editable & own, self.settings, norms
+                        workspace, buffer, tokens, wanted, editable & own, self.settings, norms
                     )
             editable = editable & division.hosted
         for label in sorted(set(labels.tolist())):
             if normalizer := self.for_language(names[label]):
                 wanted = (labels == label).view(np.uint8)
-                intern_words(workspace, sheet, tokens, len(labels), wanted)
+                intern_words(workspace, buffer, tokens, len(labels), wanted)
                 norms = normalizer.normalize(
-                    workspace, sheet, tokens, wanted, editable, self.settings, norms
+                    workspace, buffer, tokens, wanted, editable, self.settings, norms
                 )
         return norms
 

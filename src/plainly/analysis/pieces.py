@@ -27,7 +27,7 @@ def tokenize_piece(plan: Plan, texts: Texts) -> Lists:
         tokens = stages.tokens
         firsts = tokens.firsts[: texts.size + 1].copy()
         total = firsts.item(-1)
-        return Lists(gather(stages.sheet.data, tokens.starts[:total], tokens.ends[:total]), firsts)
+        return Lists(gather(stages.buffer.data, tokens.starts[:total], tokens.ends[:total]), firsts)
 
 
 def normalize_piece(plan: Plan, texts: Texts) -> Texts:
@@ -36,7 +36,7 @@ def normalize_piece(plan: Plan, texts: Texts) -> Texts:
         stages.identify()
         stages.settle_tokens()
         norms = stages.normalize()
-        return render(stages.sheet, stages.tokens, texts.size, norms)
+        return render(stages.buffer, stages.tokens, texts.size, norms)
 
 
 def tag_piece(plan: Plan, texts: Texts) -> Lists:
@@ -58,7 +58,7 @@ def transliterate_piece(plan: Plan, language: str | None, texts: Texts) -> Texts
             masks = tagged_words(stages.tag(with_confidences=False))
         else:
             masks = {language: np.ones(stages.tokens.firsts[texts.size], np.uint8)}
-        return render(stages.sheet, stages.tokens, texts.size, stages.transliterate(masks))
+        return render(stages.buffer, stages.tokens, texts.size, stages.transliterate(masks))
 
 
 def suggest_piece(normalizer: LearnedNormalizer, limit: int, words: Texts) -> Lists:

@@ -14,7 +14,7 @@ from plainly.analysis.answers import Answer
 from plainly.engine.arrays import I64
 from plainly.engine.texts import Texts, from_arrow, from_string, from_strings
 from plainly.engine.threads import map_in_threads, thread_count
-from plainly.engine.workspace import PIECE_BYTES
+from plainly.engine.workspace import CHUNK_BYTES
 from plainly.errors import NotTextError
 
 Result = TypeVar("Result")
@@ -29,7 +29,7 @@ class Batch:
 
     def map(self, work: Callable[[Texts], Result], threads: int | None) -> list[Result]:
         """`work` of each piece of the batch, in order."""
-        pieces = [self.texts.rows(*rows) for rows in self.texts.pieces(PIECE_BYTES)]
+        pieces = [self.texts.rows(*rows) for rows in self.texts.chunks(CHUNK_BYTES)]
         return map_in_threads(work, pieces, threads)
 
 

@@ -30,7 +30,7 @@ class Stages:
         self._tokenizer = tokenizer_for(workspace, texts)
         self._given = False
         self.count = texts.size
-        self.sheet = self._tokenizer.sheet
+        self.buffer = self._tokenizer.buffer
         column = COMMON if plan.label is None else plan.columns.item(plan.label)
         self.tokens = self._scanned = self._tokenizer.cut(texts, column, plan.conventions)
         self.labels = np.zeros(self.count, np.int32)
@@ -48,7 +48,7 @@ class Stages:
             wanted = self._workspace.buffers(all_of)
         plan.identifier.identify(
             self._workspace,
-            self.sheet,
+            self.buffer,
             self.tokens,
             self.count,
             wanted,
@@ -64,14 +64,14 @@ class Stages:
             self.tokens = self._tokenizer.cut_again(plan.columns, self.labels)
         language = None if plan.label is None else plan.identifier.labels[plan.label]
         self.tokens = cut_words(
-            self._workspace, self.sheet, self.tokens, self.count, language, plan.segmenter
+            self._workspace, self.buffer, self.tokens, self.count, language, plan.segmenter
         )
 
     def split_sentences(self, *, identified: bool) -> Sentences:
         """Unless the texts are `identified`, only those whose sentences depend on it will be."""
         plan = self._plan
         tables = plan.conventions or conventions()
-        splitter = Splitter(shipped_model(), tables, self.sheet, self._scanned, self.count)
+        splitter = Splitter(shipped_model(), tables, self.buffer, self._scanned, self.count)
         if identified:
             splitter.split(plan.columns[self.labels])
         else:
@@ -83,26 +83,26 @@ class Stages:
 
     def use_tokens(self, sizes: I64, firsts: I32) -> None:
         """Take the caller's tokens in place of the scanner's."""
-        self.tokens = given_tokens(self.sheet, self.tokens, sizes, firsts)
+        self.tokens = given_tokens(self.buffer, self.tokens, sizes, firsts)
         self._given = True
 
     def tag(self, *, with_confidences: bool = True) -> Tags:
         return self._plan.words.tag(
-            self._workspace, self.sheet, self._cores(), self.labels, with_confidences
+            self._workspace, self.buffer, self._cores(), self.labels, with_confidences
         )
 
     def transliterate(self, masks: Mapping[str, U8]) -> Norms:
-        return transliterate_words(self._workspace, self.sheet, self.tokens, self.count, masks)
+        return transliterate_words(self._workspace, self.buffer, self.tokens, self.count, masks)
 
     def normalize(self, tags: Tags | None = None) -> Norms:
-        plan, workspace, sheet, cores = self._plan, self._workspace, self.sheet, self._cores()
+        plan, workspace, buffer, cores = self._plan, self._workspace, self.buffer, self._cores()
         editable = all_of(cores.firsts.item(self.count))
         names, labels = plan.identifier.labels, self.labels
         division = None
         if plan.normalizing.follows_words(None if plan.label is None else names[plan.label]):
-            division = plan.words.divide(workspace, sheet, cores, labels, tags)
-        norms = plan.normalizing.run(workspace, sheet, cores, names, labels, editable, division)
-        return with_punctuation(sheet, self.tokens, cores, norms) if self._given else norms
+            division = plan.words.divide(workspace, buffer, cores, labels, tags)
+        norms = plan.normalizing.run(workspace, buffer, cores, names, labels, editable, division)
+        return with_punctuation(buffer, self.tokens, cores, norms) if self._given else norms
 
     def _cores(self) -> Tokens:
-        return word_cores(self.sheet, self.tokens) if self._given else self.tokens
+        return word_cores(self.buffer, self.tokens) if self._given else self.tokens

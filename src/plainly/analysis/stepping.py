@@ -95,7 +95,7 @@ class Runner:
             names, labels, confidences = stages.tag()
             stops = stages.tokens.firsts[1 : texts.size + 1]
             ends = stages.tokens.ends[: len(labels)].astype(np.int64)
-            ends = np.insert(ends, stops, stages.sheet.starts[1 : texts.size + 1])
+            ends = np.insert(ends, stops, stages.buffer.starts[1 : texts.size + 1])
             labels = np.insert(labels, stops, len(names))
             return Tagged(ends, [*names, ""], labels, np.insert(confidences, stops, 0))
 

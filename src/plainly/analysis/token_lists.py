@@ -12,7 +12,7 @@ from plainly.analysis.pieces import analyze_piece
 from plainly.analysis.plan import Plan
 from plainly.analysis.shapes import is_missing
 from plainly.engine.threads import map_in_threads
-from plainly.engine.workspace import PIECE_BYTES
+from plainly.engine.workspace import CHUNK_BYTES
 from plainly.errors import NotTextError
 from plainly.tokens.given import join_tokens
 
@@ -31,7 +31,7 @@ def analyze_token_lists(plan: Plan, token_lists: Any, threads: int | None) -> Do
         tokens = sizes[own[0] : own[-1]], own - own[0]
         return analyze_piece(plan, texts.rows(*rows), tokens)
 
-    pieces = map_in_threads(analyze, list(texts.pieces(PIECE_BYTES)), threads)
+    pieces = map_in_threads(analyze, list(texts.chunks(CHUNK_BYTES)), threads)
     return Docs(pieces, np.array(missing, np.int64), threads)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.masks import all_of, holds_any
-from plainly.engine.sheet import Sheet
 from plainly.engine.spans import gather
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.workspace import Workspace
 from plainly.language.identifier import Identifier
 from plainly.normalization.guarded_words import matcher
@@ -82,17 +82,17 @@ class WordLanguages:
     def tag(
         self,
         workspace: Workspace,
-        sheet: Sheet,
+        buffer: TextBuffer,
         tokens: Tokens,
         labels: I32,
         with_confidences: bool = True,
     ) -> Tags:
         wanted = all_of(len(labels))
-        intern_words(workspace, sheet, tokens, len(labels), wanted)
+        intern_words(workspace, buffer, tokens, len(labels), wanted)
         tagger = self.own or shipped_tagger()
         return tagger.tag(
             workspace,
-            sheet,
+            buffer,
             tokens,
             wanted,
             labels,
@@ -101,7 +101,12 @@ class WordLanguages:
         )
 
     def divide(
-        self, workspace: Workspace, sheet: Sheet, tokens: Tokens, labels: I32, tags: Tags | None
+        self,
+        workspace: Workspace,
+        buffer: TextBuffer,
+        tokens: Tokens,
+        labels: I32,
+        tags: Tags | None,
     ) -> Division | None:
         """None if no text mixes languages. `tags` spares tagging those that may."""
         doubted = all_of(len(labels))
@@ -110,13 +115,13 @@ class WordLanguages:
             _find_guests(tokens.firsts, self._hosts[labels], tags.labels, is_language, doubted)
         else:
             tags = None
-        intern_words(workspace, sheet, tokens, len(labels), doubted)
+        intern_words(workspace, buffer, tokens, len(labels), doubted)
         mixed = self._romanized[labels] & doubted
-        self._mixes.mark(workspace, sheet.data, tokens, labels * doubted, mixed)
+        self._mixes.mark(workspace, buffer.data, tokens, labels * doubted, mixed)
         if not holds_any(mixed):
             return None
-        tags = tags or self._divider.tag(workspace, sheet, tokens, mixed, labels, self._choice)
-        return self._division(tags, sheet.data, tokens, labels, mixed)
+        tags = tags or self._divider.tag(workspace, buffer, tokens, mixed, labels, self._choice)
+        return self._division(tags, buffer.data, tokens, labels, mixed)
 
     def _division(self, tags: Tags, data: U8, tokens: Tokens, labels: I32, mixed: U8) -> Division:
         sizes = np.diff(tokens.firsts[: len(labels) + 1])

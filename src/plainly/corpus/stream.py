@@ -9,7 +9,7 @@ import numpy as np
 from plainly.analysis.shapes import Batch, batch_of
 from plainly.engine.texts import Texts
 from plainly.engine.threads import map_in_threads, thread_count
-from plainly.engine.workspace import PIECE_BYTES
+from plainly.engine.workspace import CHUNK_BYTES
 from plainly.errors import InputError
 
 Result = TypeVar("Result")
@@ -46,7 +46,7 @@ class Stream:
             texts = _without_missing(batch)
             self.texts += texts.size
             self.missing += len(batch.missing)
-            pieces = (texts.rows(*rows) for rows in texts.pieces(PIECE_BYTES))
+            pieces = (texts.rows(*rows) for rows in texts.chunks(CHUNK_BYTES))
             while some := list(islice(pieces, _PIECES_PER_THREAD * self._threads)):
                 yield from map_in_threads(work, some, self._threads)
 

@@ -29,10 +29,10 @@ class Texts(NamedTuple):
     def rows(self, start: int, stop: int) -> "Texts":
         return Texts(self.data, self.offsets[start : stop + 1])
 
-    def pieces(self, piece_bytes: int) -> Iterator[tuple[int, int]]:
-        """Ranges of rows of about `piece_bytes` each; an empty column has one empty range."""
+    def chunks(self, chunk_bytes: int) -> Iterator[tuple[int, int]]:
+        """Ranges of rows of about `chunk_bytes` each; an empty column has one empty range."""
         cost = self.offsets + np.arange(len(self.offsets))  # empty texts take room too
-        cuts = np.searchsorted(cost, np.arange(cost[0] + piece_bytes, cost[-1], piece_bytes))
+        cuts = np.searchsorted(cost, np.arange(cost[0] + chunk_bytes, cost[-1], chunk_bytes))
         return pairwise([0, *sorted({*cuts.tolist(), self.size})])
 
     def to_list(self) -> list[str]:

@@ -8,14 +8,14 @@ import os
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from plainly.engine.words import WordTable, empty_table
+from plainly.engine.word_table import WordTable, empty_table
 
 #: Batches are cut into pieces of about this size, which keeps a piece's arrays in the CPU's cache.
-PIECE_BYTES = 1 << 17
+CHUNK_BYTES = 1 << 17
 #: When the word table holds this many words, it starts afresh.
 TABLE_WORDS = 1 << 18
 _BYTES_PER_WORD = 16
-_USUAL_ROOM = 2 * PIECE_BYTES
+_USUAL_ROOM = 2 * CHUNK_BYTES
 
 Kept = TypeVar("Kept")
 

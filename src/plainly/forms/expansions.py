@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plainly.engine.arrays import U8
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.errors import InputError
 from plainly.forms.abbreviations import Place, abbreviation, with_full_month
 from plainly.forms.contractions import (
@@ -67,11 +67,11 @@ class Expander:
             short.lower()[:end] for short in self._added for end in range(1, len(short) + 1)
         }
 
-    def wanted_texts(self, sheet: Sheet, tokens: Tokens, count: int) -> U8:
+    def wanted_texts(self, buffer: TextBuffer, tokens: Tokens, count: int) -> U8:
         """Those that may have something to expand, whatever their language."""
         wanted = np.ones(count, np.uint8)
         if not self._added:
-            sift_texts(_sieve(), sheet, tokens, wanted)
+            sift_texts(_sieve(), buffer, tokens, wanted)
         return wanted
 
     def expansions(self, words: Words, touches: NDArray[np.bool_]) -> dict[int, str]:

@@ -12,7 +12,7 @@ from plainly.engine.arrays import F32, I8, I32, I64, U8, F32Matrix, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.texts import Texts, from_strings
-from plainly.engine.words import ABSENT, WordTable, find_word
+from plainly.engine.word_table import ABSENT, WordTable, find_word
 from plainly.forms.vocabulary import padded, table_from
 from plainly.forms.words import offsets_of
 

@@ -17,7 +17,7 @@ from plainly.engine.model_file import open_model
 from plainly.engine.spans import copy_word
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import LOWER, UPPER, code_point, width
-from plainly.engine.words import ABSENT, WordTable, find_word, hash_bytes
+from plainly.engine.word_table import ABSENT, WordTable, find_word, hash_bytes
 from plainly.forms.vocabulary import NO_WORD, table_from
 from plainly.forms.words import offsets_of
 

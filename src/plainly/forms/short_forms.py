@@ -8,7 +8,7 @@ import numpy as np
 from plainly.engine.arrays import U8
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import load_eight, mix
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.unicode import APOSTROPHE, DIGIT
 from plainly.tokens.kinds import DATE
 from plainly.tokens.scanner import Tokens
@@ -39,12 +39,12 @@ def _enter(spelled: U8, size: int, sieve: U8) -> None:
 
 
 @kernel
-def sift_texts(sieve: U8, sheet: Sheet, tokens: Tokens, wanted: U8) -> None:
+def sift_texts(sieve: U8, buffer: TextBuffer, tokens: Tokens, wanted: U8) -> None:
     """Want the texts with a date, an apostrophe before a letter, or an opening in the sieve."""
-    data, classes = sheet.data, sheet.classes
+    data, classes = buffer.data, buffer.classes
     for text in range(len(wanted)):
         found = 0
-        for at in range(sheet.starts[text], sheet.starts[text + 1] - 1):
+        for at in range(buffer.starts[text], buffer.starts[text + 1] - 1):
             found |= (classes[at] == APOSTROPHE) & (classes[at + 1] <= DIGIT)
         for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
             start = tokens.starts[token]

@@ -20,7 +20,7 @@ from plainly.engine.kernel import kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.spans import copy_word, gather
 from plainly.engine.texts import Texts, from_strings
-from plainly.engine.words import WordTable, add_word, empty_table, hash_bytes
+from plainly.engine.word_table import WordTable, add_word, empty_table, hash_bytes
 from plainly.engine.workspace import TABLE_WORDS, borrow_workspace
 from plainly.forms.traits import has_trait, lower_case_of
 from plainly.forms.words import Words

@@ -9,7 +9,7 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32, U8, F32Matrix
 from plainly.engine.model_file import SHIPPED, open_model
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.texts import from_strings
 from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
@@ -73,7 +73,7 @@ class Identifier:
     def identify(
         self,
         workspace: Workspace,
-        sheet: Sheet,
+        buffer: TextBuffer,
         tokens: Tokens,
         count: int,
         wanted: U8,
@@ -89,7 +89,7 @@ class Identifier:
         judge_texts(
             self.model,
             choice.prior,
-            sheet.data,
+            buffer.data,
             tokens,
             count,
             wanted,

@@ -6,7 +6,7 @@ import numpy as np
 
 from plainly.engine.masks import all_of
 from plainly.engine.texts import Texts, from_strings
-from plainly.engine.workspace import PIECE_BYTES, borrow_workspace
+from plainly.engine.workspace import CHUNK_BYTES, borrow_workspace
 from plainly.language.identifier import Choice, Identifier
 from plainly.language.text_scores import Verdicts
 from plainly.tokens.conventions import COMMON, Conventions
@@ -29,7 +29,7 @@ def judge_piece(
     with borrow_workspace() as workspace:
         tokenizer = tokenizer_for(workspace, texts)
         tokens, wanted = tokenizer.cut(texts, COMMON, own), workspace.buffers(all_of)
-        identifier.identify(workspace, tokenizer.sheet, tokens, count, wanted, choice, *out)
+        identifier.identify(workspace, tokenizer.buffer, tokens, count, wanted, choice, *out)
     return out
 
 
@@ -38,6 +38,6 @@ def judge(identifier: Identifier, texts: Sequence[str], choice: Choice) -> Verdi
     column = from_strings(texts)
     parts = [
         judge_piece(identifier, column.rows(*rows), choice, None, SCORES)
-        for rows in column.pieces(PIECE_BYTES)
+        for rows in column.chunks(CHUNK_BYTES)
     ]
     return Verdicts(*map(np.concatenate, zip(*parts, strict=True)))

@@ -8,7 +8,7 @@ from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.unicode import copy_bytes
-from plainly.engine.words import find_word
+from plainly.engine.word_table import find_word
 from plainly.normalization import features, rewriting
 from plainly.normalization.alphabet import (
     BLANK,

@@ -7,9 +7,9 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32, I64, U8, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.unicode import copy_bytes
-from plainly.engine.words import ABSENT
+from plainly.engine.word_table import ABSENT
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as traits
 from plainly.normalization import notes as links
@@ -116,7 +116,7 @@ def empty_desk(_room: int) -> Desk:
 class Page(NamedTuple):
     """The texts in hand."""
 
-    sheet: Sheet
+    buffer: TextBuffer
     tokens: Tokens
     editable: U8  # per token
     lower_shift: I32
@@ -134,7 +134,7 @@ def _fill_window(
     desk: Desk,
 ) -> bool:
     """Look up the stretch that starts at `first`, and study its new words while there is room."""
-    sheet, tokens, window = page.sheet, page.tokens, desk.window
+    buffer, tokens, window = page.buffer, page.tokens, desk.window
     end = tokens.firsts[text + 1]
     for at in range(min(end - first, STRETCH) + 2 * MARGIN):
         token, row, known_as = first + at - MARGIN, NO_WORD, traits.TEXT_EDGE
@@ -142,16 +142,16 @@ def _fill_window(
             prefetch_notes(notes, tokens.words, token, len(page.editable))
             word, start, stop = tokens.words[token], tokens.starts[token], tokens.ends[token]
             if word == ABSENT:
-                known_as = class_of(tokens.kinds[token], sheet.data[start])
+                known_as = class_of(tokens.kinds[token], buffer.data[start])
             else:
                 if notes.rows[word] == NO_WORD:
                     if are_full(notes):
                         return False
                     written = desk.search.shortlist.written
                     size = spell(
-                        knowledge.alphabet, page.lower_shift, sheet.data, start, stop, written
+                        knowledge.alphabet, page.lower_shift, buffer.data, start, stop, written
                     )
-                    casing = casing_of(sheet.data, sheet.classes, start, stop)
+                    casing = casing_of(buffer.data, buffer.classes, start, stop)
                     notes.rows[word] = study_word(
                         knowledge, index, desk.search, size, casing, effort, notes
                     )
@@ -169,7 +169,7 @@ def _note_merge(
     knowledge: Knowledge, page: Page, token: int, at: int, notes: Notes, desk: Desk
 ) -> bool:
     """If this token and the next may be one word, describe that word in MERGE_ROW."""
-    data, tokens, window = page.sheet.data, page.tokens, desk.window
+    data, tokens, window = page.buffer.data, page.tokens, desk.window
     first = notes.word_links[window.rows[at], links.OWN_ID]
     second = notes.word_links[window.rows[at + 1], links.OWN_ID]
     label = merge_label(knowledge.contexts, first, second) if second >= traits.FIRST_WORD else 0
@@ -178,7 +178,7 @@ def _note_merge(
     gap = tokens.ends[token]
     if not page.editable[token + 1] or tokens.starts[token + 1] != gap + 1 or data[gap] != BLANK:
         return False
-    if is_bound(page.sheet, gap + 1, tokens.ends[token + 1]):
+    if is_bound(page.buffer, gap + 1, tokens.ends[token + 1]):
         return False
     words, draft = knowledge.lexicon.words, desk.search.draft
     size = copy_bytes(words.data, words.offsets[first], words.offsets[first + 1], draft, 0)
@@ -209,12 +209,12 @@ def _note_merge(
 def _is_off_limits(knowledge: Knowledge, page: Page, token: int, window: Window, at: int) -> bool:
     start, end = page.tokens.starts[token], page.tokens.ends[token]
     if page.tokens.kinds[token] == NUMBER and (
-        end - start > 1 or is_counting(knowledge, page.sheet, end, window, at)
+        end - start > 1 or is_counting(knowledge, page.buffer, end, window, at)
     ):
         return True
-    if window.from_right[at - 1] == traits.A_NUMBER and is_unit(page.sheet.data, start, end):
+    if window.from_right[at - 1] == traits.A_NUMBER and is_unit(page.buffer.data, start, end):
         return True
-    return is_bound(page.sheet, start, end)
+    return is_bound(page.buffer, start, end)
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 
 from plainly.engine.arrays import U8, U8Matrix
 from plainly.engine.kernel import kernel
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.unicode import (
     APOSTROPHE,
     CURRENCY,
@@ -84,9 +84,9 @@ def _is_in_a_program(data: U8, classes: U8, start: int, end: int) -> bool:
 
 
 @kernel
-def is_bound(sheet: Sheet, start: int, end: int) -> bool:
+def is_bound(buffer: TextBuffer, start: int, end: int) -> bool:
     """Whether a token is a piece of something else: `x-ray`, `key=val`, `(b)`, a cut-off word."""
-    data, classes = sheet.data, sheet.classes
+    data, classes = buffer.data, buffer.classes
     before, after = classes[start - 1], classes[end]
     if end - start == 1 and _is_in_a_formula(data, classes, start):
         return True
@@ -135,12 +135,14 @@ def leads_to_a_tag(kinds: U8, token: int, stop: int) -> bool:
 
 
 @kernel
-def is_counting(knowledge: Knowledge, sheet: Sheet, end: int, window: Window, at: int) -> bool:
+def is_counting(
+    knowledge: Knowledge, buffer: TextBuffer, end: int, window: Window, at: int
+) -> bool:
     """Whether the digit that ends at `end` may well be a number: 4 hours, 2 go-karts."""
-    classes, stop = sheet.classes, end + 1
+    classes, stop = buffer.classes, end + 1
     while classes[end] == SPACE and stop < end + _LONGEST_NAME and classes[stop] < DIGIT:
         stop += 1
-    if stop > end + 1 and sheet.data[stop] == _HYPHEN and classes[stop + 1] <= DIGIT:
+    if stop > end + 1 and buffer.data[stop] == _HYPHEN and classes[stop + 1] <= DIGIT:
         return True
     contexts, word_traits = knowledge.contexts, knowledge.lexicon.traits
     before, after = window.from_right[at - 1], window.from_left[at + 1]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from plainly.engine.arrays import I32, U8, U8Matrix
 from plainly.engine.kernel import kernel
-from plainly.engine.words import ABSENT, WordTable, find_word, hash_bytes
+from plainly.engine.word_table import ABSENT, WordTable, find_word, hash_bytes
 from plainly.normalization.hashed import is_member
 
 # The first ids are not words, but stand for what else a context can hold.

@@ -9,7 +9,7 @@ import numpy as np
 
 from plainly.engine.arrays import U8
 from plainly.engine.model_file import ModelFile, open_model, save_model
-from plainly.engine.words import is_sound
+from plainly.engine.word_table import is_sound
 from plainly.normalization import rewriting
 from plainly.normalization.alphabet import LETTERS, LONGEST, Alphabet
 from plainly.normalization.channel import COSTS_SIZE

@@ -8,9 +8,9 @@ import numpy as np
 
 from plainly.engine.arrays import I32, U8
 from plainly.engine.model_file import SHIPPED
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.unicode import unicode_tables
-from plainly.engine.words import words_of
+from plainly.engine.word_table import words_of
 from plainly.engine.workspace import Workspace
 from plainly.normalization import model as model_file
 from plainly.normalization.alphabet import unspell
@@ -48,7 +48,7 @@ class Normalizer(Protocol):
     def normalize(
         self,
         workspace: Workspace,
-        sheet: Sheet,
+        buffer: TextBuffer,
         tokens: Tokens,
         wanted: U8,
         editable: U8,
@@ -75,7 +75,7 @@ class LearnedNormalizer:
     def normalize(
         self,
         workspace: Workspace,
-        sheet: Sheet,
+        buffer: TextBuffer,
         tokens: Tokens,
         wanted: U8,
         editable: U8,
@@ -85,7 +85,7 @@ class LearnedNormalizer:
         forest = self.model.correcting if settings.spelling_only else self.model.normalizing
         effort = THOROUGH if settings.spelling_only else QUICK
         task = Task(forest, settings.threshold, settings.strict, effort)
-        page = Page(sheet, tokens, editable, unicode_tables().lower_shift)
+        page = Page(buffer, tokens, editable, unicode_tables().lower_shift)
         kept = workspace.notes((self, effort), _KeptNotes)
         room = 2 * len(editable) + 4 * LONGEST_REPLACEMENT
         norms, text = with_room(norms, room), 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32, I64, U8
 from plainly.engine.kernel import kernel
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import copy_bytes
 from plainly.tokens.scanner import Tokens
@@ -44,25 +44,25 @@ def with_room(norms: Norms, data_bytes: int) -> Norms:
     return norms._replace(data=data, used=norms.used.copy())
 
 
-def render(sheet: Sheet, tokens: Tokens, count: int, norms: Norms) -> Texts:
+def render(buffer: TextBuffer, tokens: Tokens, count: int, norms: Norms) -> Texts:
     """The texts with their replacements, and everything between those as it was."""
-    room = sheet.starts.item(count) + norms.used.item()
+    room = buffer.starts.item(count) + norms.used.item()
     out = Texts(np.empty(room, np.uint8), np.empty(count + 1, np.int64))
-    _render(sheet, tokens, norms, out)
+    _render(buffer, tokens, norms, out)
     return out
 
 
 @kernel
-def _render(sheet: Sheet, tokens: Tokens, norms: Norms, out: Texts) -> None:
+def _render(buffer: TextBuffer, tokens: Tokens, norms: Norms, out: Texts) -> None:
     at = out.offsets[0] = 0
     for text in range(len(out.offsets) - 1):
-        copied = sheet.starts[text]
+        copied = buffer.starts[text]
         for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
             if norms.reasons[token] == KEPT:
                 continue
             if norms.reasons[token] != MERGED:
-                at = copy_bytes(sheet.data, copied, tokens.starts[token], out.data, at)
+                at = copy_bytes(buffer.data, copied, tokens.starts[token], out.data, at)
                 at = copy_bytes(norms.data, norms.starts[token], norms.ends[token], out.data, at)
             copied = tokens.ends[token]
-        at = copy_bytes(sheet.data, copied, sheet.starts[text + 1] - 1, out.data, at)
+        at = copy_bytes(buffer.data, copied, buffer.starts[text + 1] - 1, out.data, at)
         out.offsets[text + 1] = at

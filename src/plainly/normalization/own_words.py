@@ -8,7 +8,7 @@ import numpy as np
 from plainly.engine.arrays import I32, U8
 from plainly.engine.spans import gather
 from plainly.engine.texts import SURROGATES, from_strings
-from plainly.engine.words import ABSENT
+from plainly.engine.word_table import ABSENT
 from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
 from plainly.normalization.norms import MERGED, REPLACED, Norms, with_room

@@ -58,13 +58,13 @@ def class_of(kind: int, first_byte: int) -> int:
     """How the context model knows a token that is not one of its words."""
     if kind == kinds.WORD:
         return UNKNOWN
-    if kind == kinds.NUMBER or kind >= kinds.PHONE:
+    if kinds.kind_is(kind, kinds.NUMERIC):
         return A_NUMBER
     if kind == kinds.MENTION:
         return A_HANDLE
     if kind == kinds.PUNCT and _COMMAS[first_byte]:
         return A_COMMA
-    ends = kind > kinds.SYMBOL or _STOPS[first_byte]
+    ends = not kinds.kind_is(kind, kinds.SIGN) or _STOPS[first_byte]
     return A_STOP if ends else A_SIGN
 
 

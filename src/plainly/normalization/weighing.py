@@ -35,15 +35,15 @@ def weigh(
 ) -> Weighed:
     texts, sizes, firsts = join_tokens(posts)
     tokenizer = tokenizer_for(workspace, texts)
-    tokens = given_tokens(tokenizer.sheet, tokenizer.cut(texts, COMMON), sizes, firsts)
+    tokens = given_tokens(tokenizer.buffer, tokenizer.cut(texts, COMMON), sizes, firsts)
     wanted = np.ones(texts.size, np.uint8)
-    intern_words(workspace, tokenizer.sheet, tokens, texts.size, wanted)
+    intern_words(workspace, tokenizer.buffer, tokens, texts.size, wanted)
 
     most = MOST_CANDIDATES if task.effort == WIDE else USUAL_CANDIDATES
     # These notes serve one call: ids are the workspace's, but only these words get rows.
     notes = empty_notes(workspace.capacity, len(sizes), len(sizes) * most)
     page = Page(
-        tokenizer.sheet, tokens, np.ones(len(sizes), np.uint8), unicode_tables().lower_shift
+        tokenizer.buffer, tokens, np.ones(len(sizes), np.uint8), unicode_tables().lower_shift
     )
     trace = empty_trace(len(sizes) * (most + 1))
     never = task._replace(threshold=2.0)

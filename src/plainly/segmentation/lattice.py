@@ -42,7 +42,7 @@ class Lattice(NamedTuple):
 
     letters: I32
     types: I32
-    offsets: I32  # in the sheet
+    offsets: I32  # in the buffer
     depths: I32  # how many entries of the trie start at a letter
     slots: I32Matrix  # [letter, length - 1]: those entries
     place_scores: I32  # of letter `i`, from `PLACES * (i + 1)` on

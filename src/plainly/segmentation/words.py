@@ -6,9 +6,9 @@ import numpy as np
 
 from plainly.engine.arrays import U8
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.unicode import MARK, UNSPACED, code_point, unicode_tables, width
-from plainly.engine.words import ABSENT
+from plainly.engine.word_table import ABSENT
 from plainly.engine.workspace import Workspace
 from plainly.segmentation.lattice import Lattice, empty_lattice, mark_words
 from plainly.segmentation.model import FOREIGN, OWN, SHARED, Segmenter, Tables, shipped_segmenters
@@ -30,22 +30,22 @@ class _Buffers:
 
 def cut_words(
     workspace: Workspace,
-    sheet: Sheet,
+    buffer: TextBuffer,
     tokens: Tokens,
     count: int,
     language: str | None = None,
     own: Segmenter | None = None,
 ) -> Tokens:
     """`tokens` with their runs cut. The user's `own` segmenter, then that of `language`, lead."""
-    if not _has_runs(sheet.classes, tokens, count):
+    if not _has_runs(buffer.classes, tokens, count):
         return tokens
     buffers, scripts = workspace.buffers(_Buffers), unicode_tables().scripts
     cuts, lattice = buffers.cuts, buffers.lattice
-    cuts[: sheet.starts[count]] = 0
+    cuts[: buffer.starts[count]] = 0
     for segmenter, serves in _in_order(language, own):
-        if not _mark_texts(segmenter.tables, serves, scripts, sheet, tokens, count, lattice, cuts):
+        if not _mark_texts(segmenter.tables, serves, scripts, buffer, tokens, count, lattice, cuts):
             break
-    _split_tokens(sheet.classes, cuts, tokens, count, buffers.tokens)
+    _split_tokens(buffer.classes, cuts, tokens, count, buffers.tokens)
     return buffers.tokens
 
 
@@ -73,15 +73,15 @@ def _has_runs(classes: U8, tokens: Tokens, count: int) -> bool:
 
 
 @inline_kernel
-def _least_served(serves: U8, scripts: U8, sheet: Sheet, text: int) -> int:
+def _least_served(serves: U8, scripts: U8, buffer: TextBuffer, text: int) -> int:
     """SHARED if a text has enough letters of a segmenter's own scripts; FOREIGN if none."""
     own = shared = 0
-    at, end = sheet.starts[text] + 0, sheet.starts[text + 1] - 1
+    at, end = buffer.starts[text] + 0, buffer.starts[text + 1] - 1
     while at < end:
-        if sheet.classes[at] == UNSPACED:
-            served = serves[scripts[code_point(sheet.data, at)]]
+        if buffer.classes[at] == UNSPACED:
+            served = serves[scripts[code_point(buffer.data, at)]]
             own, shared = own + (served == OWN), shared + (served == SHARED)
-        at += width(sheet.data[at])
+        at += width(buffer.data[at])
     return FOREIGN if own == 0 else SHARED if own * _OWN_ONE_IN >= own + shared else OWN
 
 
@@ -90,14 +90,14 @@ def _mark_texts(
     tables: Tables,
     serves: U8,
     scripts: U8,
-    sheet: Sheet,
+    buffer: TextBuffer,
     tokens: Tokens,
     count: int,
     lattice: Lattice,
     cuts: U8,
 ) -> bool:
     """Mark the words of the runs that this segmenter serves. True if letters are left over."""
-    data, classes = sheet.data, sheet.classes
+    data, classes = buffer.data, buffer.classes
     shares = left_over = False
     for script in range(len(serves)):
         shares |= serves[script] == SHARED
@@ -107,7 +107,7 @@ def _mark_texts(
             if not is_run(classes, tokens, token):
                 continue
             if least == FOREIGN:
-                least = _least_served(serves, scripts, sheet, text)
+                least = _least_served(serves, scripts, buffer, text)
                 if least == FOREIGN:
                     left_over = True
                     break

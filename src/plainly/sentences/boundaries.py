@@ -8,7 +8,7 @@ from plainly.engine.arrays import I32, U8, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import load_eight
 from plainly.engine.unicode import CASELESS, DIGIT, LOWER, SPACE, UNSPACED, UPPER, width
-from plainly.engine.words import ABSENT, WordTable, find_word
+from plainly.engine.word_table import ABSENT, WordTable, find_word
 from plainly.sentences import gaps, model, walk
 from plainly.sentences.gaps import (
     FIRST_LETTER,
@@ -75,7 +75,7 @@ def _by_marks(data: U8, classes: U8, start: int, kind: int, kind_before: int, st
             return _BARE
         if kind_before == kinds.MENTION and state[walk.SENTENCE_WORDS] <= 2:  # a post's addressee
             return _GOES_ON
-        if not marked and kind == kind_before and kinds.URL <= kind <= kinds.HASHTAG:
+        if not marked and kind == kind_before and kinds.kind_is(kind, kinds.REFERENCE):
             return _GOES_ON
         # Thai and Korean often go without marks.
         script_lacks_marks = data[start] == _THAI_LEAD and following == UNSPACED
@@ -161,7 +161,7 @@ def _by_words(tables: Model, page: Page, place: int, stop: int, verdict: int, ga
     """Settle a gap by the words around it, or leave it _OPEN and described for the model."""
     token = page.notable[place]
     following, farthest = token + 0, min(stop - 1, token + 3)
-    while following < farthest and kinds.PUNCT <= page.kinds[following] <= kinds.SYMBOL:
+    while following < farthest and kinds.kind_is(page.kinds[following], kinds.SIGN):
         following += 1
     look_up(tables.lexicon, page, following, gap, NEXT)
     if verdict == _BARE and gap[NEXT + model.CAPITAL_STARTS] < _LIKELY_START:

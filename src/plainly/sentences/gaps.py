@@ -28,7 +28,7 @@ _NEXT_LINE, _LINE_SEPARATOR, _PARAGRAPH_SEPARATOR = 0x85, 0x2028, 0x2029
 
 
 class Page(NamedTuple):
-    """A sheet with its tokens, and scratch."""
+    """A buffer with its tokens, and scratch."""
 
     data: U8
     classes: U8

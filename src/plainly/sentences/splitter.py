@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import I32, U8, I32Matrix
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.unicode import unicode_tables
 from plainly.sentences.boundaries import find_starts
 from plainly.sentences.gaps import Page
@@ -21,22 +21,22 @@ _NO_LOG = np.zeros((0, ATTRIBUTES), np.int32)
 class Sentences(NamedTuple):
     """The sentences of text `i` are those from `firsts[i]` up to `firsts[i + 1]`."""
 
-    starts: I32  # in the sheet
+    starts: I32  # in the buffer
     ends: I32
     firsts: I32
 
 
 class Splitter:
-    """Splits the texts on a sheet. The tokens must stay as they are while it is in use."""
+    """Splits the texts on a buffer. The tokens must stay as they are while it is in use."""
 
     def __init__(
-        self, model: Model, conventions: Conventions, sheet: Sheet, tokens: Tokens, count: int
+        self, model: Model, conventions: Conventions, buffer: TextBuffer, tokens: Tokens, count: int
     ) -> None:
         self._model, self._conventions = model, conventions
         self._firsts = tokens.firsts[: count + 1]
         self._page = Page(
-            sheet.data,
-            sheet.classes,
+            buffer.data,
+            buffer.classes,
             tokens.starts,
             tokens.ends,
             tokens.kinds,

@@ -142,7 +142,7 @@ def look_ahead(signs: U8, page: Page, place: int, stop: int, state: I32) -> bool
     while page.notable[place] < limit:
         later, place = page.notable[place] + 0, place + 1
         if page.kinds[later] != kinds.PUNCT:
-            words -= page.kinds[later] > kinds.NUMBER and not marked
+            words -= not kinds.kind_is(page.kinds[later], kinds.LEXICAL) and not marked
             continue
         start, end = page.starts[later], page.ends[later]
         sign = sign_of(signs, page.data, page.classes, start, end, kinds.PUNCT, quoted)

@@ -5,7 +5,7 @@ import numpy as np
 from plainly.engine.arrays import I8, I32
 from plainly.engine.kernel import kernel
 from plainly.engine.unicode import fold_word
-from plainly.engine.words import ABSENT, find_word
+from plainly.engine.word_table import ABSENT, find_word
 from plainly.sentences import gaps, model
 from plainly.sentences.features import FEATURES, slot_of
 from plainly.sentences.gaps import Page, bare_end, bare_start

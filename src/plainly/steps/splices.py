@@ -1,6 +1,6 @@
 """Replaces spans of a column of texts, and remembers where everything came from.
 
-A place is a byte's position on the sheet, where one byte stands between texts. So the end of one
+A place is a byte's position in the buffer, where one byte stands between texts. So the end of one
 text is never the start of the next.
 """
 

@@ -122,5 +122,5 @@ def _links(page: Page, changes: Changes) -> tuple[I64, I64]:
         tokens = tokenizer.cut(texts, COMMON)
         links = np.flatnonzero(tokens.kinds[: tokens.firsts[len(rows)]] == URL)
         owners = np.searchsorted(tokens.firsts[: len(rows) + 1], links, "right") - 1
-        shift = page.starts[rows[owners]] - tokenizer.sheet.starts[owners]
+        shift = page.starts[rows[owners]] - tokenizer.buffer.starts[owners]
         return tokens.starts[links] + shift, tokens.ends[links] + shift

@@ -13,7 +13,7 @@ from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import load_eight, mix, prefetch
 from plainly.engine.texts import Texts
-from plainly.engine.words import WordTable, add_word, hash_bytes
+from plainly.engine.word_table import WordTable, add_word, hash_bytes
 from plainly.subwords.characters import LETTER, SPACE
 from plainly.subwords.splitting import BLANK, GPT2, Scheme
 

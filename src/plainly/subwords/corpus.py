@@ -6,7 +6,7 @@ from typing import Any
 
 from plainly.analysis.shapes import batch_of
 from plainly.engine.texts import Texts
-from plainly.engine.workspace import PIECE_BYTES
+from plainly.engine.workspace import CHUNK_BYTES
 from plainly.errors import NotTextError
 
 _ROWS = 4096
@@ -15,7 +15,7 @@ _ROWS = 4096
 def pieces_of(corpus: Any) -> Iterator[Texts]:
     """A text, or a list, column or stream of them. Missing values come as empty texts."""
     for batch in _batches_of(corpus):
-        for rows in batch.pieces(PIECE_BYTES):
+        for rows in batch.chunks(CHUNK_BYTES):
             yield batch.rows(*rows)
 
 

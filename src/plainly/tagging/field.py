@@ -8,7 +8,7 @@ from plainly.engine.arrays import F32, I32, U8, F32Matrix, I32Matrix, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.unicode import Unicode
-from plainly.engine.words import WordTable
+from plainly.engine.word_table import WordTable
 from plainly.tagging.chain import (
     Chain,
     Transitions,
@@ -34,7 +34,7 @@ from plainly.tagging.notebook import regrown
 from plainly.tagging.roles import ROLES, VACANT, Described
 from plainly.tagging.spelling import MAX_LETTERS, read_letters
 from plainly.tagging.words import KIND, ROW
-from plainly.tokens.kinds import HASHTAG, URL, WORD
+from plainly.tokens.kinds import REFERENCE, WORD, kind_is
 from plainly.tokens.scanner import Tokens
 
 #: So many tokens' weights are asked for before any is added, so that the waits overlap.
@@ -111,7 +111,7 @@ def empty_lattice(tokens: int, labels: int) -> Lattice:
 def own_features(source: Source, token: int, letters: I32, rows: I32) -> int:
     """Write the rows that depend on the token alone, and return their number."""
     facts, spellings = source.described.facts[token], source.spellings
-    if URL <= facts[KIND] <= HASHTAG:
+    if kind_is(facts[KIND], REFERENCE):
         return 0
     start, end = spellings.offsets[facts[ROW]], spellings.offsets[facts[ROW] + 1] - 1
     length, _ = read_letters(source.unicode, spellings.data, start, end, letters)

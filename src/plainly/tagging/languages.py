@@ -6,9 +6,9 @@ from functools import cache, cached_property
 import numpy as np
 
 from plainly.engine.arrays import F32, I32, U8, I32Matrix, U8Matrix
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.unicode import unicode_tables
-from plainly.engine.words import table_of
+from plainly.engine.word_table import table_of
 from plainly.engine.workspace import Workspace
 from plainly.language.identifier import Identifier, shipped_identifier
 from plainly.tagging.field import Source
@@ -121,7 +121,7 @@ class Languages:
     def describe(
         self,
         workspace: Workspace,
-        sheet: Sheet,
+        buffer: TextBuffer,
         tokens: Tokens,
         wanted: U8,
         roles: I32Matrix,
@@ -132,7 +132,7 @@ class Languages:
         """Describe the wanted texts, whose words should have their ids, and fill OPEN `roles`."""
         facts = np.empty((tokens.firsts.item(len(roles)), TOKEN_FACTS), np.int32)
         book = workspace.notes(self, lambda rows: Notebook(rows, self.width, workspace.table.seed))
-        book.find_rows(sheet.data, tokens, wanted, facts)
+        book.find_rows(buffer.data, tokens, wanted, facts)
         note_words(self._model, self._known, book.notes, workspace.buffers(empty_scratch))
         described = Described(facts, roles, np.empty(len(roles), np.int32))
         standings = Standings(np.empty(self.width, np.int32), np.empty(self.width, np.int16))

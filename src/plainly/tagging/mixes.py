@@ -11,7 +11,7 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32, U8, I32Matrix
 from plainly.engine.kernel import kernel
-from plainly.engine.words import ABSENT
+from plainly.engine.word_table import ABSENT
 from plainly.engine.workspace import Workspace
 from plainly.language.feature_table import find_feature, label_of, weight_of
 from plainly.language.model import Model

@@ -14,7 +14,7 @@ from plainly.engine.arrays import I32, U8, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.unicode import Unicode, fold_word, unicode_tables
-from plainly.engine.words import ABSENT, WordTable, add_word, empty_table
+from plainly.engine.word_table import ABSENT, WordTable, add_word, empty_table
 from plainly.tagging.spelling import (
     MARKS,
     MAX_LETTERS,
@@ -92,9 +92,9 @@ def _shape_of_sign(kind: int, first_byte: int) -> int:
     if kind == kinds.PUNCT:
         ends = first_byte in (_FULL_STOP, _QUESTION_MARK, _EXCLAMATION_MARK, _COLON, _QUOTE)
         return STOP if ends else MARKS
-    if kind == kinds.NUMBER or kind >= kinds.PHONE:
+    if kinds.kind_is(kind, kinds.NUMERIC):
         return NUMERAL
-    return TAG if kinds.URL <= kind <= kinds.HASHTAG else PICTURE
+    return TAG if kinds.kind_is(kind, kinds.REFERENCE) else PICTURE
 
 
 @inline_kernel

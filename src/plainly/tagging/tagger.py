@@ -9,7 +9,7 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32, U8
 from plainly.engine.model_file import SHIPPED, open_model
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.workspace import Workspace
 from plainly.tagging.choice import Choice
 from plainly.tagging.field import (
@@ -54,7 +54,7 @@ class Tagger:
     def tag(
         self,
         workspace: Workspace,
-        sheet: Sheet,
+        buffer: TextBuffer,
         tokens: Tokens,
         wanted: U8,
         text_labels: I32,
@@ -69,7 +69,7 @@ class Tagger:
             hurdles[:] = 0
             roles[:] = [self.languages.index.get(code or "", VACANT) for code in model.languages]
         source, book = self.languages.describe(
-            workspace, sheet, tokens, wanted, roles, hurdles, choice.priors, self._field_of
+            workspace, buffer, tokens, wanted, roles, hurdles, choice.priors, self._field_of
         )
         firsts, width = tokens.firsts[: len(roles) + 1], model.stored.weights.shape[1]
         labels = np.zeros(firsts[-1], np.int32)

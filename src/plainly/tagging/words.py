@@ -8,7 +8,7 @@ from plainly.engine.arrays import F32, I32, I64, U8, I32Matrix, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.unicode import Unicode
-from plainly.engine.words import WordTable
+from plainly.engine.word_table import WordTable
 from plainly.language.feature_table import (
     bucket_of,
     find_feature,

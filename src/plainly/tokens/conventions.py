@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import I16, I16Matrix
-from plainly.engine.words import WordTable, table_of
+from plainly.engine.word_table import WordTable, table_of
 from plainly.errors import InputError
 
 _LISTS = (

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from plainly.engine.arrays import I32, I64
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import APOSTROPHE, DIGIT, MARK, UNSPACED
-from plainly.engine.words import ABSENT
+from plainly.engine.word_table import ABSENT
 from plainly.tokens import kinds
 from plainly.tokens.scanner import Tokens
 
@@ -20,27 +20,34 @@ def join_tokens(token_lists: Sequence[Sequence[str]]) -> tuple[Texts, I64, I32]:
     return texts, sizes, np.cumsum([0, *map(len, token_lists)], dtype=np.int32)
 
 
-def given_tokens(sheet: Sheet, scanned: Tokens, sizes: I64, firsts: I32) -> Tokens:
-    """Tokens of these `sizes` in bytes, which stand on the sheet with one space between them.
+def given_tokens(buffer: TextBuffer, scanned: Tokens, sizes: I64, firsts: I32) -> Tokens:
+    """Tokens of these `sizes` in bytes, which stand in the buffer with one space between them.
 
     Each takes its kind from the scanner's token at the same place.
     """
     count = len(firsts) - 1
     texts = np.repeat(np.arange(count), np.diff(firsts))
     before = np.concatenate(([0], np.cumsum(sizes + 1)))
-    starts = sheet.starts[texts] + before[:-1] - before[firsts[texts]]
+    starts = buffer.starts[texts] + before[:-1] - before[firsts[texts]]
     ends = starts + sizes
 
     total = scanned.firsts[count]
     at = np.searchsorted(scanned.ends[:total], starts, side="right")
     found = np.append(scanned.kinds[:total], kinds.SYMBOL)[at]
-    found[np.append(scanned.starts[:total], len(sheet.data))[at] >= ends] = kinds.SYMBOL
+    found[np.append(scanned.starts[:total], len(buffer.data))[at] >= ends] = kinds.SYMBOL
     partial = (np.append(scanned.ends[:total], 0)[at] != ends) | (
         np.append(scanned.starts[:total], 0)[at] != starts
     )
-    unsure = partial & (sizes > 0) & ((found <= kinds.PUNCT) | (found >= kinds.PHONE))
-    first_class = sheet.classes[starts]
-    clitic = (first_class == APOSTROPHE) & (sheet.classes[ends - 1] <= MARK)  # 's, 'll
+    unsure = (
+        partial
+        & (sizes > 0)
+        & (
+            (found == kinds.PUNCT)
+            | (kinds.KIND_TRAITS[found] & (kinds.LEXICAL | kinds.NUMERIC) > 0)
+        )
+    )
+    first_class = buffer.classes[starts]
+    clitic = (first_class == APOSTROPHE) & (buffer.classes[ends - 1] <= MARK)  # 's, 'll
     found[unsure] = np.select(
         [(first_class <= MARK) | (first_class == UNSPACED) | clitic, first_class == DIGIT],
         [kinds.WORD, kinds.NUMBER],

@@ -2,8 +2,8 @@
 
 from plainly.engine.arrays import U8
 from plainly.engine.kernel import kernel
-from plainly.engine.sheet import Sheet
-from plainly.engine.words import ABSENT, WordTable, add_word
+from plainly.engine.text_buffer import TextBuffer
+from plainly.engine.word_table import ABSENT, WordTable, add_word
 from plainly.engine.workspace import Workspace
 from plainly.tokens.kinds import NUMBER
 from plainly.tokens.scanner import Tokens
@@ -13,11 +13,11 @@ LONGEST_WORD_BYTES = 64
 
 
 def intern_words(
-    workspace: Workspace, sheet: Sheet, tokens: Tokens, count: int, wanted: U8
+    workspace: Workspace, buffer: TextBuffer, tokens: Tokens, count: int, wanted: U8
 ) -> None:
     """Fill `tokens.words` for the wanted texts. A full table is replaced by an empty one."""
     was_empty = False
-    while not _intern(workspace.table, sheet.data, tokens, count, wanted):
+    while not _intern(workspace.table, buffer.data, tokens, count, wanted):
         workspace.renew_table(larger=was_empty)
         tokens.words[: tokens.firsts[count]] = ABSENT
         was_empty = True

@@ -12,7 +12,7 @@ from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import load_eight
 from plainly.engine.unicode import DIGIT, MARK, fold_word
-from plainly.engine.words import ABSENT, find_word
+from plainly.engine.word_table import ABSENT, find_word
 from plainly.tokens.conventions import COMMON, Conventions
 
 #: What a rule returns as a token's end when it does not apply. No token ends at 0.

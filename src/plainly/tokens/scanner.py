@@ -1,4 +1,4 @@
-"""Cuts the texts of a sheet into tokens."""
+"""Cuts the texts of a buffer into tokens."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from plainly.engine.unicode import (
     UPPER,
     width,
 )
-from plainly.engine.words import ABSENT
+from plainly.engine.word_table import ABSENT
 from plainly.tokens import kinds
 from plainly.tokens.addresses import ADDRESS_GOES_ON, address_at
 from plainly.tokens.ascii import OPEN
@@ -37,7 +37,7 @@ _CAPITAL_D = ord("D")
 class Tokens(NamedTuple):
     """The tokens of text `i` are those from `firsts[i]` up to `firsts[i + 1]`."""
 
-    starts: I32  # in the sheet
+    starts: I32  # in the buffer
     ends: I32
     kinds: U8
     words: I32  # the id in the word table, or ABSENT

@@ -4,7 +4,7 @@ import numpy as np
 
 from plainly.engine.arrays import I32
 from plainly.engine.masks import holds_any
-from plainly.engine.sheet import empty_sheet, lay_out
+from plainly.engine.text_buffer import empty_buffer, lay_out
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import unicode_tables
 from plainly.engine.workspace import Workspace
@@ -15,13 +15,13 @@ from plainly.tokens.scanner import AS_BEFORE, Tokens, empty_tokens, scan_texts
 
 class Tokenizer:
     def __init__(self, room: int) -> None:
-        self.sheet = empty_sheet(room)
+        self.buffer = empty_buffer(room)
         self._first, self._second = empty_tokens(room), empty_tokens(room)
         self._columns = np.empty(room, np.int32)
         self._unicode = unicode_tables()
         self._scan = Scan(
-            self.sheet.data,
-            self.sheet.classes,
+            self.buffer.data,
+            self.buffer.classes,
             conventions(),
             self._unicode.lower_shift,
             np.zeros(FOLDED_BYTES, np.uint8),
@@ -29,13 +29,13 @@ class Tokenizer:
         )
 
     def cut(self, texts: Texts, column: int, own: Conventions | None = None) -> Tokens:
-        """Lay `texts` out on the sheet and cut them all by one column of the conventions."""
+        """Lay `texts` out in the buffer and cut them all by one column of the conventions."""
         if (wanted := own or conventions()) is not self._scan.conventions:
             self._scan = self._scan._replace(conventions=wanted)
         count = texts.size
-        lay_out(texts, self._unicode.classes, self.sheet)
+        lay_out(texts, self._unicode.classes, self.buffer)
         self._columns[:count] = column
-        scan_texts(self._scan, self.sheet.starts, count, self._columns, self._first, self._first)
+        scan_texts(self._scan, self.buffer.starts, count, self._columns, self._first, self._first)
         return self._first
 
     def cut_again(self, column_of: I32, labels: I32) -> Tokens:
@@ -44,7 +44,7 @@ class Tokenizer:
         if not holds_any(undecided):
             return self._first
         columns = np.where(undecided, column_of[labels], np.int32(AS_BEFORE))
-        scan_texts(self._scan, self.sheet.starts, len(columns), columns, self._first, self._second)
+        scan_texts(self._scan, self.buffer.starts, len(columns), columns, self._first, self._second)
         return self._second
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from plainly.engine.arrays import F32, F32Matrix
 from plainly.engine.model_file import save_model
-from plainly.engine.words import table_of
+from plainly.engine.word_table import table_of
 from plainly.normalization.han_baldwin.bank import REACH, Bank, triple_key
 from plainly.normalization.han_baldwin.evidence import Reader, Token, window_at
 from plainly.normalization.han_baldwin.model import FILE_NAME, KIND, VERSION, Model

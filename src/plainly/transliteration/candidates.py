@@ -7,7 +7,7 @@ import numpy as np
 from plainly.engine.arrays import F32, I32, U8, F32Matrix, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.unicode import copy_bytes
-from plainly.engine.words import ABSENT, WordTable, empty_table, find_word
+from plainly.engine.word_table import ABSENT, WordTable, empty_table, find_word
 from plainly.transliteration.letters import (
     BEAM,
     GRAPHONE_BYTES,

@@ -7,7 +7,7 @@ import numpy as np
 from plainly.engine.arrays import F32, I32, I64, U8, U16, F32Matrix
 from plainly.engine.model_file import ModelFile
 from plainly.engine.texts import from_strings
-from plainly.engine.words import WordTable, table_of
+from plainly.engine.word_table import WordTable, table_of
 from plainly.transliteration.letters import GRAPHONE_BYTES, LETTERS, LetterModel
 
 KIND, VERSION = "transliteration", 1

@@ -6,10 +6,10 @@ import numpy as np
 
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import APOSTROPHE, MARK, copy_bytes
-from plainly.engine.words import WordTable, add_word
+from plainly.engine.word_table import WordTable, add_word
 from plainly.tokens.kinds import WORD
 from plainly.tokens.scanner import Tokens
 from plainly.transliteration.candidates import Candidates
@@ -37,15 +37,15 @@ def empty_runs(room: int) -> Runs:
 
 
 @inline_kernel
-def _fold_run(sheet: Sheet, at: int, end: int, folded: U8) -> tuple[int, int]:
+def _fold_run(buffer: TextBuffer, at: int, end: int, folded: U8) -> tuple[int, int]:
     """Write the run in lower case. Return its length (0 if it is not a to z) and its end.
 
     Apostrophes are left out. A stretched letter is kept twice, or once if it ends the word.
     """
     length, repeats, plain = 0, 0, True
-    while at < end and (sheet.classes[at] <= MARK or sheet.classes[at] == APOSTROPHE):
-        letter = sheet.data[at] | _LOWER_CASE_BIT
-        if sheet.classes[at] != APOSTROPHE:
+    while at < end and (buffer.classes[at] <= MARK or buffer.classes[at] == APOSTROPHE):
+        letter = buffer.data[at] | _LOWER_CASE_BIT
+        if buffer.classes[at] != APOSTROPHE:
             repeats = repeats + 1 if length and letter == folded[length - 1] else 0
             plain = plain and _A <= letter <= _Z and length < MAX_LETTERS
             if plain and repeats < 2:
@@ -57,7 +57,13 @@ def _fold_run(sheet: Sheet, at: int, end: int, folded: U8) -> tuple[int, int]:
 
 @kernel
 def find_runs(
-    sheet: Sheet, tokens: Tokens, count: int, wanted: U8, table: WordTable, folded: U8, runs: Runs
+    buffer: TextBuffer,
+    tokens: Tokens,
+    count: int,
+    wanted: U8,
+    table: WordTable,
+    folded: U8,
+    runs: Runs,
 ) -> int:
     """Fill `runs` from the wanted tokens, and return how many there are."""
     size = 0
@@ -66,7 +72,7 @@ def find_runs(
         for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
             at, end, earlier = tokens.starts[token] + 0, tokens.ends[token] + 0, size
             while wanted[token] and at < end:
-                length, stop = _fold_run(sheet, at, end, folded)
+                length, stop = _fold_run(buffer, at, end, folded)
                 if length:
                     if before == ADJACENT:
                         runs.afters[size - 1] = ADJACENT

@@ -8,7 +8,7 @@ import numpy as np
 
 from plainly.engine.arrays import I32, U8
 from plainly.engine.model_file import SHIPPED, open_model
-from plainly.engine.sheet import Sheet
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.texts import Texts
 from plainly.engine.workspace import Workspace
 from plainly.tokens.scanner import Tokens
@@ -55,7 +55,7 @@ class Transliterator:
         self._word_bytes = np.diff(model.lexicon.words.offsets)
 
     def transliterate(
-        self, workspace: Workspace, sheet: Sheet, tokens: Tokens, count: int, wanted: U8
+        self, workspace: Workspace, buffer: TextBuffer, tokens: Tokens, count: int, wanted: U8
     ) -> Natives:
         """The native spellings of those wanted tokens that have letters from a to z."""
         letters, lexicon, bigrams = self.model
@@ -66,7 +66,7 @@ class Transliterator:
         memory.make_room(most_runs, total_bytes)
         candidates, runs = memory.candidates, empty_runs(most_runs)
         known = candidates.romanized.used.item()
-        size = find_runs(sheet, tokens, count, wanted, candidates.romanized, memory.folded, runs)
+        size = find_runs(buffer, tokens, count, wanted, candidates.romanized, memory.folded, runs)
         find_candidates(letters, lexicon, known, memory.pool, candidates)
 
         chosen, shape = np.empty(size, np.int32), (size, CANDIDATES)
@@ -77,7 +77,7 @@ class Transliterator:
         unlisted = candidates.unlisted_offsets[words + 1] - candidates.unlisted_offsets[words]
         room = total_bytes + int(unlisted.sum() + self._word_bytes[chosen].sum())
         out = Texts(np.empty(room, np.uint8), np.empty(len(changed) + 1, np.int64))
-        write_tokens(sheet.data, tokens, runs, chosen, lexicon.words, candidates, out)
+        write_tokens(buffer.data, tokens, runs, chosen, lexicon.words, candidates, out)
         return Natives(changed, out)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from plainly.engine.arrays import I32, F32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.words import ABSENT, WordTable
+from plainly.engine.word_table import ABSENT, WordTable
 from plainly.normalization.hashed import STEPS, value_of
 from plainly.normalization.lexicon import ID_BITS
 

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 from rapidfuzz.process import cdist
 
 from plainly.engine.arrays import I32
-from plainly.engine.words import words_of
+from plainly.engine.word_table import words_of
 from plainly.normalization.alphabet import unspell
 from plainly.normalization.han_baldwin.phonemes import phonemes
 from plainly.normalization.lexicon import (

@@ -10,7 +10,7 @@ import numpy as np
 from plainly.engine.arrays import F32, I32, F32Matrix
 from plainly.engine.texts import from_string
 from plainly.engine.unicode import unicode_tables
-from plainly.engine.words import ABSENT
+from plainly.engine.word_table import ABSENT
 from plainly.normalization import lexicon
 from plainly.normalization.alphabet import ROW, spell
 from plainly.normalization.guarded_words import is_negation, is_offensive

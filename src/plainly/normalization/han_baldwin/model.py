@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from plainly.engine.arrays import F32
 from plainly.engine.model_file import open_model
-from plainly.engine.words import is_sound
+from plainly.engine.word_table import is_sound
 from plainly.normalization.han_baldwin.bank import Bank
 from plainly.normalization.han_baldwin.evidence import FIT_FEATURES, SCORES
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from plainly.engine.arrays import U8
 from plainly.engine.model_file import SHIPPED
-from plainly.engine.sheet import Sheet
 from plainly.engine.spans import gather
+from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.texts import from_strings
-from plainly.engine.words import words_of
+from plainly.engine.word_table import words_of
 from plainly.engine.workspace import Workspace
 from plainly.normalization.free_words import free_words
 from plainly.normalization.han_baldwin.evidence import Reader, Token, window_at
@@ -44,18 +44,18 @@ class HanBaldwinNormalizer:
     def normalize(
         self,
         workspace: Workspace,
-        sheet: Sheet,
+        buffer: TextBuffer,
         tokens: Tokens,
         wanted: U8,
         editable: U8,
         settings: Settings,
         norms: Norms,
     ) -> Norms:
-        free = free_words(sheet, tokens, len(wanted)) & editable
+        free = free_words(buffer, tokens, len(wanted)) & editable
         edits = []
         for text in np.flatnonzero(wanted).tolist():
             own = slice(*tokens.firsts[text : text + 2].tolist())
-            forms = gather(sheet.data, tokens.starts[own], tokens.ends[own]).to_list()
+            forms = gather(buffer.data, tokens.starts[own], tokens.ends[own]).to_list()
             for at, standard, score in self._edits(forms, tokens.kinds[own].tolist(), free[own]):
                 asked = not settings.spelling_only or is_spelling_error(forms[at], standard)
                 if asked and score >= settings.threshold:

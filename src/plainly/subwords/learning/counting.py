@@ -9,7 +9,7 @@ import numpy as np
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.texts import Texts
-from plainly.engine.words import WordTable, add_word, empty_table
+from plainly.engine.word_table import WordTable, add_word, empty_table
 from plainly.engine.workspace import borrow_workspace
 from plainly.errors import InputError
 from plainly.subwords.splitting import Scheme, empty_draft, split_chunks, splitter_of

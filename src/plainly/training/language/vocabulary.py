@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from plainly.engine.arrays import F64, I32, I64, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.texts import from_strings
-from plainly.engine.workspace import PIECE_BYTES, borrow_workspace
+from plainly.engine.workspace import CHUNK_BYTES, borrow_workspace
 from plainly.language.spelling import MAX_LETTERS, Alphabet, hash_grams, spell
 from plainly.tokens.conventions import COMMON
 from plainly.tokens.kinds import WORD
@@ -68,7 +68,7 @@ def read_words(alphabet: Alphabet, texts: Sequence[str]) -> tuple[Words, I64]:
     column = from_strings(texts)
     parts, owners = [], []
     with borrow_workspace() as workspace:
-        for first, stop in column.pieces(PIECE_BYTES):
+        for first, stop in column.chunks(CHUNK_BYTES):
             piece = column.rows(first, stop)
             tokenizer = tokenizer_for(workspace, piece)
             tokens = tokenizer.cut(piece, COMMON)
@@ -77,7 +77,7 @@ def read_words(alphabet: Alphabet, texts: Sequence[str]) -> tuple[Words, I64]:
             out = Words(
                 letters, np.zeros(room + 1, np.int64), np.empty(room, np.int64), owner.copy()
             )
-            size = _spell_tokens(alphabet, tokenizer.sheet.data, tokens, piece.size, out, owner)
+            size = _spell_tokens(alphabet, tokenizer.buffer.data, tokens, piece.size, out, owner)
             parts.append(out._replace(offsets=out.offsets[: size + 1]).take(np.arange(size)))
             owners.append(owner[:size] + np.int64(first))
     return joined(parts), np.concatenate(owners)

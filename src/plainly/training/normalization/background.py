@@ -10,7 +10,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from plainly.engine.arrays import I32, I64
-from plainly.engine.words import hash_bytes
+from plainly.engine.word_table import hash_bytes
 from plainly.normalization import lexicon as traits
 from plainly.normalization.alphabet import FOREIGN, Alphabet, unspell
 from plainly.normalization.forest import NO_TREES

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from plainly.engine.words import words_of
+from plainly.engine.word_table import words_of
 from plainly.normalization.alphabet import BLANK, Alphabet, unspell
 from plainly.normalization.model import Knowledge
 from plainly.training.normalization.pairs import Example

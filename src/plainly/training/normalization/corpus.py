@@ -9,7 +9,7 @@ import pyarrow as pa
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.spans import gather
 from plainly.engine.texts import from_strings
-from plainly.engine.workspace import PIECE_BYTES, Workspace
+from plainly.engine.workspace import CHUNK_BYTES, Workspace
 from plainly.normalization.alphabet import Alphabet
 from plainly.normalization.contexts import TRIPLE
 from plainly.normalization.hashed import STEPS
@@ -39,12 +39,12 @@ class Corpus(NamedTuple):
 def read_corpus(texts: Sequence[str], language: str, alphabet: Alphabet) -> Corpus:
     column, workspace = from_strings(texts), Workspace()
     words, kinds, lengths = [], [], []
-    for rows in column.pieces(PIECE_BYTES):
+    for rows in column.chunks(CHUNK_BYTES):
         piece = column.rows(*rows)
         tokenizer = tokenizer_for(workspace, piece)
         cut = tokenizer.cut(piece, column_of(language.split("-")[0]))
         total = cut.firsts[piece.size]
-        words.append(gather(tokenizer.sheet.data, cut.starts[:total], cut.ends[:total]).to_arrow())
+        words.append(gather(tokenizer.buffer.data, cut.starts[:total], cut.ends[:total]).to_arrow())
         kinds.append(cut.kinds[:total].copy())
         lengths.append(np.diff(cut.firsts[: piece.size + 1]))
     encoded = pa.chunked_array(words).combine_chunks().dictionary_encode()

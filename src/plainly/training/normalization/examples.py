@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from plainly.engine.words import words_of
+from plainly.engine.word_table import words_of
 from plainly.normalization import lexicon as traits
 from plainly.normalization.alphabet import unspell
 from plainly.normalization.contexts import UNLABELLED, merge_label

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from plainly.engine.words import words_of
+from plainly.engine.word_table import words_of
 from plainly.normalization import lexicon as traits
 from plainly.normalization.alphabet import unspell
 from plainly.normalization.hashed import STEPS

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from plainly.engine.arrays import U8, U8Matrix
-from plainly.engine.words import table_of, words_of
+from plainly.engine.word_table import table_of, words_of
 from plainly.errors import InputError
 from plainly.normalization import lexicon as traits
 from plainly.normalization.lexicon import EVIDENCE, ID_BITS, TRAITS, Lexicon, look_up

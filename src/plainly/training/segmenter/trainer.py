@@ -138,14 +138,14 @@ def _runs(texts: Sequence[Sequence[str]], blank: Tables) -> Iterator[_Run]:
     """The runs that the scanner leaves to a segmenter, read as it will read them."""
     column, lattice = from_strings(["".join(words) for words in texts]), empty_lattice()
     tokenizer = tokenizer_for(Workspace(), column)
-    tokens, sheet = tokenizer.cut(column, COMMON), tokenizer.sheet
+    tokens, buffer = tokenizer.cut(column, COMMON), tokenizer.buffer
     for text, words in enumerate(texts):
         sizes = np.diff(from_strings(words).offsets).tolist()
-        cuts = set(accumulate(sizes, initial=sheet.starts.item(text)))
+        cuts = set(accumulate(sizes, initial=buffer.starts.item(text)))
         for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
             start, end = tokens.starts.item(token), tokens.ends.item(token)
-            while start < end and tokens.kinds[token] == WORD and sheet.classes[start] == UNSPACED:
-                count = read_letters(blank, sheet.data, start, end, lattice)
+            while start < end and tokens.kinds[token] == WORD and buffer.classes[start] == UNSPACED:
+                count = read_letters(blank, buffer.data, start, end, lattice)
                 offsets, lengths = lattice.offsets[:count].tolist(), [0] * count
                 inner = (at for at in range(2, count - 1) if offsets[at] in cuts)
                 for first, following in pairwise([1, *inner, count - 1]):

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from plainly.engine.model_file import save_model
-from plainly.engine.words import words_of
+from plainly.engine.word_table import words_of
 from plainly.sentences.model import KIND, VERSION
 from plainly.tokens.conventions import ABBREVIATION, BINDING, column_of, conventions
 from plainly.training.sentences import variations

@@ -42,8 +42,8 @@ def train_model(passages: Sequence[Passage], lexicon: I32) -> Model:
     blank = Model(sign_table(), lexicon, np.zeros(1 << SLOT_BITS, np.int8))
     texts = from_strings(["".join(passage.sentences) for passage in passages])
     tokenizer = tokenizer_for(Workspace(), texts)
-    tokens, sheet = tokenizer.cut(texts, COMMON), tokenizer.sheet
-    splitter = Splitter(blank, conventions(), sheet, tokens, texts.size)
+    tokens, buffer = tokenizer.cut(texts, COMMON), tokenizer.buffer
+    splitter = Splitter(blank, conventions(), buffer, tokens, texts.size)
     columns = np.array([column_of(passage.language) for passage in passages], np.int32)
     gaps = np.zeros((splitter.split(columns), ATTRIBUTES), np.int32)
     splitter.split(columns, gaps)
@@ -51,7 +51,7 @@ def train_model(passages: Sequence[Passage], lexicon: I32) -> Model:
 
     true_starts = [
         start
-        for passage, first in zip(passages, sheet.starts.tolist(), strict=False)
+        for passage, first in zip(passages, buffer.starts.tolist(), strict=False)
         for start in accumulate((len(s.encode()) for s in passage.sentences), initial=first)
     ]
     token = gaps[:, model.TOKEN]

@@ -48,10 +48,10 @@ def describe(
     token_lists: Sequence[Sequence[str]], roles: I32Matrix, english_hurdles: F32 | None = None
 ) -> Source:
     """The tokens as the tagger sees them, all in one piece. OPEN `roles` are filled."""
-    workspace, sheet, tokens = lay_out_tokens(token_lists)
+    workspace, buffer, tokens = lay_out_tokens(token_lists)
     languages, wanted = shipped_languages(), np.ones(len(roles), np.uint8)
-    intern_words(workspace, sheet, tokens, len(roles), wanted)
+    intern_words(workspace, buffer, tokens, len(roles), wanted)
     hurdles = np.zeros(len(roles), np.float32) if english_hurdles is None else english_hurdles
     priors = open_priors(languages)
     fields = np.zeros((len(languages.codes),) * 2, np.uint8)
-    return languages.describe(workspace, sheet, tokens, wanted, roles, hurdles, priors, fields)[0]
+    return languages.describe(workspace, buffer, tokens, wanted, roles, hurdles, priors, fields)[0]

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from plainly.engine.words import table_of, words_of
+from plainly.engine.word_table import table_of, words_of
 from plainly.training.transliteration.corpus import Pair
 from plainly.transliteration.candidates import empty_candidates, empty_pool, find_candidates
 from plainly.transliteration.model import UNLISTED, Model

@@ -17,7 +17,7 @@ PADDING = 16
 END_BYTE = 0xFF  # never occurs in UTF-8
 
 
-class Sheet(NamedTuple):
+class TextBuffer(NamedTuple):
     """Text `i` is `data[starts[i]:starts[i + 1] - 1]`."""
 
     data: U8
@@ -25,21 +25,23 @@ class Sheet(NamedTuple):
     starts: I32
 
 
-def empty_sheet(size: int) -> Sheet:
+def empty_buffer(size: int) -> TextBuffer:
     """Room for texts whose bytes and number add up to `size`."""
     room = size + 1 + PADDING
-    return Sheet(np.empty(room, np.uint8), np.empty(room, np.uint8), np.empty(size + 1, np.int32))
+    return TextBuffer(
+        np.empty(room, np.uint8), np.empty(room, np.uint8), np.empty(size + 1, np.int32)
+    )
 
 
 @kernel
-def lay_out(texts: Texts, class_of: U8, sheet: Sheet) -> None:
-    source, data, classes = texts.data, sheet.data, sheet.classes
+def lay_out(texts: Texts, class_of: U8, buffer: TextBuffer) -> None:
+    source, data, classes = texts.data, buffer.data, buffer.classes
     count = len(texts.offsets) - 1
     at = 0
     for text in range(count):
         data[at], classes[at] = END_BYTE, END
         at += 1
-        sheet.starts[text] = at
+        buffer.starts[text] = at
         read, stop = texts.offsets[text], texts.offsets[text + 1]
         while read < stop:
             lead = source[read]
@@ -53,6 +55,6 @@ def lay_out(texts: Texts, class_of: U8, sheet: Sheet) -> None:
                 data[at], classes[at] = source[read], found
                 at += 1
                 read += 1
-    sheet.starts[count] = at + 1
+    buffer.starts[count] = at + 1
     for padding in range(at, at + 1 + PADDING):
         data[padding], classes[padding] = END_BYTE, END

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plainly.engine.words import (
+from plainly.engine.word_table import (
     ABSENT,
     add_word,
     empty_table,
