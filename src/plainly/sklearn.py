@@ -9,8 +9,8 @@ import plainly
 from plainly.analysis.pipeline import Pipeline
 from plainly.errors import InputError, NotTextError
 from plainly.extras import needs_extra
-from plainly.forms.traits import lower_case_of
 from plainly.tokens.kinds import KIND_NAMES
+from plainly.traits import lower_case_of
 
 with needs_extra("sklearn"):
     from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin

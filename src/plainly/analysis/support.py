@@ -6,16 +6,16 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from plainly.forms.lemmas import shipped_lemma_model
 from plainly.forms.stop_words import stop_languages
-from plainly.forms.traits import data_file
 from plainly.normalization.normalizer import shipped_normalizer
 from plainly.segmentation.model import SHIPPED_LANGUAGES
 from plainly.tokens.conventions import COMMON, column_of
+from plainly.traits import language_info
 from plainly.transliteration.transliterator import LANGUAGES
 
 
 def _has_dictionary(label: str) -> bool:
     """Without loading it, which takes a second."""
-    return data_file("languages")["dictionaries"].get(label, label) in SUPPORTED_LANGUAGES
+    return language_info(label).simplemma in SUPPORTED_LANGUAGES
 
 
 #: Each asks the stage itself, so that the answer follows the models that are installed.
@@ -26,7 +26,7 @@ _FEATURES: dict[str, Callable[[str], object]] = {
     "normalization": lambda label: label != "sr" and shipped_normalizer(label),
     "transliteration": lambda label: label in (f"{code}-Latn" for code in LANGUAGES),
     "lemmas": lambda label: shipped_lemma_model(label) or _has_dictionary(label),
-    "Snowball stems": lambda label: label in data_file("languages")["stemmers"],
+    "Snowball stems": lambda label: language_info(label).stemmer,
     "stop words": lambda label: label in stop_languages(),
 }
 

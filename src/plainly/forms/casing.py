@@ -13,10 +13,10 @@ from plainly.engine.arrays import I32, I64
 from plainly.engine.texts import Texts, from_strings
 from plainly.forms.contractions import english_facts
 from plainly.forms.stop_words import stop_words
-from plainly.forms.traits import has_trait, lower_case_of
 from plainly.forms.vocabulary import NO_WORD, Batch, Run, Vocabulary
 from plainly.forms.words import ITSELF, pick, replaced, take
 from plainly.tokens.kinds import NUMBER, PHONE, WORD
+from plainly.traits import has_trait, lower_case_of
 
 Mask = NDArray[np.bool_]
 _UNLISTED = -1

@@ -7,6 +7,7 @@ from typing import Any
 
 from plainly.forms.front_coded import FrontCoded
 from plainly.forms.traits import data_file
+from plainly.traits import language_info
 
 _LOADING = threading.Lock()
 
@@ -17,7 +18,7 @@ class Dictionary:
         from simplemma.strategies.dictionaries.dictionary_factory import DATA_FOLDER
 
         self.entries = FrontCoded(DATA_FOLDER / f"{code}.plzma")
-        self.second_lemmas: dict[str, str] = data_file("languages")["second_lemmas"].get(code, {})
+        self.second_lemmas: dict[str, str] = data_file("second_lemmas").get(code, {})
         self.code = code
         self._strategy: Any = DefaultStrategy(dictionary_factory=self)
 
@@ -34,7 +35,7 @@ class Dictionary:
 
 def dictionary_of(language: str) -> Dictionary | None:
     with _LOADING:
-        return _load(data_file("languages")["dictionaries"].get(language, language))
+        return _load(language_info(language).simplemma)
 
 
 @cache

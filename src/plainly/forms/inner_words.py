@@ -16,9 +16,10 @@ from plainly.forms.contractions import (
     words_in,
     words_of,
 )
-from plainly.forms.traits import data_file, has_trait
+from plainly.forms.traits import data_file
 from plainly.forms.vocabulary import NO_WORD, Batch, Nested, Run, Vocabulary
 from plainly.forms.words import offsets_of
+from plainly.traits import has_trait
 
 
 class InnerWords(NamedTuple):

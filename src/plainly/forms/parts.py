@@ -13,9 +13,10 @@ from plainly.forms.contractions import bare_contractions, cased_like, words_of
 from plainly.forms.hashtags import shipped_segmenter, split_hashtags
 from plainly.forms.inner_words import settled_ids
 from plainly.forms.lemmas import lemmas_of
-from plainly.forms.traits import data_file, has_trait, meets_english
+from plainly.forms.traits import data_file, meets_english
 from plainly.forms.vocabulary import NO_WORD, Batch, Run, Vocabulary
 from plainly.forms.words import sparse, take
+from plainly.traits import has_trait
 
 
 class _Parts(NamedTuple):

@@ -11,9 +11,9 @@ import Stemmer
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.texts import Texts, from_strings
 from plainly.errors import InputError
-from plainly.forms.traits import data_file
 from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary
 from plainly.forms.words import ITSELF, pick
+from plainly.traits import language_info
 
 KIND, VERSION = "suffixes", 1
 STEMMERS = ("snowball", "porter")
@@ -86,7 +86,7 @@ def _stem_words(stem: Callable[[str], str], form: str) -> str | None:
 def _function(language: str, stemmer: str | Suffixes) -> Callable[[str], str]:
     if isinstance(stemmer, Suffixes):
         return stemmer.stem
-    if algorithm := data_file("languages")["stemmers"].get(language):
+    if algorithm := language_info(language).stemmer:
         if (algorithm, stemmer) == ("english", "porter"):
             algorithm = "porter"
         # A stemmer is not safe under threads, and costs little to make.

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from plainly.forms.clitics import bare_pronoun
 from plainly.forms.contractions import POSSESSIVE, bare_contractions, english_facts, words_of
-from plainly.forms.traits import data_file, has_trait
+from plainly.forms.traits import data_file
 from plainly.forms.vocabulary import Run, Vocabulary
 from plainly.tokens.kinds import NUMBER, WORD
+from plainly.traits import has_trait
 
 _LONGEST_ACRONYM = 4
 

@@ -22,9 +22,9 @@ from plainly.engine.spans import copy_word, gather
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.word_table import WordTable, add_word, empty_table, hash_bytes
 from plainly.engine.workspace import TABLE_WORDS, borrow_workspace
-from plainly.forms.traits import has_trait, lower_case_of
 from plainly.forms.words import Words
 from plainly.tokens.kinds import HASHTAG, SYMBOL
+from plainly.traits import Trait, has_trait, lower_case_of
 
 #: The id of the empty form, and of tokens that have no forms: links, emoji, very long runs.
 NO_WORD = 0
@@ -169,7 +169,7 @@ class Run:
         word = self.ids.item(token)
         return self.words.form(token) if word == NO_WORD else self.vocabulary.written[word]
 
-    def has_trait(self, trait: str) -> NDArray[np.bool_]:
+    def has_trait(self, trait: Trait) -> NDArray[np.bool_]:
         """Per token: whether its language has it."""
         found = np.array([has_trait(language, trait) for language in self.vocabulary.languages])
         return found.take(self.codes)

@@ -11,6 +11,7 @@ import numpy as np
 from plainly.engine.arrays import I16, I16Matrix
 from plainly.engine.word_table import WordTable, table_of
 from plainly.errors import InputError
+from plainly.traits import Trait, has_trait, languages_with
 
 _LISTS = (
     "abbreviations", "titles", "before_numbers", "elisions", "enclitics", "prefixes", "suffixes",
@@ -26,11 +27,11 @@ _FLAGS = {name: 1 << bit for bit, name in enumerate(_LISTS)} | {
 }
 _LONGEST_ABBREVIATION_BYTES = 32
 
-_TRAITS = (
-    "splits_hyphens", "splits_ranges", "ordinal_dot", "capital_nouns", "joins_percent",
+_TRAITS: tuple[Trait, ...] = (
+    "splits_hyphens", "joins_ranges", "ordinal_dot", "capital_nouns", "joins_percent",
     "spaced_thousands", "colon_endings", "open_compounds", "chained_hashtags",
 )  # fmt: skip
-SPLITS_HYPHENS, SPLITS_RANGES, ORDINAL_DOT, CAPITAL_NOUNS = (1 << n for n in range(4))
+SPLITS_HYPHENS, JOINS_RANGES, ORDINAL_DOT, CAPITAL_NOUNS = (1 << n for n in range(4))
 JOINS_PERCENT, SPACED_THOUSANDS, COLON_ENDINGS, OPEN_COMPOUNDS = (1 << n for n in range(4, 8))
 CHAINED_HASHTAGS = 1 << 8
 
@@ -44,27 +45,36 @@ class Conventions(NamedTuple):
     traits: I16  # [language]
 
 
+def _columns(sections: Iterable[str]) -> tuple[list[tuple[str, int]], dict[str, int]]:
+    """Each column's section and trait bits, and each language's column. Equal ones share it."""
+    section_of = {code: codes for codes in sections for code in codes.split("_")}
+    layouts, columns = {("common", 0): COMMON}, {}
+    for code in [*section_of, *(code for trait in _TRAITS for code in languages_with(trait))]:
+        bits = sum(has_trait(code, trait) << bit for bit, trait in enumerate(_TRAITS))
+        if not bits & ORDINAL_DOT:  # to the scanner, capital nouns matter only after an ordinal
+            bits &= ~CAPITAL_NOUNS
+        columns[code] = layouts.setdefault((section_of.get(code, "common"), bits), len(layouts))
+    return list(layouts), columns
+
+
 @lru_cache(maxsize=16)
 def _load(abbreviations: tuple[str, ...]) -> tuple[Conventions, dict[str, int]]:
     sections = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     sections["common"]["leading"] += " ".join(("", *abbreviations))
-    columns = {code: column for column, codes in enumerate(sections) for code in codes.split("_")}
+    layouts, columns = _columns(sections)
     rows: dict[str, int] = {}
     entries = [
         (rows.setdefault(word, len(rows)), column, flags)
-        for column, section in enumerate(sections.values())
+        for column, (section, _) in enumerate(layouts)
         for name, flags in _FLAGS.items()
-        for word in section.get(name, "").split()
+        for word in sections[section].get(name, "").split()
     ]
-    lists = np.zeros((len(rows), len(sections) + 1), np.int16)
+    lists = np.zeros((len(rows), len(layouts) + 1), np.int16)
     row, column, flag = np.array(entries).T
     np.bitwise_or.at(lists, (row, column), flag.astype(np.int16))
     lists |= lists[:, [COMMON]]
     lists[:, -1] = np.bitwise_or.reduce(lists, axis=1)
-    traits = [
-        sum(1 << _TRAITS.index(trait) for trait in section.get("traits", []))
-        for section in sections.values()
-    ]
+    traits = [bits for _, bits in layouts]
     return Conventions(table_of(list(rows)), lists, np.array(traits, np.int16)), columns
 
 

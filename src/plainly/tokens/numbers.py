@@ -20,11 +20,11 @@ from plainly.tokens.ascii import (
 from plainly.tokens.conventions import (
     CAPITAL_NOUNS,
     JOINS_PERCENT,
+    JOINS_RANGES,
     MONTH,
     NUMBER_ENDING,
     ORDINAL_DOT,
     SPACED_THOUSANDS,
-    SPLITS_RANGES,
     UNIT,
 )
 from plainly.tokens.scan import NO_MATCH, Scan, digits_end, has_trait, letters_end, listed, run_end
@@ -231,7 +231,7 @@ def number_at(scan: Scan, start: int) -> tuple[int, int]:
     if end:
         return end, kind
     end = number_end(scan, start)
-    while data[end] == DASH and classes[end + 1] == DIGIT and not has_trait(scan, SPLITS_RANGES):
+    while data[end] == DASH and classes[end + 1] == DIGIT and has_trait(scan, JOINS_RANGES):
         end = number_end(scan, end + 1)
     if classes[end] <= MARK:
         suffix_end = run_end(classes, end)

@@ -21,7 +21,7 @@ from plainly.forms.lemma_model import (
     Rules,
     Stored,
 )
-from plainly.forms.traits import has_trait
+from plainly.traits import has_trait
 
 _TAG_OF = {tag: number for number, tag in enumerate(TAGS.split())}
 #: What speaks for a candidate. The bits above these hold the treebank's evidence.

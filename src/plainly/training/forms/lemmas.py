@@ -14,12 +14,12 @@ from plainly.forms import lemma_model
 from plainly.forms.dictionary import dictionary_of
 from plainly.forms.lemma_model import FEATURES, Stored
 from plainly.forms.lemmas import candidates_of
-from plainly.forms.traits import has_trait, lower_case_of
 from plainly.forms.vocabulary import Run, Vocabulary
 from plainly.forms.words import ranges, take, words_from
 from plainly.training.forms.choices import fit_choices
 from plainly.training.forms.lemma_lexicon import Evidence, Example, build_lexicon
 from plainly.training.treebanks import Sentence, Word, read_treebank
+from plainly.traits import has_trait, lower_case_of
 
 #: How many frequent words each model lists. English also lists its whole dictionary.
 FREQUENT = {"en": 40_000, **dict.fromkeys(["de", "es", "fr", "it", "pt", "ru"], 40_000)}

@@ -12,9 +12,10 @@ import wordfreq
 from plainly.engine.model_file import save_model
 from plainly.forms import clitics, stems
 from plainly.forms.dictionary import dictionary_of
-from plainly.forms.traits import data_file, has_trait
+from plainly.forms.traits import data_file
 from plainly.training.forms.english import NoTables
 from plainly.training.treebanks import read_treebank
+from plainly.traits import has_trait, language_info
 
 _LEAST_WORDS, _MOST_WORDS = 2_000, 20_000
 _LEAST_VERB_FORMS = 12
@@ -27,7 +28,7 @@ def build_suffixes(data: Path, models: Path) -> None:
     facts = {}
     for path in sorted((data / "langid/train").glob("*.tsv.xz")):
         language = path.name.removesuffix(".tsv.xz")
-        if language in data_file("languages")["stemmers"] or has_trait(language, "no_suffixes"):
+        if language_info(language).stemmer or has_trait(language, "no_suffixes"):
             continue
         words = _frequent_words(data, language)
         if len(words) >= _LEAST_WORDS:
