@@ -119,7 +119,7 @@ def _find_rows(
     for text in range(len(wanted)):
         for token in range(tokens.firsts[text], tokens.firsts[text + 1] if wanted[text] else 0):
             prefetch(shortcuts, tokens.words[min(token + _AHEAD, len(out) - 1)])
-            word, kind = tokens.words[token], tokens.kinds[token] + 0
+            word, kind = tokens.words[token], kinds.MODEL_KINDS[tokens.kinds[token]] + 0
             found = shortcuts[word] + 0 if word != ABSENT else 0
             if found == 0 or found & nibble != kind:
                 start, end = tokens.starts[token], tokens.ends[token]
