@@ -9,8 +9,8 @@ from pathlib import Path
 import plainly
 from benchmarks.common import first_pass, print_table, read_lines, seconds
 from plainly.tagging.model import NOT_LANGUAGES
+from plainly.training.corpora import LabelledPost, read_labelled_posts
 from plainly.training.tagging.custom import train_tagger
-from plainly.training.tagging.posts import Post, read_posts
 from plainly.training.tagging.scoring import label_scores, score_tagger, weighted_f1
 
 CORPORA = {
@@ -39,7 +39,7 @@ def run(data):
 def shipped(data):
     pipeline, rows = plainly.Pipeline(), []
     for corpus, languages in CORPORA.items():
-        posts = read_posts(data / f"{corpus}.dev.tsv.xz")
+        posts = read_labelled_posts(data / f"{corpus}.dev.tsv.xz")
         free, given = (score_tagger(pipeline, posts, codes) for codes in (None, languages.split()))
         name = given["name"]
         names = 100 * name.f1 if name.tokens else "none"
@@ -63,7 +63,7 @@ def short_switches(data):
             for label, sizes in ((short, (2, 4)), (long, (4, 9)))
         ]
         chance.shuffle(parts)
-        return Post(*map(list, zip(*parts[0], *parts[1], strict=True)))
+        return LabelledPost(*map(list, zip(*parts[0], *parts[1], strict=True)))
 
     rows = []
     for pair in map(str.split, SWITCHES):
@@ -97,7 +97,9 @@ def one_language(data):
 def trained(data, folder):
     accuracy, speed = [], []
     for corpus in TRAINED:
-        train, dev = (read_posts(data / f"{corpus}.{part}.tsv.xz") for part in ("train", "dev"))
+        train, dev = (
+            read_labelled_posts(data / f"{corpus}.{part}.tsv.xz") for part in ("train", "dev")
+        )
         start = time.process_time()
         train_tagger(train, folder / "own.model")
         took = time.process_time() - start

@@ -11,9 +11,9 @@ import plainly
 from plainly.engine.model_file import save_model
 from plainly.tagging.model import KIND, VERSION
 from plainly.tagging.tagger import load_tagger
+from plainly.training.corpora import LabelledPost, read_labelled_posts
 from plainly.training.tagging.custom import train_tagger
 from plainly.training.tagging.names import Uses, classes_of, count_uses
-from plainly.training.tagging.posts import Post, read_posts
 from plainly.training.tagging.scoring import label_scores, weighted_f1
 
 SPANISH = "tengo quiero mañana casa porque siempre comer amigo noche trabajo"
@@ -24,7 +24,7 @@ def mixed_posts():
     chance = random.Random(0)
     words = [(word, "lang1") for word in SPANISH.split()] + [(w, "lang2") for w in ENGLISH.split()]
     posts = ([*chance.choices(words, k=6), ("!", "sign")] for _ in range(80))
-    return [Post(*map(list, zip(*post, strict=True))) for post in posts]
+    return [LabelledPost(*map(list, zip(*post, strict=True))) for post in posts]
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +45,7 @@ def test_labels_need_not_be_languages(tmp_path):
     posts = []
     for word in chance.choices(ENGLISH.split(), k=150):
         marker, label = chance.choice([("the", "NOUN"), ("to", "VERB")])
-        posts.append(Post([marker, word], ["MARK", label]))
+        posts.append(LabelledPost([marker, word], ["MARK", label]))
     train_tagger(posts, tmp_path / "pos.model")
     tags = plainly.Pipeline(tagger=tmp_path / "pos.model").tag(["the jump", "to jump"])
     assert tags == [["MARK", "NOUN"], ["MARK", "VERB"]]
@@ -54,7 +54,9 @@ def test_labels_need_not_be_languages(tmp_path):
 def test_more_labels_than_one_register_holds(tmp_path):
     chance, words = random.Random(0), f"{SPANISH} {ENGLISH}".split()
     drawn = (chance.choices(words, k=5) for _ in range(200))
-    train_tagger([Post(post, list(map(str.upper, post))) for post in drawn], tmp_path / "model")
+    train_tagger(
+        [LabelledPost(post, list(map(str.upper, post))) for post in drawn], tmp_path / "model"
+    )
     doc = plainly.Pipeline(tagger=tmp_path / "model").analyze(" ".join(words))
     assert [token.lang for token in doc.tokens] == list(map(str.upper, words))
     assert all(0.5 < token.confidence <= 1 for token in doc.tokens)
@@ -91,12 +93,12 @@ def test_the_commands(tmp_path):
 def test_a_bad_corpus_is_named(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(plainly.InputError, match=cause):
-        read_posts(tmp_path / name)
+        read_labelled_posts(tmp_path / name)
 
 
 def test_one_label_is_too_few(tmp_path):
     with pytest.raises(plainly.InputError, match="from 2 to 128 labels, not 1"):
-        train_tagger([Post(["a"], ["en"])], tmp_path / "model")
+        train_tagger([LabelledPost(["a"], ["en"])], tmp_path / "model")
 
 
 def test_a_model_whose_rows_leave_the_table_is_refused(model, tmp_path):

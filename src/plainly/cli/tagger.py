@@ -24,10 +24,10 @@ def train_tagger(
       plainly train tagger corpus.tsv -o my.model
       plainly analyze "kal meeting hai" --tagger my.model
     """
+    from plainly.training.corpora import read_labelled_posts
     from plainly.training.tagging import custom
-    from plainly.training.tagging.posts import read_posts
 
-    posts = [post for path in corpora for post in read_posts(path)]
+    posts = [post for path in corpora for post in read_labelled_posts(path)]
     if output.exists() and any(map(output.samefile, corpora)):
         raise InputError(f"{output} is one of the corpora: write the model to another file")
     model = custom.train_tagger(posts, output, epochs)
@@ -52,10 +52,10 @@ def evaluate_tagger(
       plainly evaluate tagger test.tsv --languages hi,en
     """
     from plainly.analysis.pipeline import Pipeline
-    from plainly.training.tagging.posts import read_posts
+    from plainly.training.corpora import read_labelled_posts
     from plainly.training.tagging.scoring import score_tagger, weighted_f1
 
-    posts = [post for path in corpora for post in read_posts(path)]
+    posts = [post for path in corpora for post in read_labelled_posts(path)]
     codes = languages and ",".join(languages).replace(",", " ").split()
     scores = score_tagger(Pipeline(tagger=model), posts, codes)
     width = max(len("label"), *map(len, scores))

@@ -17,6 +17,7 @@ F64: TypeAlias = NDArray[np.float64]
 
 # The annotation's argument is the number of dimensions.
 U8Matrix: TypeAlias = Annotated[U8, 2]
+I8Matrix: TypeAlias = Annotated[I8, 2]
 I16Matrix: TypeAlias = Annotated[I16, 2]
 I32Matrix: TypeAlias = Annotated[I32, 2]
 F32Matrix: TypeAlias = Annotated[F32, 2]

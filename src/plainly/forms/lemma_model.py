@@ -16,7 +16,8 @@ from plainly.engine.machine import mix, prefetch
 from plainly.engine.model_file import open_model
 from plainly.engine.spans import copy_word
 from plainly.engine.texts import Texts, from_strings
-from plainly.engine.unicode import LOWER, UPPER, code_point, width
+from plainly.engine.unicode import UPPER
+from plainly.engine.word_shape import word_shape
 from plainly.engine.word_table import ABSENT, WordTable, find_word, hash_bytes
 from plainly.forms.vocabulary import NO_WORD, table_from
 from plainly.forms.words import offsets_of
@@ -150,15 +151,10 @@ def load_lemma_model(path: Path) -> LemmaModel:
 
 @inline_kernel
 def _shape(classes: U8, data: U8, start: int, end: int) -> int:
-    if start == end or classes[code_point(data, start)] != UPPER:
+    shape = word_shape(classes, data, start, end)
+    if shape.first != UPPER:
         return LOWER_CASE
-    at = start + width(data[start])
-    shape = ALL_CAPITALS if at < end else CAPITALIZED
-    while at < end:
-        if classes[code_point(data, at)] == LOWER:
-            return CAPITALIZED
-        at += width(data[at])
-    return shape
+    return CAPITALIZED if shape.lower or shape.length == 1 else ALL_CAPITALS
 
 
 @kernel

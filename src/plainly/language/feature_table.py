@@ -10,7 +10,7 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32
 from plainly.engine.kernel import inline_kernel
-from plainly.language.lanes import LANES, count_at_most
+from plainly.engine.simd import BLOCK, count_at_most
 
 LEVELS = 256
 MAX_LABELS = 384
@@ -25,14 +25,14 @@ class FeatureTable(NamedTuple):
     """Bucket `i` is `entries[buckets[i]:buckets[i + 1]]`, by fingerprint and then best first."""
 
     buckets: I32
-    entries: I32  # padded to `LANES`, if there are fewer
+    entries: I32  # padded to `BLOCK`, if there are fewer
     weights: F32
 
 
 def is_sound(table: FeatureTable, labels: int, *, rows: bool) -> bool:
     """Whether kernels can search a stored table, and use its labels, inside their arrays."""
     buckets = table.buckets
-    if len(buckets) < 2 or buckets[0] != 0 or max(buckets[-1], LANES) != len(table.entries):
+    if len(buckets) < 2 or buckets[0] != 0 or max(buckets[-1], BLOCK) != len(table.entries):
         return False
     for start in range(0, len(table.entries), 1 << 16):  # in blocks that stay in the cache
         payloads = table.entries[start : start + (1 << 16)] & PAYLOAD
@@ -64,11 +64,11 @@ def find_feature(table: FeatureTable, code: int) -> tuple[int, int]:
     first = stop = at = table.buckets[bucket] + 0
     end = table.buckets[bucket + 1]
     while True:
-        block = min(at, len(entries) - LANES)
-        lanes = ((1 << min(end - at, LANES)) - 1) << (at - block)
-        first += count_at_most(entries, block, lanes * (lowest > -(1 << 31)), lowest - 1)
-        stop += count_at_most(entries, block, lanes, lowest | PAYLOAD)
-        at += LANES
+        block = min(at, len(entries) - BLOCK)
+        mask = ((1 << min(end - at, BLOCK)) - 1) << (at - block)
+        first += count_at_most(entries, block, mask * (lowest > -(1 << 31)), lowest - 1)
+        stop += count_at_most(entries, block, mask, lowest | PAYLOAD)
+        at += BLOCK
         if at >= end or stop < at:
             return first, stop
 

@@ -1,42 +1,9 @@
 """Work on many items at once, where a plain loop would branch on each."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import config, types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from plainly.engine.arrays import F32
 from plainly.engine.kernel import inline_kernel, kernel
-
-LANES = 16
-_INT, _WORD, _MASK = ir.IntType(32), ir.IntType(64), ir.IntType(LANES)
-_INTS = ir.VectorType(_INT, LANES)
-
-
-def _count_at_most(_typing: Any, items: Any, _at: Any, _lanes: Any, _limit: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        array, at, lanes, limit = arguments
-        array = context.make_array(items)(context, builder, array)
-        if config.BOUNDSCHECK:
-            for index in (at, builder.add(at, _WORD(LANES - 1))):
-                cgutils.do_boundscheck(context, builder, index, array.nitems)
-        address = builder.bitcast(builder.gep(array.data, [at]), _INTS.as_pointer())
-        limits = builder.insert_element(_INTS(None), builder.trunc(limit, _INT), _INT(0))
-        limits = builder.shuffle_vector(limits, limits, _INTS(None))
-        found = builder.icmp_signed("<=", builder.load(address, align=4), limits)
-        chosen = builder.and_(builder.bitcast(found, _MASK), builder.trunc(lanes, _MASK))
-        return builder.zext(builder.ctpop(chosen), _WORD)
-
-    return types.int64(items, types.int64, types.int64, types.int64), generate
-
-
-#: `count_at_most(items, at, lanes, limit)`: how many of the `LANES` 32-bit items from `at` are at
-#: most `limit`, among those whose bit is set in `lanes`. All must be in bounds.
-count_at_most: Callable[[Any, int, int, int], int] = intrinsic(_count_at_most)
 
 
 @kernel

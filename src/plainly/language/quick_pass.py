@@ -10,8 +10,9 @@ import numpy as np
 from plainly.engine.arrays import F32, I32, I64, U8
 from plainly.engine.kernel import inline_kernel
 from plainly.engine.machine import prefetch
+from plainly.engine.simd import BLOCK
 from plainly.language.feature_table import bucket_of, find_feature, label_of, weight_of
-from plainly.language.lanes import LANES, padded
+from plainly.language.lanes import padded
 from plainly.language.model import (
     FIRST_LABEL,
     READY_ROW_BITS,
@@ -95,7 +96,7 @@ def prefetch_scores(model: Model, ready: Ready, pending: Pending, text: int) -> 
     for word in range(pending.firsts[text], pending.firsts[text + 1]):
         first = table.buckets[bucket_of(pending.codes[word], len(table.buckets) - 1)]
         prefetch(table.entries, first)
-        prefetch(table.entries, first + LANES - 1)
+        prefetch(table.entries, first + BLOCK - 1)
     for word in range(ready.firsts[text], ready.firsts[text + 1]):
         for line in (0, 64, 128, 191):
             prefetch(model.ready_rows[ready.rows[word]], line)

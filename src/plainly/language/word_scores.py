@@ -7,6 +7,7 @@ import numpy as np
 from plainly.engine.arrays import F32, I32, I64, U8, F32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import prefetch
+from plainly.engine.simd import BLOCK
 from plainly.engine.texts import Texts
 from plainly.language.feature_table import (
     FIRST_ROW,
@@ -17,7 +18,7 @@ from plainly.language.feature_table import (
     label_of,
     weight_of,
 )
-from plainly.language.lanes import LANES, best_of, padded
+from plainly.language.lanes import best_of, padded
 from plainly.language.model import (
     FIRST_LABEL,
     LONGEST_GRAM,
@@ -74,7 +75,7 @@ def _prefetch_grams(model: Model, codes: I64, length: int, longest: int) -> None
     for code in codes[: length * longest]:
         first = buckets[bucket_of(code, len(buckets) - 1)]
         prefetch(model.grams.entries, first)
-        prefetch(model.grams.entries, first + LANES - 1)
+        prefetch(model.grams.entries, first + BLOCK - 1)
 
 
 @inline_kernel

@@ -6,7 +6,8 @@ They can mistake an absent key for a stored one: counts once in thousands, the s
 import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8
-from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.fingerprints import home_slot, probe
+from plainly.engine.kernel import kernel
 from plainly.engine.machine import mix
 
 #: Logarithms are stored in whole steps of this many to the natural logarithm.
@@ -14,21 +15,11 @@ STEPS = 12
 _BITS_PER_MEMBER, _PROBES = 11, 6
 
 
-@inline_kernel
-def _home(size: int, code: int) -> int:
-    return ((code >> 32) & 0x7FFFFFFF) * size >> 31
-
-
 @kernel
 def value_of(table: I32, key: int) -> int:
     """The value from 1 to 255 that is stored under `key`, or 0."""
     code = mix(mix(1, key), 0)
-    slot = _home(len(table) - 1, code)
-    while table[slot] != 0:
-        if table[slot] >> 8 == code & 0xFFFF:
-            return int(table[slot] & 0xFF)
-        slot += 1
-    return 0
+    return int(table[probe(table, home_slot(code, len(table) - 1), code & 0xFFFF, 8)] & 0xFF)
 
 
 def value_table(keys: I64, values: U8) -> I32:
@@ -42,19 +33,17 @@ def value_table(keys: I64, values: U8) -> I32:
 def _store_values(table: I32, keys: I64, values: U8) -> None:
     for entry in range(len(keys)):
         code = mix(mix(1, keys[entry]), 0)
-        slot = _home(len(table) - 1, code)
-        while table[slot] != 0:
-            slot += 1
-        if slot < len(table) - 1:
+        slot = probe(table, home_slot(code, len(table) - 1), code & 0xFFFF, 8)
+        if slot < len(table) - 1 and table[slot] == 0:
             table[slot] = (code & 0xFFFF) << 8 | values[entry]
 
 
 @kernel
 def is_member(bits: U8, code: int) -> bool:
     """Whether a Bloom filter holds the word with this hash."""
-    for probe in range(_PROBES):
-        code = mix(code, probe)
-        if not bits[_home(len(bits), code)] & (1 << (code & 7)):
+    for turn in range(_PROBES):
+        code = mix(code, turn)
+        if not bits[home_slot(code, len(bits))] & (1 << (code & 7)):
             return False
     return True
 
@@ -69,6 +58,6 @@ def member_set(codes: I64) -> U8:
 def _store_members(bits: U8, codes: I64) -> None:
     for member in range(len(codes)):
         code = codes[member]
-        for probe in range(_PROBES):
-            code = mix(code, probe)
-            bits[_home(len(bits), code)] |= 1 << (code & 7)
+        for turn in range(_PROBES):
+            code = mix(code, turn)
+            bits[home_slot(code, len(bits))] |= 1 << (code & 7)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I32, U8, U16, I32Matrix
+from plainly.engine.arrays import I32, U8, U16, I8Matrix, I32Matrix
+from plainly.engine.fingerprints import home_slot, probe_16_bits
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import load_eight, mix, prefetch
 from plainly.engine.unicode import MARK, code_point, width
@@ -24,7 +25,6 @@ from plainly.segmentation.model import (
     PLACES,
     ROW,
     TYPES,
-    I8Matrix,
     Tables,
 )
 
@@ -60,18 +60,10 @@ def empty_lattice() -> Lattice:
 
 
 @inline_kernel
-def _home(checks: U16, code: int) -> int:
-    return ((code >> 32 & 0x7FFFFFFF) * len(checks)) >> 31
-
-
-@inline_kernel
 def find_slot(checks: U16, code: int) -> tuple[int, int]:
-    """The slot that holds the hash `code`, or the free one that would; and its check."""
-    check = ((code & 0xFFFF) | GOES_ON) if code & 0xFFFE else 3
-    slot = _home(checks, code)
-    while checks[slot] != 0 and checks[slot] | GOES_ON != check:
-        slot = slot + 1 if slot + 1 < len(checks) else 0
-    return slot, check - GOES_ON
+    """The slot that holds the hash `code`, or the free one that would; and what it holds."""
+    fingerprint = max(code >> 1 & 0x7FFF, 1)
+    return probe_16_bits(checks, home_slot(code, len(checks)), fingerprint, 1), fingerprint << 1
 
 
 @kernel
@@ -98,7 +90,7 @@ def look_up(tables: Tables, longest: int, count: int, lattice: Lattice) -> None:
     checks = tables.checks
     for start in range(count - 1):
         code = mix(mix(0, lattice.letters[start] + 1), lattice.letters[start + 1] + 1)
-        prefetch(checks, _home(checks, code))
+        prefetch(checks, home_slot(code, len(checks)))
     for start in range(count):
         code = depth = 0
         while depth < min(longest, count - start):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cache
 from os import PathLike
-from typing import Annotated, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I8, I32, U8, U16
+from plainly.engine.arrays import I8, I32, U8, U16, I8Matrix
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.unicode import script_codes
 
@@ -27,8 +27,6 @@ LONGEST_GRAM = 3
 EMPTY_ROW = TYPES**3
 #: How a segmenter serves a script. It takes a SHARED one only beside enough of its OWN.
 FOREIGN, SHARED, OWN = range(3)
-
-I8Matrix: TypeAlias = Annotated[I8, 2]
 
 
 class Tables(NamedTuple):

@@ -1,6 +1,7 @@
 """Where words tend to stand in a sentence: a hash table with a word's traits in its slot."""
 
 from plainly.engine.arrays import I32, U8
+from plainly.engine.fingerprints import probe
 from plainly.engine.kernel import inline_kernel
 from plainly.engine.machine import load_eight, mix
 from plainly.engine.unicode import code_point, lower_case, width
@@ -22,7 +23,5 @@ def find_slot(slots: I32, lower_shift: I32, data: U8, start: int, end: int) -> t
         block = load_eight(data, at)
         block |= (~block & _HIGH_BITS) >> 2 & _CASE_BITS
         code = mix(code, block << 8 * max(at + 8 - end, 0))
-    slot, check = code & len(slots) - 1, code >> 32 & 0x7FFFF | 1
-    while slots[slot] != 0 and slots[slot] >> CHECK_SHIFT != check:
-        slot = slot + 1 & len(slots) - 1
-    return slot, check
+    check = code >> 32 & 0x7FFFF | 1
+    return probe(slots, code & len(slots) - 1, check, CHECK_SHIFT), check

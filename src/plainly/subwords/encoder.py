@@ -8,11 +8,11 @@ import numpy as np
 from plainly.engine.arrays import I32
 from plainly.engine.kernel import kernel
 from plainly.engine.machine import prefetch
+from plainly.engine.simd import BLOCK, copy_block
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import count_characters
 from plainly.engine.word_table import empty_table
 from plainly.engine.workspace import TABLE_WORDS, Workspace, borrow_workspace
-from plainly.subwords.blocks import BLOCK, copy_block
 from plainly.subwords.chunks import Chunks, cut, cutter_of, empty_chunks, identify, no_recent_chunks
 from plainly.subwords.models.bpe import Bpe
 from plainly.subwords.models.unigram import Unigram

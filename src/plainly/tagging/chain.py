@@ -10,21 +10,21 @@ import numpy as np
 
 from plainly.engine.arrays import I32, F32Matrix
 from plainly.engine.kernel import inline_kernel
-from plainly.tagging.lanes import (
+from plainly.engine.simd import (
     LANES,
-    exponential,
-    if_above,
-    larger,
-    largest_of,
+    add,
+    divide,
+    exp,
     load,
-    minus,
-    over,
+    maximum,
+    multiply,
     padded,
-    plus,
-    spread,
+    reduce_max,
+    reduce_sum,
+    splat,
     store,
-    sum_of,
-    times,
+    subtract,
+    where_greater,
 )
 
 _NEGLIGIBLE = -18.0
@@ -59,16 +59,16 @@ def empty_chain(tokens: int, labels: int) -> Chain:
 @inline_kernel
 def to_odds(scores: F32Matrix, size: int, width: int) -> None:
     """Turn scores into odds against each token's best label. Minus infinity rules a label out."""
-    never = spread(-np.inf)
+    never = splat(-np.inf)
     for token in range(size):
         best = never
         for first in range(0, width, LANES):
-            best = larger(load(scores, token, first), best)
-        best = largest_of(best)
+            best = maximum(load(scores, token, first), best)
+        best = reduce_max(best)
         for first in range(0, width, LANES):
             own = load(scores, token, first)
-            odds = exponential(larger(minus(own, best), spread(_NEGLIGIBLE)))
-            store(scores, token, first, if_above(own, never, odds, spread(0)))
+            odds = exp(maximum(subtract(own, best), splat(_NEGLIGIBLE)))
+            store(scores, token, first, where_greater(own, never, odds, splat(0)))
 
 
 @inline_kernel
@@ -76,18 +76,18 @@ def _carry(
     odds: F32Matrix, row: int, transitions: F32Matrix, out: F32Matrix, to: int, width: int
 ) -> None:
     """Write the odds of the labels one step on from those of a `row`."""
-    total = spread(0)
+    total = splat(0)
     for first in range(0, width, LANES):
-        total = plus(total, load(odds, row, first))
-    scale = over(spread(1), sum_of(total))
+        total = add(total, load(odds, row, first))
+    scale = divide(splat(1), reduce_sum(total))
     for first in range(0, width, LANES):
-        even = odd = spread(0)
+        even = odd = splat(0)
         for block in range(0, width, LANES):
             for pair in range(LANES // 2):
                 label, other = block + 2 * pair, block + 2 * pair + 1
-                even = plus(even, times(spread(odds[row, label]), load(transitions, label, first)))
-                odd = plus(odd, times(spread(odds[row, other]), load(transitions, other, first)))
-        store(out, to, first, times(plus(even, odd), scale))
+                even = add(even, multiply(splat(odds[row, label]), load(transitions, label, first)))
+                odd = add(odd, multiply(splat(odds[row, other]), load(transitions, other, first)))
+        store(out, to, first, multiply(add(even, odd), scale))
 
 
 @inline_kernel
@@ -98,44 +98,44 @@ def forward_backward(chain: Chain, size: int, width: int, transitions: Transitio
         if token:
             _carry(forward, token - 1, transitions.onward, forward, token, width)
         for first in range(0, width, LANES):
-            paths = load(forward, token, first) if token else spread(1)
-            store(forward, token, first, times(paths, load(odds, token, first)))
+            paths = load(forward, token, first) if token else splat(1)
+            store(forward, token, first, multiply(paths, load(odds, token, first)))
     for token in range(size - 1, -1, -1):
-        row, total = token & 1, spread(0)
+        row, total = token & 1, splat(0)
         if token < size - 1:
             _carry(behind, 1 - row, transitions.back, behind, row, width)
         for first in range(0, width, LANES):
-            paths = load(behind, row, first) if token < size - 1 else spread(1)
-            store(behind, row, first, times(paths, load(odds, token, first)))
-            paths = times(paths, load(forward, token, first))
+            paths = load(behind, row, first) if token < size - 1 else splat(1)
+            store(behind, row, first, multiply(paths, load(odds, token, first)))
+            paths = multiply(paths, load(forward, token, first))
             store(shares, token, first, paths)
-            total = plus(total, paths)
-        total = sum_of(total)
+            total = add(total, paths)
+        total = reduce_sum(total)
         for first in range(0, width, LANES):
-            store(shares, token, first, over(load(shares, token, first), total))
+            store(shares, token, first, divide(load(shares, token, first), total))
 
 
 @inline_kernel
 def best_path(chain: Chain, width: int, transitions: Transitions, path: I32) -> None:
     """Overwrites `forward` with the best paths' odds, and `shares` with their last steps."""
     odds, best, links, _ = chain
-    size, scale = len(path), spread(1)
+    size, scale = len(path), splat(1)
     for token in range(size):
-        top = spread(0)
+        top = splat(0)
         for first in range(0, width, LANES):
-            most, link = spread(token == 0), spread(0)
+            most, link = splat(token == 0), splat(0)
             for block in range(0, width if token else 0, LANES):
                 for lane in range(LANES):
                     before = block + lane
-                    so_far = spread(best[token - 1, before])
-                    through = times(so_far, load(transitions.onward, before, first))
-                    link = if_above(through, most, plus(spread(block), spread(lane)), link)
-                    most = larger(through, most)
-            most = times(times(most, scale), load(odds, token, first))
+                    so_far = splat(best[token - 1, before])
+                    through = multiply(so_far, load(transitions.onward, before, first))
+                    link = where_greater(through, most, add(splat(block), splat(lane)), link)
+                    most = maximum(through, most)
+            most = multiply(multiply(most, scale), load(odds, token, first))
             store(best, token, first, most)
             store(links, token, first, link)
-            top = larger(top, most)
-        scale = over(spread(1), largest_of(top))
+            top = maximum(top, most)
+        scale = divide(splat(1), reduce_max(top))
     winner, highest = 0, np.float32(0)
     for label in range(width if size else 0):
         found = best[size - 1, label]

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I32, U8, F32Matrix, I32Matrix, U8Matrix
+from plainly.engine.arrays import F32, I32, U8, F32Matrix, I8Matrix, I32Matrix, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import prefetch
+from plainly.engine.simd import LANES, add, load, multiply, padded, splat, store
 from plainly.engine.unicode import Unicode
 from plainly.engine.word_table import WordTable
 from plainly.tagging.chain import (
@@ -28,7 +29,6 @@ from plainly.tagging.features import (
     outline_text,
     word_features,
 )
-from plainly.tagging.lanes import LANES, I8Matrix, load, padded, plus, spread, store, times
 from plainly.tagging.model import WEIGHT_STEP
 from plainly.tagging.notebook import regrown
 from plainly.tagging.roles import ROLES, VACANT, Described
@@ -123,18 +123,18 @@ def _sum_rows(
     weights: I8Matrix, rows: I32, count: int, out: F32Matrix, to: int, width: int
 ) -> None:
     for first in range(0, width, LANES):
-        even = load(weights, rows[count - 1], first) if count & 1 else spread(0)
-        odd = spread(0)
+        even = load(weights, rows[count - 1], first) if count & 1 else splat(0)
+        odd = splat(0)
         for pair in range(count >> 1):
-            even = plus(even, load(weights, rows[2 * pair], first))
-            odd = plus(odd, load(weights, rows[2 * pair + 1], first))
-        store(out, to, first, times(plus(even, odd), spread(WEIGHT_STEP)))
+            even = add(even, load(weights, rows[2 * pair], first))
+            odd = add(odd, load(weights, rows[2 * pair + 1], first))
+        store(out, to, first, multiply(add(even, odd), splat(WEIGHT_STEP)))
 
 
 @inline_kernel
 def add_row(source: F32Matrix, row: int, out: F32Matrix, to: int, width: int) -> None:
     for first in range(0, width, LANES):
-        store(out, to, first, plus(load(out, to, first), load(source, row, first)))
+        store(out, to, first, add(load(out, to, first), load(source, row, first)))
 
 
 @inline_kernel

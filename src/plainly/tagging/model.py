@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I32, F32Matrix, I16Matrix
+from plainly.engine.arrays import I32, F32Matrix, I8Matrix, I16Matrix
 from plainly.engine.model_file import ModelFile
+from plainly.engine.simd import padded
 from plainly.tagging.features import TABLE_ROWS
-from plainly.tagging.lanes import I8Matrix, padded
 from plainly.tagging.roles import ROLES
 
 KIND, VERSION = "tagger", 1

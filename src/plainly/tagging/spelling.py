@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from plainly.engine.arrays import I32, U8
+from plainly.engine.fingerprints import probe
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import mix
 from plainly.engine.model_file import SHIPPED, open_model
@@ -93,10 +94,7 @@ def hash_letters(letters: I32, start: int, end: int) -> int:
 @inline_kernel
 def name_slot(slots: I32, key: int) -> int:
     """Where the word with this key is, or would be."""
-    slot = key & (len(slots) - 1)
-    while slots[slot] != 0 and slots[slot] >> 4 != key >> 40:
-        slot = (slot + 1) & (len(slots) - 1)
-    return slot
+    return probe(slots, key & (len(slots) - 1), key >> 40, 4)
 
 
 @inline_kernel

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I32, U8
+from plainly.engine.arrays import F32, I32, U8, I8Matrix
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.workspace import Workspace
@@ -19,7 +19,6 @@ from plainly.tagging.field import (
     label_tokens,
     sums_with_room,
 )
-from plainly.tagging.lanes import I8Matrix
 from plainly.tagging.languages import shipped_languages
 from plainly.tagging.model import KIND, VERSION, Model, checked_model
 from plainly.tagging.roles import UNWANTED, VACANT

@@ -1,13 +1,12 @@
 """Reads treebanks in the CoNLL-U format."""
 
-import lzma
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from plainly.errors import InputError
+from plainly.training.corpora import read_blocks
 
 _COLUMNS = 10
 _UNSET = "_"
@@ -47,16 +46,12 @@ class Sentence:
 
 def read_treebank(path: Path) -> list[Sentence]:
     """The sentences of a `.conllu` or `.conllu.xz` file."""
-    opener = lzma.open if path.suffix == ".xz" else open
-    with opener(path, "rt", encoding="utf-8") as file:
-        lines = enumerate((line.rstrip("\n") for line in file), 1)
-        blocks = [list(block) for filled, block in groupby(lines, lambda x: bool(x[1])) if filled]
     sentences = []
-    for block in blocks:
+    for number, rows in read_blocks(path):
         try:
-            sentences.append(_sentence([line for _, line in block]))
+            sentences.append(_sentence(rows))
         except ValueError as error:
-            raise InputError(f"{path}: the sentence at line {block[0][0]}: {error}") from error
+            raise InputError(f"{path}: the sentence at line {number}: {error}") from error
     return sentences
 
 
@@ -70,10 +65,10 @@ def paragraphs(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
     return found
 
 
-def _sentence(lines: list[str]) -> Sentence:
-    pairs = (line[1:].partition("=") for line in lines if line.startswith("#"))
+def _sentence(rows: list[list[str]]) -> Sentence:
+    pairs = ("\t".join(row)[1:].partition("=") for row in rows if row[0].startswith("#"))
     comments = {key.strip().removesuffix(" id"): value.strip() for key, _, value in pairs}
-    surface = list(_surface([line.split("\t") for line in lines if not line.startswith("#")]))
+    surface = list(_surface([row for row in rows if not row[0].startswith("#")]))
     if not surface:
         raise ValueError("it has no words")
     text = comments.get("text") or "".join(form + " " * space for form, space, _ in surface).strip()

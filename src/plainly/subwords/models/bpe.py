@@ -7,8 +7,8 @@ import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.simd import BLOCK, least_in_block
 from plainly.engine.unicode import CODE_POINTS, code_point, width
-from plainly.subwords.blocks import BLOCK, least_in_block
 from plainly.subwords.pairs import NO_VALUE, pair_table, value_of
 from plainly.subwords.splitting import Draft
 from plainly.subwords.trie import NO_PIECE

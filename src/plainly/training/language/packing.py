@@ -3,8 +3,8 @@
 import numpy as np
 
 from plainly.engine.arrays import F32, F64, I64
+from plainly.engine.simd import BLOCK
 from plainly.language.feature_table import LEVELS, PAYLOAD, PAYLOAD_BITS, FeatureTable
-from plainly.language.lanes import LANES
 
 
 def quantized(weights: F64, levels: int = LEVELS) -> tuple[F32, I64]:
@@ -26,13 +26,13 @@ def pack(codes: I64, payloads: I64, weights: F32, entries_per_bucket: float) -> 
     entries = codes >> (32 + PAYLOAD_BITS) << PAYLOAD_BITS | payloads
     order = np.argsort((buckets << 32) + (entries & ~PAYLOAD) - payloads % LEVELS, kind="stable")
     starts = np.searchsorted(buckets[order], np.arange(count + 1)).astype(np.int32)
-    entries = np.pad(entries[order], (0, max(LANES - len(entries), 0)))
+    entries = np.pad(entries[order], (0, max(BLOCK - len(entries), 0)))
     return FeatureTable(starts, entries.astype(np.int32), weights)
 
 
 def empty_table() -> FeatureTable:
     return FeatureTable(
-        np.zeros(2, np.int32), np.zeros(LANES, np.int32), np.zeros(LEVELS, np.float32)
+        np.zeros(2, np.int32), np.zeros(BLOCK, np.int32), np.zeros(LEVELS, np.float32)
     )
 
 

@@ -1,7 +1,6 @@
 """Reads the texts and word lists that the shipped model learns from."""
 
 import gzip
-import lzma
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -11,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import F64
+from plainly.training.corpora import read_blocks, read_rows
+from plainly.training.treebanks import read_treebank
 
 #: Sources of informal writing, which is what the model mostly meets.
 _SOCIAL = {"afrisenti", "banglatlit", "brighter", "cmtet", "dravidiancodemix", "rushold", "umsab"}
@@ -66,21 +67,20 @@ def is_unread_post(row: int, size: int) -> bool:
     return row % (size // _MOST_POSTS + 1) != 0
 
 
-def read_lines(path: Path) -> list[str]:
-    return lzma.decompress(path.read_bytes()).decode().split("\n")[:-1] if path.exists() else []
+def _rows_if_any(path: Path) -> list[list[str]]:
+    return read_rows(path) if path.exists() else []
 
 
 def running_text(data: Path, label: str) -> Iterator[Source]:
     by_source = defaultdict(list)
-    for line in read_lines(data / "langid" / "train" / f"{label}.tsv.xz"):
-        name, text = line.split("\t")
+    for name, text in _rows_if_any(data / f"langid/train/{label}.tsv.xz"):
         by_source[name].append(text)
     for name, texts in by_source.items():
         yield Source(name, texts, social=name in _SOCIAL)
     for name, corpora in (("posts", _POSTS), ("messages", _MESSAGES)):
         posts = []
         for corpus in corpora.get(label, "").split():
-            lines = read_lines(data / "raw" / f"{corpus}.txt.xz")
+            lines = [text for *_, text in _rows_if_any(data / f"raw/{corpus}.txt.xz")]
             posts += [line for row, line in enumerate(lines) if not is_unread_post(row, len(lines))]
         if posts:
             yield Source(name, posts, social=True, private=True)
@@ -91,11 +91,8 @@ def running_text(data: Path, label: str) -> Iterator[Source]:
 
 
 def _unmixed(data: Path, label: str) -> list[str]:
-    posts = "\n".join(read_lines(data / "codemix" / f"{_MIXED[label]}.train.tsv.xz")).split("\n\n")
-    tag = "\t" + label.split("-")[0]
-    own = (
-        [row.removesuffix(tag) for row in post.split("\n") if row.endswith(tag)] for post in posts
-    )
+    posts = read_blocks(data / f"codemix/{_MIXED[label]}.train.tsv.xz")
+    own = ([row[0] for row in rows if row[-1] == label.partition("-")[0]] for _, rows in posts)
     return [" ".join(words) for words in own if words]
 
 
@@ -106,8 +103,7 @@ def _in_cyrillic(word: str) -> str:
 
 
 def _traditional_chinese(data: Path) -> list[str]:
-    lines = read_lines(data / "treebanks" / "zh.gsd.train.conllu.xz")
-    return [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
+    return [it.text for it in read_treebank(data / "treebanks/zh.gsd.train.conllu.xz")]
 
 
 def _in_traditional(words: list[str], sample: str) -> list[str]:
@@ -126,8 +122,8 @@ def word_lists(data: Path, label: str) -> Iterator[Source]:
     import wordfreq
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-    if lines := read_lines(data / "langid" / "words" / f"{label}.tsv.xz"):
-        words, counts = zip(*(line.split("\t") for line in lines), strict=True)
+    if rows := _rows_if_any(data / f"langid/words/{label}.tsv.xz"):
+        words, counts = zip(*rows, strict=True)
         yield Source("words", list(words), np.array(counts, np.float64))
     if label in _ONLY_FORMS:
         forms = sorted(DefaultDictionaryFactory().get_dictionary(label))

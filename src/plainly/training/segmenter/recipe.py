@@ -1,6 +1,5 @@
 """Builds the shipped segmenters for Chinese, Japanese and Thai."""
 
-import lzma
 from collections.abc import Iterator
 from importlib.metadata import distribution
 from itertools import pairwise
@@ -9,6 +8,7 @@ from pathlib import Path
 import wordfreq
 from wordfreq.chinese import SIMPLIFIED_MAP
 
+from plainly.training.corpora import read_blocks
 from plainly.training.segmenter.dictionary import Entry, Lexicon
 from plainly.training.segmenter.trainer import train_segmenter
 from plainly.training.treebanks import read_treebank
@@ -54,9 +54,8 @@ def treebank_words(data: Path, name: str) -> list[list[str]]:
 
 def tweet_words(data: Path, language: str) -> list[list[str]]:
     """The written words of a normalization corpus, in which `_` is a space."""
-    text = lzma.decompress((data / f"lexnorm/{language}.train.norm.xz").read_bytes()).decode()
-    posts = ([row.split("\t")[0] for row in post.split("\n") if row] for post in text.split("\n\n"))
-    return [[" " if word == "_" else word for word in post] for post in posts if post]
+    posts = read_blocks(data / f"lexnorm/{language}.train.norm.xz")
+    return [[" " if row[0] == "_" else row[0] for row in rows] for _, rows in posts]
 
 
 def chinese_lexicons() -> list[Lexicon]:

@@ -12,9 +12,10 @@ from plainly.tagging.languages import shipped_languages
 from plainly.tagging.model import KIND, MAX_LABELS, NOT_LANGUAGES, VERSION, WEIGHT_STEP, Model
 from plainly.tagging.roles import ENGLISH, VACANT
 from plainly.tagging.tagger import shipped_tagger
+from plainly.training.corpora import LabelledPost
 from plainly.training.tagging.descent import Settings, Weights, fit
 from plainly.training.tagging.packing import pack
-from plainly.training.tagging.posts import Post, describe
+from plainly.training.tagging.posts import describe
 
 EPOCHS = 12
 _SAMPLE_WORDS = 2000
@@ -22,7 +23,9 @@ _INHERITED = 0.7  # of the shipped weights, to start from
 _LEAST_SHARE = 0.005  # of the tokens, for a label to be given a role
 
 
-def train_tagger(posts: Sequence[Post], path: str | PathLike[str], epochs: int = EPOCHS) -> Model:
+def train_tagger(
+    posts: Sequence[LabelledPost], path: str | PathLike[str], epochs: int = EPOCHS
+) -> Model:
     """Train a tagger, and save it for `Pipeline(tagger=path)`."""
     labels, gold = np.unique(
         [label for post in posts for label in post.labels], return_inverse=True
@@ -45,7 +48,7 @@ def train_tagger(posts: Sequence[Post], path: str | PathLike[str], epochs: int =
     return model
 
 
-def _languages_of_labels(posts: Sequence[Post]) -> dict[str, str]:
+def _languages_of_labels(posts: Sequence[LabelledPost]) -> dict[str, str]:
     """The language that each frequent label's words are in, the most frequent label first.
 
     It is read from the words, since a label may be `lang1`, and `ne` may not be Nepali.

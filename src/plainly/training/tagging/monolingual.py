@@ -4,7 +4,6 @@ A treebank marks its names. In plain text, a word is a name or not only where it
 name lexicon agree; elsewhere it may be either.
 """
 
-import lzma
 import random
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -29,6 +28,7 @@ from plainly.tagging.spelling import (
     WITH_DIGIT,
 )
 from plainly.tagging.words import COSTS, LENGTH, NAME_CLASS, RARITY, SHAPE, UNITS
+from plainly.training.corpora import read_texts
 from plainly.training.tagging.names import DATES
 from plainly.training.tagging.posts import describe
 from plainly.training.treebanks import read_treebank
@@ -74,12 +74,12 @@ def read_sentences(data: Path) -> dict[str, list[Sentence]]:
     for path in sorted(data.glob("langid/train/*.tsv.xz")):
         label = path.name.partition(".")[0]
         if code_of(label) in shipped_languages().index:
-            lines = some(_lines(path), _EDITED_LINES)
+            lines = some(read_texts(path), _EDITED_LINES)
             found[code_of(label)] += _labelled(lines, label, informal=_mixes_often(label))
     for label, sources in _POSTS.items():
         share = _POST_LINES.get(label, _OTHER_POST_LINES) // len(sources.split())
         for source in sources.split():
-            lines = some(_lines(data / f"raw/{label}.{source}.txt.xz"), share)
+            lines = some(read_texts(data / f"raw/{label}.{source}.txt.xz"), share)
             found[code_of(label)] += _labelled(lines, label, informal=True)
     for path in sorted(data.glob("treebanks/*.train.conllu.xz")):
         language = path.name.partition(".")[0]
@@ -108,11 +108,6 @@ def settle_loans(sentences: list[Sentence], language: str, posts: list[Sentence]
 def _mixes_often(label: str) -> bool:
     languages = shipped_languages()
     return is_romanized(label) or languages.mixing[languages.index[code_of(label)]] > 1
-
-
-def _lines(path: Path) -> list[str]:
-    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
-        return [line.rstrip("\n").rpartition("\t")[2] for line in file]
 
 
 def _treebank(path: Path, language: str) -> list[Sentence]:

@@ -1,7 +1,6 @@
 """Builds the name lexicon from how often each word is capitalized inside a sentence."""
 
 import calendar
-import lzma
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -29,6 +28,7 @@ from plainly.tagging.spelling import (
     name_slot,
     read_letters,
 )
+from plainly.training.corpora import read_texts
 from plainly.training.treebanks import read_treebank
 
 DATES = {word.lower() for word in (*calendar.day_name, *calendar.month_name[1:])}
@@ -71,9 +71,7 @@ def _texts(data: Path) -> Iterator[tuple[str, list[str]]]:
         label = path.name.partition(".")[0]
         script = scripts.get(label) if path.parent.name == "train" else "Latn"
         if not path.name.startswith(_LEFT_OUT) and script in _CASED_SCRIPTS:
-            with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
-                lines = [line.rpartition("\t")[2] for line in file]
-            yield code_of(label), lines
+            yield code_of(label), read_texts(path)
 
 
 def capitalized_words(data: Path) -> set[str]:

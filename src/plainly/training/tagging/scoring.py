@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from plainly.analysis.pipeline import Pipeline
-from plainly.training.tagging.posts import Post
+from plainly.training.corpora import LabelledPost
 
 
 class LabelScore(NamedTuple):
@@ -16,7 +16,7 @@ class LabelScore(NamedTuple):
 
 
 def score_tagger(
-    pipeline: Pipeline, posts: Sequence[Post], languages: Sequence[str] | None = None
+    pipeline: Pipeline, posts: Sequence[LabelledPost], languages: Sequence[str] | None = None
 ) -> dict[str, LabelScore]:
     docs = pipeline.analyze_tokens([post.tokens for post in posts], languages=languages)
     predicted = [token.lang for doc in docs if doc for token in doc.tokens]

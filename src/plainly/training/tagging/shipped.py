@@ -26,6 +26,7 @@ from plainly.tagging.model import (
 from plainly.tagging.roles import FIRST, OPEN, ROLES, VACANT
 from plainly.tagging.words import NAME_CLASS
 from plainly.tokens.kinds import NUMBER, WORD
+from plainly.training.corpora import read_labelled_posts
 from plainly.training.tagging.descent import Settings, Weights, fit
 from plainly.training.tagging.mixing import mix, roughen
 from plainly.training.tagging.monolingual import (
@@ -36,7 +37,7 @@ from plainly.training.tagging.monolingual import (
     settle_loans,
 )
 from plainly.training.tagging.packing import pack
-from plainly.training.tagging.posts import describe, read_posts
+from plainly.training.tagging.posts import describe
 
 _ANY, _OPEN = "any", "open"
 
@@ -96,7 +97,7 @@ def build(data: Path, models: Path, leave_out: Collection[str] = ()) -> None:
 
 def read_corpus(data: Path, corpus: Corpus) -> list[Example]:
     examples: list[Example] = []
-    for post in read_posts(data / f"codemix/{corpus.name}.train.tsv.xz"):
+    for post in read_labelled_posts(data / f"codemix/{corpus.name}.train.tsv.xz"):
         labels = [
             (OTHER,) if token == RETWEET else corpus.readings.get(label, (label,))
             for token, label in zip(*post, strict=True)

@@ -1,9 +1,8 @@
 """Reads what a transliteration model learns from."""
 
-import lzma
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import ascii_lowercase
@@ -11,6 +10,7 @@ from string import ascii_lowercase
 import numpy as np
 import regex
 
+from plainly.training.corpora import read_blocks, read_rows, read_texts
 from plainly.training.treebanks import read_treebank
 from plainly.transliteration.letters import MAX_LETTERS
 from plainly.transliteration.model import FOREIGN, PAUSE, PLACEHOLDERS
@@ -40,20 +40,8 @@ def is_usable(roman: str, native: str) -> bool:
     return fits and not roman.strip(ascii_lowercase) and max(native) <= "\uffff"
 
 
-def read_rows(path: Path) -> list[list[str]]:
-    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
-        return [unicodedata.normalize("NFC", line.rstrip("\n")).split("\t") for line in file]
-
-
-def read_posts(path: Path) -> list[list[list[str]]]:
-    """Posts of rows: token, label and native form."""
-    posts: list[list[list[str]]] = [[]]
-    for row in read_rows(path):
-        if len(row) == 1:
-            posts.append([])
-        else:
-            posts[-1].append(row)
-    return [post for post in posts if post]
+def _composed(rows: Iterable[list[str]]) -> list[list[str]]:
+    return [[unicodedata.normalize("NFC", cell) for cell in row] for row in rows]
 
 
 def read_corpus(data: Path, language: str) -> Corpus:
@@ -62,12 +50,13 @@ def read_corpus(data: Path, language: str) -> Corpus:
         (roman, native)
         for path in sorted((data / "translit").glob(f"{language}.*train.tsv.xz"))
         if "context" not in path.name
-        for roman, native, count in read_rows(path)
+        for roman, native, count in _composed(read_rows(path))
         for _ in range(min(int(count), 2))
     ]
-    texts = [text for _, text in read_rows(data / f"langid/train/{language}.tsv.xz")]
+    texts = read_texts(data / f"langid/train/{language}.tsv.xz")
     for path in sorted(data.glob(f"treebanks/{language}.*.train.conllu.xz")):
-        texts += [unicodedata.normalize("NFC", sentence.text) for sentence in read_treebank(path)]
+        texts += [sentence.text for sentence in read_treebank(path)]
+    texts = [unicodedata.normalize("NFC", text) for text in texts]
     sentences = [
         [
             token if word.fullmatch(token) else PLACEHOLDERS[PAUSE]
@@ -88,7 +77,7 @@ def _zipfs(data: Path, language: str, sentences: list[list[str]]) -> dict[str, f
 
     listed = data / f"langid/words/{language}.tsv.xz"
     if listed.exists():
-        counts = {word: float(count) for word, count in read_rows(listed)}
+        counts = {word: float(count) for word, count in _composed(read_rows(listed))}
     else:
         counts = wordfreq.get_frequency_dict(language)
     shares: dict[str, float] = defaultdict(float)
@@ -101,17 +90,17 @@ def _zipfs(data: Path, language: str, sentences: list[list[str]]) -> dict[str, f
 
 
 def romanized_uses(data: Path, language: str) -> Counter[str]:
-    rows = read_rows(data / f"langid/train/{language}-Latn.tsv.xz")
-    words = (word for _, text in rows for word in regex.findall(r"\w+", text.lower()))
+    texts = read_texts(data / f"langid/train/{language}-Latn.tsv.xz")
+    words = (word for text in texts for word in regex.findall(r"\w+", text.lower()))
     return Counter(word for word in words if is_usable(word, word))
 
 
-def add_posts(corpus: Corpus, posts: Iterable[Sequence[Sequence[str]]]) -> None:
-    """Learn chat spellings and context from posts whose words have their native forms."""
+def add_posts(corpus: Corpus, path: Path) -> None:
+    """Learn chat spellings and context from posts whose rows are token, label and native form."""
     attested: Counter[Pair] = Counter()
-    for post in posts:
+    for _, rows in read_blocks(path):
         sentence = []
-        for token, label, native in post:
+        for token, label, native in _composed(rows):
             if native != "_" and is_usable(token.lower(), native) and not native.isascii():
                 attested[token.lower(), native] += 1
                 sentence.append(native)

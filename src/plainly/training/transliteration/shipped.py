@@ -18,7 +18,6 @@ from plainly.training.transliteration.corpus import (
     add_posts,
     is_usable,
     read_corpus,
-    read_posts,
     romanized_uses,
 )
 from plainly.training.transliteration.deciphering import decipher
@@ -39,8 +38,8 @@ def build(data: Path, models: Path) -> None:
     for language in LANGUAGES:
         corpus = read_corpus(data, language)
         path = models / f"transliteration.{language}.plainly"
-        if language == "hi":
-            add_posts(corpus, read_posts(data / "translit/hi.context.train.tsv.xz"))
+        if (posts := data / f"translit/{language}.context.train.tsv.xz").exists():
+            add_posts(corpus, posts)
         else:
             _add_common_words(corpus, romanized_uses(data, language), path)
         save_model(path, KIND, VERSION, train(corpus), {"language": language})
