@@ -1,0 +1,323 @@
+"""The lexeme store: an id for each distinct string, and attributes worked out once for each.
+
+It plays the part of spaCy's `Vocab`. All threads share it. An attribute depends on the word and
+its language alone, so forgetting one changes speed and never a result.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from threading import Condition, Lock
+from typing import Any, Generic, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary, WeakSet
+
+import numpy as np
+
+from plainly.engine.arrays import I32, I64, U8, U16, I32Matrix
+from plainly.engine.kernel import kernel
+from plainly.engine.machine import prefetch
+from plainly.engine.ragged import appended, with_room
+from plainly.engine.spans import gather
+from plainly.engine.texts import SURROGATES, Texts, from_strings
+from plainly.engine.word_table import ABSENT, WordTable, add_word, empty_table
+
+#: The strings that every store starts with. The empty one also stands for "no word".
+EMPTY, SPACE, LINE_BREAK = range(3)
+#: A store that has outgrown these is replaced by an empty one, which bounds memory.
+MOST_LEXEMES, MOST_BYTES = 1 << 19, 1 << 24
+
+_FIRST_LEXEMES, _BYTES_PER_LEXEME = 1 << 16, 16
+_MOST_CLAIMS = 1 << 15  # at a time, which bounds the scratch space of an attribute's function
+_AHEAD = 16  # tokens between asking for memory and reading it
+_PADDING = np.zeros(8, np.uint8)
+_NO_LANGUAGES = np.empty(0, np.uint16)
+# An entry is a lexeme in one language. Those of a lexeme form a linked list.
+_LEXEME, _LANGUAGE, _NEXT, _ROW, _ENTRY_FIELDS = range(5)
+_UNCLAIMED, _CLAIMED = -1, -2  # in place of a row
+
+Values = TypeVar("Values")
+
+_language_names = ["und"]
+_language_ids = {"und": 0}
+
+
+def language_id(name: str) -> int:
+    """A small number for a language, the same in every store and model of this process."""
+    if name not in _language_ids:
+        with _registry_lock:
+            if name not in _language_ids:
+                _language_names.append(name)
+                _language_ids[name] = len(_language_names) - 1
+    return _language_ids[name]
+
+
+def language_names() -> Sequence[str]:
+    """By `language_id`."""
+    return _language_names
+
+
+class NewWords(NamedTuple):
+    """The words that an attribute is to be worked out for, grouped by language."""
+
+    store: "LexemeStore"
+    ids: I32
+    languages: U16
+    spellings: Texts  # with the eight bytes of padding that word tables need
+
+
+class Attribute(Generic[Values]):
+    """Something about a word that needs no context, such as its stem or its candidates.
+
+    `compute` gives a row for each of some new words: an array, `Texts`, `Ragged`, or a NamedTuple
+    of those. It runs in several threads at once, may look other attributes up, and is also asked
+    about the empty word. Stores let go of the rows when the attribute itself is discarded.
+    """
+
+    def __init__(self, compute: Callable[[NewWords], Values]) -> None:
+        self.compute = compute
+
+
+class LexemeStore:
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._columns: WeakKeyDictionary[Attribute[Any], _AttributeColumn] = WeakKeyDictionary()
+        #: Only ever appended to or replaced, so a reader needs no lock for the ids that it holds.
+        self.table = _seeded_table(_FIRST_LEXEMES, _FIRST_LEXEMES * _BYTES_PER_LEXEME)
+        self.add_strings(["", " ", "\n"])
+        _stores.add(self)
+
+    def intern(self, fill: Callable[..., bool], *arguments: Any) -> None:
+        """Run `fill(table, *arguments)`, a kernel that adds words and says whether all fitted."""
+        with self._lock:
+            while not fill(self.table, *arguments):
+                self.table = _enlarged(self.table)
+
+    def add_spans(self, data: U8, starts: I32, ends: I32) -> I32:
+        """The id of each span of `data`, which has eight bytes of padding."""
+        ids = np.empty(len(starts), np.int32)
+        self.intern(_add_spans, data, starts, ends, ids)
+        return ids
+
+    def add(self, words: Texts) -> I32:
+        data, offsets = padded(words)
+        bounds = offsets.astype(np.int32)
+        return self.add_spans(data, bounds[:-1], bounds[1:])
+
+    def add_strings(self, words: Sequence[str]) -> I32:
+        return self.add(from_strings(words))
+
+    def spellings(self, ids: I32) -> Texts:
+        table = self.table
+        return gather(table.data, table.offsets.take(ids), table.offsets[1:].take(ids))
+
+    def spelling(self, lexeme: int) -> str:
+        table = self.table
+        start, end = table.offsets.item(lexeme), table.offsets.item(lexeme + 1)
+        return str(table.data.data[start:end], "utf-8", SURROGATES)
+
+    def look_up(
+        self, attribute: Attribute[Values], ids: I32, languages: U16 = _NO_LANGUAGES
+    ) -> tuple[I32, Values]:
+        """For each id its row in the attribute's values, and those values.
+
+        EMPTY and ABSENT have row 0, so they can mask tokens out. `languages` holds a `language_id`
+        for each id, if the attribute depends on it. The arrays are longer than their rows.
+        """
+        column = self._columns.get(attribute)
+        if column is None:
+            empty = self._new_words(np.zeros(1, np.int32), np.zeros(1, np.uint16))
+            column = _AttributeColumn(attribute.compute(empty))
+            with self._lock:
+                column = self._columns.setdefault(attribute, column)
+        rows = np.empty(len(ids), np.int32)
+        while (claims := column.claim(len(self.table.offsets), ids, languages, rows)) is not None:
+            entries, lexemes, own_languages = claims
+            try:
+                values = attribute.compute(self._new_words(lexemes, own_languages))
+                column.publish(entries, values)
+            except BaseException:
+                column.release(entries)
+                raise
+        return rows, column.values
+
+    def values(self, attribute: Attribute[Any], ids: I32, languages: U16 = _NO_LANGUAGES) -> Any:
+        """The value for each id, of an attribute that is one array."""
+        rows, values = self.look_up(attribute, ids, languages)
+        return values.take(rows, 0)
+
+    @property
+    def is_full(self) -> bool:
+        size = self.table.used.item()
+        return bool(size > MOST_LEXEMES or self.table.offsets.item(size) > MOST_BYTES)
+
+    def forget_attributes(self) -> None:
+        self._columns = WeakKeyDictionary()
+
+    def _new_words(self, ids: I32, languages: U16) -> NewWords:
+        return NewWords(self, ids, languages, padded(self.spellings(ids)))
+
+
+class _Entries(NamedTuple):
+    firsts: I32  # by lexeme: its first entry, or 0
+    fields: I32Matrix
+    used: I64  # one item
+
+
+class _AttributeColumn:
+    """A thread claims the words that it misses, and works them out while others do theirs."""
+
+    def __init__(self, of_empty_word: Any) -> None:
+        self.values, self._rows = of_empty_word, 1
+        fields = np.zeros((1, _ENTRY_FIELDS), np.int32)
+        self._entries = _Entries(np.zeros(0, np.int32), fields, np.ones(1, np.int64))
+        self._claims = np.empty(_MOST_CLAIMS, np.int32)
+        self._lock = Lock()
+        self._published = Condition(self._lock)
+
+    def claim(
+        self, lexemes: int, ids: I32, languages: U16, rows: I32
+    ) -> tuple[I32, I32, U16] | None:
+        """Entries to work out, with their lexemes and languages; None once `rows` is filled."""
+        with self._lock:
+            while True:
+                if len(self._entries.firsts) < lexemes:
+                    self._make_room(lexemes, 0)
+                claimed, pending, unlisted = _claim(
+                    self._entries, ids, languages, rows, self._claims
+                )
+                if claimed:
+                    entries = self._claims[:claimed]
+                    fields = self._entries.fields[entries]
+                    order = fields[:, _LANGUAGE].argsort(kind="stable")
+                    own_languages = fields[order, _LANGUAGE].astype(np.uint16)
+                    return entries[order], fields[order, _LEXEME], own_languages
+                if unlisted:
+                    self._make_room(lexemes, unlisted)
+                elif pending:
+                    self._published.wait()
+                else:
+                    return None
+
+    def publish(self, entries: I32, values: Any) -> None:
+        with self._lock:
+            self.values = appended(self.values, self._rows, values, len(entries))
+            first, self._rows = self._rows, self._rows + len(entries)
+            self._entries.fields[entries, _ROW] = np.arange(first, self._rows)
+            self._published.notify_all()
+
+    def release(self, entries: I32) -> None:
+        with self._lock:
+            self._entries.fields[entries, _ROW] = _UNCLAIMED
+            self._published.notify_all()
+
+    def _make_room(self, lexemes: int, entries: int) -> None:
+        firsts, fields, used = self._entries
+        if len(firsts) < lexemes:
+            firsts, old = np.zeros(lexemes, np.int32), firsts
+            firsts[: len(old)] = old
+        fields = with_room(fields, used.item(), min(entries, _MOST_CLAIMS))
+        self._entries = _Entries(firsts, fields, used)
+
+
+@kernel
+def _claim(
+    entries: _Entries, ids: I32, languages: U16, rows: I32, claims: I32
+) -> tuple[int, int, int]:
+    """Count the entries claimed, the ids that wait for a claim, and those left without room."""
+    firsts, fields, used = entries
+    claimed = pending = unlisted = 0
+    for at in range(len(ids)):
+        prefetch(firsts, ids[min(at + 2 * _AHEAD, len(ids) - 1)])
+        prefetch(fields, _ENTRY_FIELDS * firsts[max(ids[min(at + _AHEAD, len(ids) - 1)], 0)])
+        lexeme, rows[at] = ids[at], 0
+        if lexeme <= EMPTY:
+            continue
+        language = languages[at] + 0 if len(languages) else 0
+        entry, previous = firsts[lexeme] + 0, 0
+        while entry and fields[entry, _LANGUAGE] != language:
+            entry, previous = fields[entry, _NEXT] + 0, entry
+        if entry == 0:
+            entry = used[0]
+            if entry == len(fields):
+                unlisted += 1
+                continue
+            used[0] += 1
+            fields[entry, _LEXEME], fields[entry, _LANGUAGE] = lexeme, language
+            fields[entry, _NEXT], fields[entry, _ROW] = 0, _UNCLAIMED
+            if previous:
+                fields[previous, _NEXT] = entry
+            else:
+                firsts[lexeme] = entry
+        if fields[entry, _ROW] == _UNCLAIMED and claimed < len(claims):
+            fields[entry, _ROW], claims[claimed] = _CLAIMED, entry
+            claimed += 1
+        rows[at] = fields[entry, _ROW]
+        pending += rows[at] < 0
+    return claimed, pending, unlisted
+
+
+@kernel
+def _add_spans(table: WordTable, data: U8, starts: I32, ends: I32, ids: I32) -> bool:
+    for span in range(len(ids)):
+        ids[span] = add_word(table, data, starts[span], ends[span])
+        if ids[span] == ABSENT:
+            return False
+    return True
+
+
+def _seeded_table(words: int, data_bytes: int) -> WordTable:
+    # A random seed keeps anyone from writing texts whose words all collide.
+    return empty_table(words, data_bytes, int.from_bytes(os.urandom(7)))
+
+
+def _enlarged(table: WordTable) -> WordTable:
+    size, words, room = table.used.item(), len(table.offsets) - 1, len(table.data)
+    larger = _seeded_table(2 * words, 2 * room) if size == words else _seeded_table(words, 2 * room)
+    bounds = table.offsets[: size + 1]
+    _add_spans(larger, table.data, bounds[:-1], bounds[1:], np.empty(size, np.int32))
+    return larger
+
+
+def padded(texts: Texts) -> Texts:
+    """With the bytes after the last word that word tables need."""
+    start, end = texts.offsets.item(0), texts.offsets.item(-1)
+    offsets = texts.offsets - start if start else texts.offsets
+    return Texts(np.concatenate((texts.data[start:end], _PADDING)), offsets)
+
+
+_shared: LexemeStore | None = None
+_stores: WeakSet[LexemeStore] = WeakSet()
+_registry_lock = Lock()
+
+
+def shared_store() -> LexemeStore:
+    """The store for a new chunk. Chunks and results that hold ids of an earlier one keep that."""
+    global _shared
+    if (store := _shared) is not None and not store.is_full:
+        return store
+    fresh = LexemeStore()
+    with _registry_lock:
+        if _shared is store or _shared is None:
+            if store is not None:
+                store.forget_attributes()
+            _shared = fresh
+        return _shared
+
+
+def forget_words() -> None:
+    """Have the next call meet every word as new."""
+    global _shared
+    _shared = None
+
+
+def _after_fork() -> None:
+    """Other threads' locks and claims would never be released in the child."""
+    global _registry_lock
+    _registry_lock = Lock()
+    for store in _stores:
+        store._lock = Lock()
+        store.forget_attributes()
+    forget_words()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
