@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from plainly import forking as forking  # its hooks must be in place before the first call
+
 if TYPE_CHECKING:
     from plainly.analysis.defaults import analyze as analyze
     from plainly.analysis.defaults import analyze_table as analyze_table

@@ -1,11 +1,15 @@
 """Compiles every kernel ahead of its first use."""
 
 import plainly
+from plainly.engine.compile_aside import compile_for_other_machines
 from plainly.subwords.warming import warm_subwords
 
 
-def warmup() -> None:
-    """Compile all kernels into the cache and load the models, for images and servers."""
+def warmup(*, portable: bool = True) -> None:
+    """Compile all kernels into the cache and load the models, for images and servers.
+
+    With `portable`, the cache also serves other machines of the same architecture.
+    """
     sample = ["Well-known words r goooood, arent they?", "Wo bist du? 😀"]
     plainly.tokenize([*sample, "今天下雨"])
     plainly.tokenize(sample, by="character")
@@ -19,3 +23,5 @@ def warmup() -> None:
     plainly.Pipeline(normalizer="han-baldwin").normalize("it shuld be", lang="en")
     plainly.report(["blorp blorp"], lang="en")
     warm_subwords(sample)
+    if portable:
+        compile_for_other_machines()

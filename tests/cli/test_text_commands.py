@@ -31,7 +31,7 @@ PATIENCE = 120
 
 @pytest.fixture(autouse=True)
 def _in_a_folder(tmp_path, monkeypatch):
-    plainly.warmup()
+    plainly.warmup(portable=False)
     monkeypatch.chdir(tmp_path)
     with open("posts.csv", "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([["id", "text"], *enumerate(POSTS)])
@@ -193,7 +193,7 @@ def test_a_terminal_shows_progress():
 
 
 def test_warmup():
-    assert run("warmup").returncode == 0
+    assert run("warmup", "--no-portable").returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def start(cache, stderr=subprocess.PIPE, before="", **environment):
 
 
 def run(cache, **environment):
-    return start(cache, **environment).communicate()
+    return start(cache, **environment).communicate(timeout=200)
 
 
 def test_cold_processes_share_one_compilation_and_a_damaged_file_is_replaced(tmp_path):
@@ -74,6 +74,61 @@ file.write_text(file.read_text().replace("= data[start + step]", "= data[start +
 def test_runs_without_a_writable_cache(tmp_path):
     (tmp_path / "file").touch()
     assert run(tmp_path / "file" / "cache") == ("bc\n", "")
+
+
+def test_compiles_though_numba_is_switched_off(tmp_path):
+    assert [run(tmp_path, NUMBA_DISABLE_JIT="1") for _ in range(2)] == [("bc\n", "")] * 2
+
+
+SAY_IF_COMPILING = """
+from plainly.engine import kernel_cache
+kernel_cache._announce = lambda: print("compiling")
+"""
+
+
+def test_code_that_others_could_have_written_is_not_loaded(tmp_path):
+    def answer():
+        return run(cache, before=SAY_IF_COMPILING, XDG_CACHE_HOME=str(tmp_path / "own"))
+
+    cache = tmp_path / "cache"
+    run(cache)
+    (stored,) = cache.glob("_gather*.kernel")
+    stored.chmod(0o666)
+    assert [answer(), answer()] == [("compiling\nbc\n", ""), ("bc\n", "")]
+    cache.chmod(0o1777)
+    printed, warning = answer()
+    assert printed.endswith("compiling\nbc\n")
+    assert "anyone can write" in warning
+
+
+def test_a_warmed_cache_serves_another_cpu(tmp_path):
+    warm = "from plainly.engine.compile_aside import compile_for_other_machines as warm; warm()"
+    assert run(tmp_path, before=f"{GATHER}\n{warm}") == ("bc\nbc\n", "")
+    assert len(list(tmp_path.glob("_gather*.kernel"))) == 2
+    assert run(tmp_path, before=SAY_IF_COMPILING, NUMBA_CPU_FEATURES="-lzcnt") == ("bc\n", "")
+
+
+FORK_OFTEN = f"""
+import os, signal, threading, time, warnings
+import plainly
+warnings.simplefilter("ignore")
+first_call = lambda: (plainly.InputError, plainly.Pipeline, exec({GATHER!r}, {{"print": len}}))
+thread = threading.Thread(target=first_call)
+thread.start()
+children = []
+while thread.is_alive() and len(children) < 4:
+    time.sleep(0.1 * len(children) + 0.05)
+    if not (child := os.fork()):
+        signal.alarm(120)
+        first_call()
+        os._exit(0)
+    children.append(child)
+print({{os.waitpid(child, 0)[1] for child in children}})
+"""
+
+
+def test_a_child_forked_during_the_first_call_can_call_too(tmp_path):
+    assert run(tmp_path, before=FORK_OFTEN) == ("{0}\nbc\n", "")
 
 
 def test_only_a_run_that_compiles_says_so_on_a_terminal(tmp_path):

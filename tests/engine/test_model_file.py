@@ -41,7 +41,23 @@ def contents(path):
     return file.facts, weights.tolist(), empty.tolist(), grid.tolist(), size
 
 
-def test_round_trip_without_a_copy(path):
+def test_a_loaded_model_does_not_depend_on_its_file(path):
+    weights = open_model(path, "toy", 2).arrays["weights"]
+    path.write_bytes(bytes(path.stat().st_size))
+    assert weights.tolist() == [0.5, 2]
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o444])
+def test_saving_over_a_model_keeps_its_permissions_and_links(path, mode):
+    path.chmod(mode)
+    link = path.with_name("link.model")
+    link.symlink_to(path)
+    save_model(link, "toy", 2, TABLES, {"name": "new"})
+    assert (path.stat().st_mode & 0o777, contents(path)[0]) == (mode, {"name": "new"})
+    assert link.is_symlink()
+
+
+def test_round_trip(path):
     assert contents(path) == ({"name": "é"}, [0.5, 2], [], np.eye(3).tolist(), 7)
     assert not open_model(path, "toy", 3).arrays["weights"].flags.writeable
 

@@ -29,7 +29,7 @@ def cold_cache(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def frame(cold_cache, tmp_path_factory):
-    plainly.warmup()
+    plainly.warmup(portable=False)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         patch.setenv("SPARK_WORKER_DIR", str(tmp_path_factory.mktemp("work")))

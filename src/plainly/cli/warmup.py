@@ -1,7 +1,15 @@
 """`plainly warmup`"""
 
+from typing import Annotated
 
-def warmup() -> None:
+import typer
+
+
+def warmup(
+    portable: Annotated[
+        bool, typer.Option(help="Also compile for other machines of the same architecture.")
+    ] = True,
+) -> None:
     """Compile now, so that no later run has to.
 
     For container images and servers. PLAINLY_CACHE names the folder of the compiled code.
@@ -12,4 +20,4 @@ def warmup() -> None:
     """
     import plainly
 
-    plainly.warmup()
+    plainly.warmup(portable=portable)

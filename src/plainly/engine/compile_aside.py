@@ -1,31 +1,79 @@
-"""Compiles a large kernel in a second process, while this one compiles those that run first."""
+"""Compiles kernels in other processes: a large one beside the rest, or all for other machines."""
 
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import Any
 
-from plainly.engine.kernel_cache import cache_file
+from plainly.engine import kernel_cache
+from plainly.engine.threads import thread_count
+from plainly.errors import PlainlyError
+
+#: Each takes some 500 MB.
+_MOST_PROCESSES = 4
 
 
 @contextmanager
 def compiling_aside(kernel: Any) -> Iterator[None]:
     """Only ever saves time: whatever the other process leaves undone is compiled here."""
-    path = cache_file(kernel.__wrapped__)
+    function = kernel.__wrapped__
     with ExitStack() as started:
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if not path.exists() and os.access(path.parent, os.W_OK):
-                command = [sys.executable, "-P", "-m", __name__, kernel.__module__, kernel.__name__]
-                silent = subprocess.DEVNULL
-                child = subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent)
-                started.callback(child.wait)
-                started.callback(child.kill)
+        if not any(map(os.path.exists, kernel_cache.usable_files(function))) and _can_store():
+            _start([function], started)
         yield
 
 
+def compile_for_other_machines() -> None:
+    """Store the kernels that this process has used once more, for a common feature level."""
+    cpu = kernel_cache.portable_cpus()[0]
+    ours = [
+        function for function in kernel_cache.used if function.__module__.startswith("plainly.")
+    ]
+    missing = [function for function in ours if not kernel_cache.cache_file(function, cpu).exists()]
+    if not missing or not _can_store():
+        return
+    count = min(thread_count(), _MOST_PROCESSES, len(missing))
+    with ExitStack() as started:
+        children = [
+            _start(missing[first::count], started, NUMBA_CPU_NAME=cpu, NUMBA_CPU_FEATURES="")
+            for first in range(count)
+        ]
+        if any(child is None or child.wait() for child in children):
+            raise PlainlyError("could not compile for other machines; this one is served")
+
+
+def _can_store() -> bool:
+    folder = kernel_cache.cache_folder()
+    try:
+        folder.mkdir(0o755, parents=True, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(folder, os.W_OK) and not kernel_cache.is_open_to_all(folder)
+
+
+def _start(
+    functions: Sequence[Callable[..., Any]], started: ExitStack, **environment: str
+) -> subprocess.Popen[bytes] | None:
+    names = [f"{function.__module__}:{function.__name__}" for function in functions]
+    silent = subprocess.DEVNULL
+    try:
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, *names],
+            env={**os.environ, **environment},
+            stdin=silent,
+            stdout=silent,
+            stderr=silent,
+        )
+    except OSError:
+        return None
+    started.callback(child.wait)
+    started.callback(child.kill)
+    return child
+
+
 if __name__ == "__main__":
-    getattr(import_module(sys.argv[1]), sys.argv[2]).compile()
+    for module, name in (argument.split(":") for argument in sys.argv[1:]):
+        getattr(import_module(module), name).compile()

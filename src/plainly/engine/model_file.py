@@ -1,6 +1,7 @@
 """The format of every model: named arrays and JSON facts in an uncompressed Arrow IPC file.
 
-The file is memory-mapped, holds no pickle, and is checked whole before a kernel sees it.
+It holds no pickle, and is checked whole before a kernel sees it. A shipped model is memory-mapped.
+Any other is read into memory, since its file may be overwritten while it is in use.
 """
 
 import json
@@ -17,7 +18,6 @@ from numpy.typing import NDArray
 
 from plainly.engine.signatures import conforms, numba_type
 from plainly.errors import ModelError
-from plainly.whole_file import whole_file
 
 SHIPPED = Path(__file__).parents[1] / "models"
 
@@ -59,6 +59,8 @@ def save_model(
     facts: Mapping[str, Any] | None = None,
 ) -> None:
     """Write `tables`, a NamedTuple of arrays, numbers and further NamedTuples."""
+    from plainly.whole_file import whole_file  # here, so that no kernel's hash depends on it
+
     arrays = dict(_flatten(tables))
     layout = {name: [array.dtype.name, array.shape] for name, array in arrays.items()}
     header = json.dumps(
@@ -74,7 +76,7 @@ def save_model(
 
 
 def open_model(path: str | PathLike[str], kind: str, version: int) -> ModelFile:
-    """Map a model of this `kind`, in format `version` or an earlier one."""
+    """Load a model of this `kind`, in format `version` or an earlier one."""
     path = Path(path)
     if not path.is_file():
         raise ModelError(f"no such model file: {path}")
@@ -90,7 +92,8 @@ def open_model(path: str | PathLike[str], kind: str, version: int) -> ModelFile:
 
 
 def _read(path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-    batch = pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)
+    with (pa.memory_map if SHIPPED in path.parents else pa.OSFile)(str(path)) as file:
+        batch = pa.ipc.open_file(file.read_buffer()).get_batch(0)
     batch.validate(full=True)
     metadata = batch.schema.metadata
     header = json.loads(metadata[b"plainly"])
@@ -98,6 +101,7 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     for name, (dtype, shape) in header["arrays"].items():
         buffer = batch.column(name).buffers()[-1] or b""
         arrays[name] = np.frombuffer(buffer, dtype, int(np.prod(shape))).reshape(shape)
+        arrays[name].flags.writeable = False
     if _checksum(metadata[b"plainly"], arrays) != metadata[b"checksum"]:
         raise ValueError("wrong checksum")
     return header, arrays

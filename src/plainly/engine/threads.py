@@ -1,4 +1,4 @@
-"""Spreads the pieces of a batch over threads."""
+"""Spreads the chunks of a batch over threads."""
 
 import os
 from collections.abc import Callable, Sequence
