@@ -4,7 +4,7 @@ from collections import Counter
 
 import plainly
 from benchmarks.common import first_pass, print_table, seconds
-from plainly.training.transliteration.corpus import read_posts, read_rows
+from plainly.training.corpora import read_blocks, read_rows
 from plainly.transliteration.transliterator import LANGUAGES
 
 
@@ -31,7 +31,8 @@ def unseen(data):
 
 def in_context(data):
     train, dev = (
-        read_posts(data / f"translit/hi.context.{part}.tsv.xz") for part in ("train", "dev")
+        [rows for _, rows in read_blocks(data / f"translit/hi.context.{part}.tsv.xz")]
+        for part in ("train", "dev")
     )
     rows = [row for post in dev for row in post]
     hindi = [at for at, (_, _, native) in enumerate(rows) if native != "_"]

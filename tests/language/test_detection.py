@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import plainly
 from plainly import InputError
 from plainly.language.identifier import shipped_identifier
-from plainly.language.standalone import judge
+from plainly.language.standalone import predict
 
 SENTENCES = {
     "en": "The weather was lovely, so we walked to the old harbour",
@@ -218,10 +218,10 @@ def test_long_texts_and_long_runs():
 
 def test_the_shortcuts_agree_with_scoring_every_word_in_full():
     identifier, texts = shipped_identifier(), list(SENTENCES.values())
-    model, choice = identifier.model, identifier.choice(None)
+    model, choice = identifier.model, identifier.log_prior()
     exact = identifier.with_model(model._replace(settings=model.settings._replace(quick_words=999)))
     unready = exact.with_model(exact.model._replace(ready_slots=model.ready_slots * 0))
-    quick, ready, full = (judge(one, texts, choice) for one in (identifier, exact, unready))
+    quick, ready, full = (predict(one, texts, choice) for one in (identifier, exact, unready))
     assert quick.labels.tolist() == full.labels.tolist()
     assert ready.scores == pytest.approx(full.scores, abs=0.5)
 

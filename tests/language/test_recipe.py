@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from plainly.language.feature_table import LEVELS, find_feature, is_sound, label_of
-from plainly.language.standalone import judge
+from plainly.language.standalone import predict
 from plainly.training.language import assembly
 from plainly.training.language.balance import letter_scores
 from plainly.training.language.letter_model import letter_model
@@ -14,9 +14,9 @@ from plainly.training.language.likeness import mislabelled
 from plainly.training.language.packing import weights_table
 from plainly.training.language.scripts import shipped_alphabet
 from plainly.training.language.shipped import made_quick
-from plainly.training.language.sources import Source
+from plainly.training.language.sources import TextSource
 from plainly.training.language.texting import texted_forms
-from plainly.training.language.tuning import Knobs, tuned
+from plainly.training.language.tuning import Hyperparameters, tuned
 from plainly.training.language.vocabulary import grams_of, read_words
 
 ALPHABET = shipped_alphabet()
@@ -29,7 +29,7 @@ def words_in(label, seed, count=4000):
 
 
 def counted(label, seed):
-    return count_source(ALPHABET, Source("made up", words_in(label, seed, 20_000)))
+    return count_source(ALPHABET, TextSource("made up", words_in(label, seed, 20_000)))
 
 
 @pytest.mark.parametrize("size", [1, 15, 16, 17, 3000])
@@ -68,7 +68,9 @@ def test_the_tables_score_letters_as_each_labels_own_model_does(monkeypatch):
     lexicons = {}
     for label in ("en", "de", "fr", "it", "nl", "pl", "sv"):
         made = [chance.choice(stems) + chance.choice(stems)[:3] for _ in range(3000)]
-        lexicons[label] = lexicon_of([count_source(ALPHABET, Source("made up", made))], ALPHABET)
+        lexicons[label] = lexicon_of(
+            [count_source(ALPHABET, TextSource("made up", made))], ALPHABET
+        )
     monkeypatch.setattr(assembly, "balanced", lambda model, *_: model)
     identifier = assembly.assemble(lexicons, ALPHABET, 3, 20_000)
     assert len(identifier.model.rows)
@@ -95,7 +97,7 @@ def test_a_mislabelled_source_is_found():
 
 def test_a_word_that_a_borrower_uses_no_more_than_its_lender_is_the_lenders():
     def lexicon(text):
-        return lexicon_of([count_source(ALPHABET, Source("made up", [text] * 50))], ALPHABET)
+        return lexicon_of([count_source(ALPHABET, TextSource("made up", [text] * 50))], ALPHABET)
 
     lender = lexicon("i know my way")
     words, probabilities = with_loans(lexicon("i i dey sabi"), [(lender, 0.25)])
@@ -104,12 +106,11 @@ def test_a_word_that_a_borrower_uses_no_more_than_its_lender_is_the_lenders():
     assert found["dey"] > found["i"]
 
 
-def test_an_assembled_model_tells_made_up_languages_apart(monkeypatch):
-    monkeypatch.setattr(assembly, "CONTACTS", {})
+def test_an_assembled_model_tells_made_up_languages_apart():
     lexicons = {label: lexicon_of([counted(label, 1)], ALPHABET) for label in LETTERS}
     identifier = made_quick(
-        tuned(assembly.assemble(lexicons, ALPHABET, 3, 10_000), Knobs()), lexicons
+        tuned(assembly.assemble(lexicons, ALPHABET, 3, 10_000), Hyperparameters()), lexicons
     )
     texts = [" ".join(words_in(label, 9, 6)) for label in LETTERS]
-    found = judge(identifier, texts, identifier.choice(None)).labels
+    found = predict(identifier, texts, identifier.log_prior()).labels
     assert [identifier.labels[label] for label in found] == list(LETTERS)

@@ -1,3 +1,4 @@
+import lzma
 import pickle
 import random
 import subprocess
@@ -8,12 +9,16 @@ import numpy as np
 import pytest
 
 import plainly
-from plainly.engine.model_file import save_model
-from plainly.tagging.model import KIND, VERSION
-from plainly.tagging.tagger import load_tagger
+from plainly.engine.model_file import open_model, save_model
+from plainly.language import model as language_model
+from plainly.language.identifier import shipped_identifier
+from plainly.tagging.languages import shipped_languages
+from plainly.tagging.tagger import load_tagger, shipped_tagger
 from plainly.training.corpora import LabelledPost, read_labelled_posts
+from plainly.training.tagging import shipped as recipe
 from plainly.training.tagging.custom import train_tagger
 from plainly.training.tagging.names import Uses, classes_of, count_uses
+from plainly.training.tagging.observing import languages_in
 from plainly.training.tagging.scoring import label_scores, weighted_f1
 
 SPANISH = "tengo quiero mañana casa porque siempre comer amigo noche trabajo"
@@ -104,9 +109,37 @@ def test_one_label_is_too_few(tmp_path):
 def test_a_model_whose_rows_leave_the_table_is_refused(model, tmp_path):
     good = load_tagger(model).model
     stored = good.stored._replace(gaps=np.full_like(good.stored.gaps, 1 << 20))
-    save_model(tmp_path / "bad.model", KIND, VERSION, stored, good.facts())
+    good._replace(stored=stored).save(tmp_path / "bad.model")
     with pytest.raises(plainly.ModelError, match="damaged"):
         plainly.Pipeline(tagger=tmp_path / "bad.model")
+
+
+def test_the_shipped_tagger_was_trained_on_the_shipped_word_scores():
+    assert shipped_tagger().model.word_scores == shipped_languages().fingerprint
+
+
+def test_a_tagger_trained_on_other_word_scores_is_refused(model, tmp_path):
+    load_tagger(model).model._replace(word_scores="0" * 16).save(tmp_path / "stale.model")
+    with pytest.raises(plainly.ModelError, match="train it again"):
+        plainly.Pipeline(tagger=tmp_path / "stale.model")
+
+
+def test_the_recipe_trains_against_the_identifier_in_its_folder(tmp_path, monkeypatch):
+    assert languages_in(tmp_path).fingerprint == shipped_languages().fingerprint
+    old = shipped_identifier()
+    rebuilt = old.model._replace(per_letter=old.model.per_letter[::-1].copy())
+    facts = {"labels": old.labels, "scripts": old.scripts}
+    path = tmp_path / "language.plainly"
+    save_model(path, language_model.KIND, language_model.VERSION, rebuilt, facts)
+    (tmp_path / "langid/train").mkdir(parents=True)
+    for code, text in (("en", ENGLISH), ("es", SPANISH)):
+        (tmp_path / f"langid/train/{code}.tsv.xz").write_bytes(lzma.compress(text.encode()))
+    monkeypatch.setattr("plainly.training.tagging.monolingual._POSTS", {})
+    for name, value in (("CORPORA", ()), ("PLANS", ()), ("_GENERAL_POSTS", 50)):
+        monkeypatch.setattr(recipe, name, value)
+    recipe.build(tmp_path, tmp_path)
+    trained_on = open_model(tmp_path / "tagger.plainly", "tagger", 1).facts["word_scores"]
+    assert trained_on == languages_in(tmp_path).fingerprint != shipped_languages().fingerprint
 
 
 def test_f1_is_weighted_by_frequency():

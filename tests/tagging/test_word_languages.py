@@ -3,9 +3,8 @@ import random
 import pytest
 
 import plainly
+from plainly.engine import lexemes
 from plainly.engine.workspace import forget_words
-from plainly.tagging import languages
-from plainly.tagging.notebook import Notebook
 
 EXAMPLE = "Modi ke speech se India inspired ho gaya #namo"
 
@@ -166,25 +165,19 @@ def test_tags_stay_the_same_while_the_notes_grow():
     assert plainly.tag(" ".join(texts)).count("other") == 2 * len(texts)
 
 
-def test_tags_stay_the_same_when_the_notebook_is_full(monkeypatch):
+def test_tags_stay_the_same_when_the_store_grows_and_starts_afresh(monkeypatch):
     chance = random.Random(0)
     signs = ("".join(chance.choices("!?.", k=9)) for _ in range(600))
     texts = [f"Kal {sign} KAL milte {'ha' * chance.randrange(60)} is fine" for sign in signs]
     expected = plainly.tag(texts)
-    monkeypatch.setattr(
-        languages, "Notebook", lambda *given: _cramped(Notebook(*given), spellings=16)
-    )
+    monkeypatch.setattr(lexemes, "_FIRST_LEXEMES", 16)
+    monkeypatch.setattr(lexemes, "MOST_LEXEMES", 100)
     forget_words()
     try:
         assert [plainly.tag(text) for text in texts] == expected
         assert plainly.tag(texts) == expected
     finally:
         forget_words()
-
-
-def _cramped(book, spellings):
-    book._start(spellings)
-    return book
 
 
 def test_given_tokens_do_not_depend_on_those_met_before():

@@ -9,7 +9,7 @@ import pytest
 import plainly
 from plainly.engine.model_file import save_model
 from plainly.training.transliteration.alignment import align
-from plainly.training.transliteration.corpus import Corpus
+from plainly.training.transliteration.corpus import TransliterationCorpus
 from plainly.training.transliteration.shipped import train
 from plainly.transliteration.letters import BEAM, COST_STEP, EDGE_NODE, empty_beam, search
 from plainly.transliteration.model import KIND, VERSION
@@ -20,14 +20,14 @@ SYLLABLES = [("ka", "का"), ("ka", "क"), ("kha", "खा"), ("mi", "मि"
 
 @pytest.fixture(scope="module")
 def pairs():
-    chance = random.Random(0)
-    words = (chance.choices(SYLLABLES, k=chance.randint(1, 4)) for _ in range(400))
+    rng = random.Random(0)
+    words = (rng.choices(SYLLABLES, k=rng.randint(1, 4)) for _ in range(400))
     return [tuple(map("".join, zip(*word, strict=True))) for word in words]
 
 
 @pytest.fixture(scope="module")
 def stored(pairs):
-    return train(Corpus(pairs, {"कामी": 5.0}, [["कामी"]]))
+    return train(TransliterationCorpus(pairs, {"कामी": 5.0}, [["कामी"]]))
 
 
 def load(stored, folder):

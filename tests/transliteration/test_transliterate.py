@@ -57,9 +57,9 @@ def test_a_language_without_a_model_is_named():
 
 @pytest.mark.parametrize("lang", ["bn", "hi", "ta", "te", "ur"])
 def test_any_letters_get_a_spelling_that_depends_on_their_text_alone(lang):
-    chance = random.Random(0)
-    sizes = [chance.choice([1, 2, 3, 5, 8, 40]) for _ in range(200)]
-    words = ["".join(chance.choices(string.ascii_lowercase, k=size)) for size in sizes]
+    rng = random.Random(0)
+    sizes = [rng.choice([1, 2, 3, 5, 8, 40]) for _ in range(200)]
+    words = ["".join(rng.choices(string.ascii_lowercase, k=size)) for size in sizes]
     texts = [" ".join(words[at : at + 4]) for at in range(0, len(words), 4)]
     together = plainly.transliterate(texts, lang=lang)
     forget_words()

@@ -8,7 +8,7 @@ from plainly.analysis.answers import Lists, Names, Numbers, Records
 from plainly.analysis.plan import Plan
 from plainly.engine.texts import Texts
 from plainly.errors import InputError
-from plainly.language.standalone import CONFIDENCE, LABEL, SCORES, judge_piece
+from plainly.language.standalone import CONFIDENCE, LABEL, SCORES, predict_chunk
 
 _NUMBERS = float, int, np.floating
 
@@ -24,7 +24,7 @@ def detect_piece(plan: Plan, min_confidence: float, texts: Texts) -> Names:
     if not (isinstance(min_confidence, _NUMBERS) and 0 <= min_confidence <= 1):
         raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence!r:.40}")
     detail = CONFIDENCE if min_confidence else LABEL
-    labels, confidences, _ = judge_piece(
+    labels, confidences, _ = predict_chunk(
         plan.identifier, texts, plan.choice, plan.conventions, detail
     )
     if min_confidence:
@@ -36,7 +36,7 @@ def rank_piece(plan: Plan, top: int | None, texts: Texts) -> Lists:
     """The `top` allowed languages of each text, best first; none for a text without a language."""
     if top is not None and not (isinstance(top, int | np.integer) and top >= 1):
         raise InputError(f"top must be a whole number of 1 or more, or None, not {top!r:.40}")
-    labels, confidences, scores = judge_piece(
+    labels, confidences, scores = predict_chunk(
         plan.identifier, texts, plan.choice, plan.conventions, SCORES
     )
     ranked = np.argsort(-scores, axis=1, kind="stable")[:, :top]

@@ -37,8 +37,8 @@ def make_plan(
 ) -> Plan:
     if lang is not None and languages is not None:
         raise InputError("give either lang, which fixes the language, or languages, not both")
-    choice = identifier.choice(languages)
-    admitted = tuple(compress(identifier.labels, np.isfinite(choice.prior)))
+    choice = identifier.log_prior(languages)
+    admitted = tuple(compress(identifier.labels, np.isfinite(choice)))
     return Plan(
         identifier,
         choice,

@@ -14,9 +14,10 @@ from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.workspace import Workspace
 from plainly.language.identifier import Identifier
 from plainly.normalization.guarded_words import matcher
-from plainly.tagging.choice import Choice, choice_of
 from plainly.tagging.languages import code_of, is_romanized, shipped_languages
 from plainly.tagging.mixes import MixFinder
+from plainly.tagging.policy import role_policy
+from plainly.tagging.roles import RolePolicy
 from plainly.tagging.tagger import Tagger, Tags, shipped_tagger
 from plainly.tokens.intern import intern_words
 from plainly.tokens.kinds import NUMBER
@@ -57,8 +58,8 @@ class WordLanguages:
     fixed: bool  # whether `lang` was given
 
     @cached_property
-    def _choice(self) -> Choice:
-        return choice_of(shipped_languages(), self.identifier.labels, self.allowed)
+    def _choice(self) -> RolePolicy:
+        return role_policy(shipped_languages(), self.identifier.labels, self.allowed)
 
     @cached_property
     def _mixes(self) -> MixFinder:
@@ -117,7 +118,7 @@ class WordLanguages:
             tags = None
         intern_words(workspace, buffer, tokens, len(labels), doubted)
         mixed = self._romanized[labels] & doubted
-        self._mixes.mark(workspace, buffer.data, tokens, labels * doubted, mixed)
+        self._mixes.mark(workspace, tokens, labels * doubted, mixed)
         if not holds_any(mixed):
             return None
         tags = tags or self._divider.tag(workspace, buffer, tokens, mixed, labels, self._choice)

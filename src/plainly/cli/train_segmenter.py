@@ -42,13 +42,13 @@ def train_segmenter(
     from plainly.files.source import Source
     from plainly.files.writing import check_output
     from plainly.training.segmenter import trainer
-    from plainly.training.segmenter.dictionary import Entry
+    from plainly.training.segmenter.dictionary import WordEntry
 
     if not separator:
         raise InputError("the separator cannot be empty")
     inputs = Inputs(corpus, reading, quiet)
     check_output(output, [*inputs.sources, *([Source(words)] if words else [])], overwrite)
-    lexicons = [dict.fromkeys(read_words(words), Entry(1))] if words else []
+    lexicons = [dict.fromkeys(read_words(words), WordEntry(1))] if words else []
     texts = [text.split(separator) for text in inputs.texts()]
     if texts and max(map(len, texts)) == 1:
         raise InputError(f"no text has {separator!r} between its words; see --separator")

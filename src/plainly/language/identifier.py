@@ -1,9 +1,8 @@
-"""A language model, ready to judge the texts of a piece."""
+"""A language model, ready to classify the texts of a chunk."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
 from os import PathLike
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,24 +13,18 @@ from plainly.engine.texts import from_strings
 from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
 from plainly.language.codes import admitted
-from plainly.language.model import KIND, VERSION, Model, checked_model
-from plainly.language.text_scores import Verdicts, judge_texts, text_scratch
+from plainly.language.model import KIND, VERSION, IdentifierModel, checked_model
+from plainly.language.text_scores import Predictions, classify_texts, text_scratch
 from plainly.language.word_scores import score_words, word_scratch
 from plainly.tokens.scanner import Tokens
 
 _NO_SCORES = np.zeros((0, 0), np.float32)
 
 
-class Choice(NamedTuple):
-    """The labels that a text may get."""
-
-    prior: F32  # the log prior of each label; minus infinity rules it out
-
-
 class Identifier:
     def __init__(
         self,
-        model: Model,
+        model: IdentifierModel,
         labels: list[str],
         scripts: Mapping[str, str] | None = None,
         names: Mapping[str, str] | None = None,
@@ -41,14 +34,14 @@ class Identifier:
         #: Each label's ISO 15924 script and English name, where the model says.
         self.scripts, self.names = scripts or {}, names or {}
 
-    def with_model(self, model: Model) -> "Identifier":
+    def with_model(self, model: IdentifierModel) -> "Identifier":
         return Identifier(model, self.labels, self.scripts, self.names)
 
     def label_index(self, code: str) -> int:
         return admitted(code, self.labels, self.scripts)[0]
 
-    def choice(self, languages: tuple[str, ...] | None) -> Choice:
-        """Every label with its prior, or only those that `languages` admit, as equals."""
+    def log_prior(self, languages: tuple[str, ...] | None = None) -> F32:
+        """By label. `languages` makes its own equal, and rules the rest out with minus infinity."""
         if languages is None:
             prior = self.model.prior.copy()
         else:
@@ -59,7 +52,7 @@ class Identifier:
         prior[0] = -np.inf
         if prior.max() == -np.inf:
             raise InputError("languages must name at least one language")
-        return Choice(prior)
+        return prior
 
     def word_scores(self, words: Sequence[str]) -> F32Matrix:
         """A row for each word: what it adds to each label's log score, before any prior.
@@ -77,7 +70,7 @@ class Identifier:
         tokens: Tokens,
         count: int,
         wanted: U8,
-        choice: Choice,
+        prior: F32,
         labels: I32,
         confidences: F32,
         scores: F32Matrix = _NO_SCORES,
@@ -86,15 +79,15 @@ class Identifier:
 
         `scores`, if given, gets a row of log scores for each: their softmax is the probabilities.
         """
-        judge_texts(
+        classify_texts(
             self.model,
-            choice.prior,
+            prior,
             buffer.data,
             tokens,
             count,
             wanted,
             workspace.buffers(text_scratch),
-            Verdicts(labels, confidences, scores),
+            Predictions(labels, confidences, scores),
         )
 
 

@@ -7,14 +7,14 @@ import numpy as np
 from plainly.engine.arrays import F32, I32, U8, F32Matrix, I32Matrix, U8Matrix
 from plainly.engine.model_file import ModelFile
 from plainly.language.feature_table import MAX_LABELS, FeatureTable, is_sound
-from plainly.language.spelling import ALPHABET_POINTS, MAX_ORDER, SCRIPT_SHIFT, Alphabet
+from plainly.language.spelling import ALPHABET_POINTS, MAX_ORDER, SCRIPT_SHIFT, FoldingTable
 
 KIND, VERSION = "language", 1
 UNDETERMINED = "und"
 
-# Columns of `Model.scripts`. Labels are ordered by script, so that each script has a range.
+# Columns of a model's `scripts`. Labels are ordered by script, so that each script has a range.
 FIRST_LABEL, STOP_LABEL, LONGEST_GRAM, ROWS_START = range(4)
-# Columns of `Model.votes`: how far one word may set a label ahead of the others of its script,
+# Columns of `votes`: how far one word may set a label ahead of the others of its script,
 # and, as a share of that, how far it sets them all ahead of the other scripts.
 VOTE_BASE, VOTE_PER_LETTER, VOTE_MOST, SCRIPT_SHARE = range(4)
 #: A ready word's slot holds a fingerprint above these bits, and its row in them.
@@ -22,7 +22,7 @@ READY_ROW_BITS = 14
 READY_STEP = 0.125  # what one unit of a byte in such a row is worth
 
 
-class Settings(NamedTuple):
+class ScoringSettings(NamedTuple):
     """The defaults make a linear classifier: a text's score is the sum of its features' weights.
 
     In a mixture, tables hold log probabilities, a word has the better of its listed probability
@@ -32,7 +32,7 @@ class Settings(NamedTuple):
     mixture: bool = False
     shortest_gram: int = 1
     unknown_feature: float = 0.0  # added to every label
-    row_step: float = 0.0  # what one unit of a byte in `Model.rows` costs
+    row_step: float = 0.0  # what one unit of a byte in `rows` costs
     lender: int = 0  # the label whose words turn up in every language
     loan_cost: float = 0.0
     guest_cost: float = 0.0  # what the lender pays at most for a word, such as a foreign name
@@ -48,7 +48,7 @@ class Settings(NamedTuple):
     growth: float = 0.0  # what a prior above 0 gains instead: long posts hold more names and slang
 
 
-class Heirs(NamedTuple):
+class Backoff(NamedTuple):
     """A label with little data takes a word that it lacks from a close relative's list.
 
     The items from `firsts[i]` up to `firsts[i + 1]` are the heirs of label `i`.
@@ -60,8 +60,8 @@ class Heirs(NamedTuple):
     ceilings: F32  # had the word been more frequent than this, the heir would list it
 
 
-class Model(NamedTuple):
-    alphabet: Alphabet
+class IdentifierModel(NamedTuple):
+    alphabet: FoldingTable
     words: FeatureTable
     grams: FeatureTable
     rows: U8  # for an n-gram that most labels know: their costs, its suffixes' included
@@ -71,16 +71,16 @@ class Model(NamedTuple):
     per_letter: F32
     per_gram: F32  # in a mixture, for each letter that no row covers
     prior: F32
-    heirs: Heirs
-    settings: Settings
+    heirs: Backoff
+    settings: ScoringSettings
     lift: F32  # by label, for every word of a text
     ready_slots: I32 = np.zeros(1, np.int32)
     ready_rows: U8Matrix = np.zeros((1, MAX_LABELS), np.uint8)  # over a script's labels, then 0
 
 
-def checked_model(file: ModelFile) -> tuple[Model, list[str]]:
+def checked_model(file: ModelFile) -> tuple[IdentifierModel, list[str]]:
     """The model in `file` and its labels."""
-    model, labels = file.tables(Model), file.facts.get("labels")
+    model, labels = file.tables(IdentifierModel), file.facts.get("labels")
     file.require(
         isinstance(labels, list)
         and all(isinstance(label, str) for label in labels)

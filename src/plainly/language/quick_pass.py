@@ -11,15 +11,15 @@ from plainly.engine.arrays import F32, I32, I64, U8
 from plainly.engine.kernel import inline_kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.simd import BLOCK
+from plainly.language.argmax import padded
 from plainly.language.feature_table import bucket_of, find_feature, label_of, weight_of
-from plainly.language.lanes import padded
 from plainly.language.model import (
     FIRST_LABEL,
     READY_ROW_BITS,
     READY_STEP,
     SCRIPT_SHARE,
     STOP_LABEL,
-    Model,
+    IdentifierModel,
 )
 from plainly.language.spelling import spell
 from plainly.language.word_scores import vote_limit
@@ -27,7 +27,7 @@ from plainly.tokens.kinds import WORD
 from plainly.tokens.scanner import Tokens
 
 
-class Ready(NamedTuple):
+class PrecomputedWords(NamedTuple):
     """The words that have ready scores. Text `i` has those from `firsts[i]` to `firsts[i + 1]`."""
 
     firsts: I32
@@ -35,7 +35,7 @@ class Ready(NamedTuple):
     scripts: I32
 
 
-class Pending(NamedTuple):
+class PendingWords(NamedTuple):
     """The other words, likewise."""
 
     firsts: I32
@@ -45,10 +45,10 @@ class Pending(NamedTuple):
     lengths: I32
 
 
-def empty_lists(room: int) -> tuple[Ready, Pending]:
+def empty_lists(room: int) -> tuple[PrecomputedWords, PendingWords]:
     return (
-        Ready(*(np.zeros(room + 1, np.int32) for _ in Ready._fields)),
-        Pending(*(np.zeros(room + 1, kind) for kind in ("i4", "i4", "i8", "i4", "i4"))),
+        PrecomputedWords(*(np.zeros(room + 1, np.int32) for _ in PrecomputedWords._fields)),
+        PendingWords(*(np.zeros(room + 1, kind) for kind in ("i4", "i4", "i8", "i4", "i4"))),
     )
 
 
@@ -62,7 +62,13 @@ def ready_row(slots: I32, code: int) -> int:
 
 @inline_kernel
 def sort_words(
-    model: Model, data: U8, tokens: Tokens, wanted: U8, letters: I32, ready: Ready, pending: Pending
+    model: IdentifierModel,
+    data: U8,
+    tokens: Tokens,
+    wanted: U8,
+    letters: I32,
+    ready: PrecomputedWords,
+    pending: PendingWords,
 ) -> None:
     """List each wanted text's words, but for those in a script that no label has."""
     known = left = 0
@@ -84,14 +90,16 @@ def sort_words(
 
 
 @inline_kernel
-def prefetch_buckets(model: Model, pending: Pending, text: int) -> None:
+def prefetch_buckets(model: IdentifierModel, pending: PendingWords, text: int) -> None:
     buckets = model.words.buckets
     for word in range(pending.firsts[text], pending.firsts[text + 1]):
         prefetch(buckets, bucket_of(pending.codes[word], len(buckets) - 1))
 
 
 @inline_kernel
-def prefetch_scores(model: Model, ready: Ready, pending: Pending, text: int) -> None:
+def prefetch_scores(
+    model: IdentifierModel, ready: PrecomputedWords, pending: PendingWords, text: int
+) -> None:
     table = model.words
     for word in range(pending.firsts[text], pending.firsts[text + 1]):
         first = table.buckets[bucket_of(pending.codes[word], len(table.buckets) - 1)]
@@ -103,7 +111,9 @@ def prefetch_scores(model: Model, ready: Ready, pending: Pending, text: int) -> 
 
 
 @inline_kernel
-def add_ready_words(model: Model, ready: Ready, text: int, totals: F32) -> None:
+def add_ready_words(
+    model: IdentifierModel, ready: PrecomputedWords, text: int, totals: F32
+) -> None:
     for word in range(ready.firsts[text], ready.firsts[text + 1]):
         script, gains = ready.scripts[word], model.ready_rows[ready.rows[word]]
         low, high = model.scripts[script, FIRST_LABEL], model.scripts[script, STOP_LABEL]
@@ -113,7 +123,7 @@ def add_ready_words(model: Model, ready: Ready, text: int, totals: F32) -> None:
 
 
 @inline_kernel
-def _add_listed(model: Model, first: int, stop: int, limit: float, totals: F32) -> None:
+def _add_listed(model: IdentifierModel, first: int, stop: int, limit: float, totals: F32) -> None:
     """A word's entries come best first."""
     table, settings = model.words, model.settings
     floor = max(weight_of(table, table.entries[first]) - limit, settings.unlisted)
@@ -129,7 +139,9 @@ def _add_listed(model: Model, first: int, stop: int, limit: float, totals: F32) 
 
 
 @inline_kernel
-def add_rough_words(model: Model, pending: Pending, start: int, end: int, totals: F32) -> float:
+def add_rough_words(
+    model: IdentifierModel, pending: PendingWords, start: int, end: int, totals: F32
+) -> float:
     """Add a range of pending words without their letters. Return how far that may be out."""
     table, settings = model.words, model.settings
     doubt = vote = 0.0

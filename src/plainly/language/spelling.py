@@ -16,7 +16,7 @@ MAX_LETTERS = 256
 MAX_ORDER = 8
 ALPHABET_POINTS = 0x20000
 
-# An item of `Alphabet.letters` is a code point, these flags, and a script in the top byte.
+# An item of `FoldingTable.letters` is a code point, these flags, and a script in the top byte.
 POINT_BITS = 21
 POINT = (1 << POINT_BITS) - 1
 DOUBLED = 1 << 21  # ß is ss, as it is in upper case
@@ -29,7 +29,7 @@ _SHIFT = 0x2545F4914F6CDD1D
 _UNSHIFT = pow(_SHIFT, -1, 1 << 64)
 
 
-class Alphabet(NamedTuple):
+class FoldingTable(NamedTuple):
     letters: I32  # by code point; 0 for a character that is left out
     compositions: I64  # a letter, a mark and what they make, packed and in rising order
 
@@ -52,7 +52,7 @@ def _composed(compositions: I64, letter: int, mark: int) -> int:
 
 @inline_kernel
 def spell(
-    alphabet: Alphabet, data: U8, at: int, end: int, letters: I32
+    alphabet: FoldingTable, data: U8, at: int, end: int, letters: I32
 ) -> tuple[int, int, int, int]:
     """Write the word at `at`. Return its length with the marks, script, hash, and where it ended.
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32, U8, F32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
+from plainly.language.argmax import argmax
 from plainly.language.feature_table import MAX_LABELS
-from plainly.language.lanes import best_of
-from plainly.language.model import Model
+from plainly.language.model import IdentifierModel
 from plainly.language.quick_pass import (
-    Pending,
-    Ready,
+    PendingWords,
+    PrecomputedWords,
     add_ready_words,
     add_rough_words,
     empty_lists,
@@ -26,16 +26,16 @@ _MOST_ROUNDS = 4
 _ODDS_UNITS = 1 << 22  # MAX_LABELS of them fit in 32 bits
 
 
-class Scratch(NamedTuple):
+class TextScratch(NamedTuple):
     word: WordScratch
-    ready: Ready
-    pending: Pending
+    ready: PrecomputedWords
+    pending: PendingWords
     totals: F32
     rough: F32
     scores: F32
 
 
-class Verdicts(NamedTuple):
+class Predictions(NamedTuple):
     """One item, or row, for each text."""
 
     labels: I32
@@ -43,9 +43,9 @@ class Verdicts(NamedTuple):
     scores: F32Matrix  # every label's log score; without rows if they are not wanted
 
 
-def text_scratch(room: int) -> Scratch:
+def text_scratch(room: int) -> TextScratch:
     totals = np.zeros(MAX_LABELS, np.float32)
-    return Scratch(word_scratch(), *empty_lists(room), totals, totals.copy(), totals.copy())
+    return TextScratch(word_scratch(), *empty_lists(room), totals, totals.copy(), totals.copy())
 
 
 @inline_kernel
@@ -62,14 +62,16 @@ def _odds(behind: F32, top: float) -> int:
 
 
 @inline_kernel
-def _weigh(model: Model, totals: F32, words: int, damping: float, prior: F32, scores: F32) -> int:
+def _weigh(
+    model: IdentifierModel, totals: F32, words: int, damping: float, prior: F32, scores: F32
+) -> int:
     """Turn totals into log scores. Return the best label, or 0 if all are ruled out."""
     fade, scale = np.float32(damping), np.float32(damping * model.settings.scale)
     grown = np.float32(1 + model.settings.growth * (1 - damping))
     for label in range(len(scores)):
         lifted = totals[label] + np.float32(words) * model.lift[label]
         scores[label] = lifted * scale + max(prior[label] * grown, prior[label] * fade)
-    best = best_of(scores)
+    best = argmax(scores)
     return best if scores[best] > -np.inf else 0
 
 
@@ -83,7 +85,9 @@ def _contenders(scores: F32, best: int, doubt: float) -> int:
 
 
 @inline_kernel
-def _judge(model: Model, prior: F32, data: U8, tokens: Tokens, text: int, scratch: Scratch) -> int:
+def _classify(
+    model: IdentifierModel, prior: F32, data: U8, tokens: Tokens, text: int, scratch: TextScratch
+) -> int:
     """The text's label. `scratch.scores` gets every label's score."""
     totals, scores = scratch.totals[: len(prior)], scratch.scores[: len(prior)]
     settings, ready, pending = model.settings, scratch.ready, scratch.pending
@@ -112,15 +116,15 @@ def _judge(model: Model, prior: F32, data: U8, tokens: Tokens, text: int, scratc
 
 
 @kernel
-def judge_texts(
-    model: Model,
+def classify_texts(
+    model: IdentifierModel,
     prior: F32,
     data: U8,
     tokens: Tokens,
     count: int,
     wanted: U8,
-    scratch: Scratch,
-    out: Verdicts,
+    scratch: TextScratch,
+    out: Predictions,
 ) -> None:
     ready, pending = scratch.ready, scratch.pending
     sort_words(model, data, tokens, wanted[:count], scratch.word.letters, ready, pending)
@@ -131,7 +135,7 @@ def judge_texts(
         if 0 <= text + 1 < count:
             prefetch_scores(model, ready, pending, text + 1)
         if text >= 0 and wanted[text]:
-            out.labels[text] = label = _judge(model, prior, data, tokens, text, scratch)
+            out.labels[text] = label = _classify(model, prior, data, tokens, text, scratch)
             scores = scratch.scores[: len(prior)]
             if len(out.confidences):
                 out.confidences[text] = _ODDS_UNITS / _odds(scores, scores[label]) if label else 0

@@ -9,6 +9,7 @@ from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.simd import BLOCK
 from plainly.engine.texts import Texts
+from plainly.language.argmax import largest, padded
 from plainly.language.feature_table import (
     FIRST_ROW,
     LEVELS,
@@ -18,7 +19,6 @@ from plainly.language.feature_table import (
     label_of,
     weight_of,
 )
-from plainly.language.lanes import best_of, padded
 from plainly.language.model import (
     FIRST_LABEL,
     LONGEST_GRAM,
@@ -28,7 +28,7 @@ from plainly.language.model import (
     VOTE_BASE,
     VOTE_MOST,
     VOTE_PER_LETTER,
-    Model,
+    IdentifierModel,
 )
 from plainly.language.spelling import MAX_LETTERS, MAX_ORDER, hash_grams, spell
 
@@ -40,26 +40,21 @@ class WordScratch(NamedTuple):
     codes: I64
     rows: I64
     spelled: F32  # by label: the score of the word's letters
-    own: F32  # by label: the score of the word
+    scores: F32  # by label: the score of the word
 
 
 def word_scratch() -> WordScratch:
     return WordScratch(
-        np.zeros(MAX_LETTERS, np.int32),
-        np.zeros(MAX_LETTERS * MAX_ORDER, np.int64),
-        np.zeros(MAX_LETTERS, np.int64),
+        np.empty(MAX_LETTERS, np.int32),
+        np.empty(MAX_LETTERS * MAX_ORDER, np.int64),
+        np.empty(MAX_LETTERS, np.int64),
         np.zeros(_ANY_LABEL, np.float32),
         np.zeros(_ANY_LABEL, np.float32),
     )
 
 
 @inline_kernel
-def largest(values: F32) -> float:
-    return float(values[best_of(values)]) if len(values) else -np.inf
-
-
-@inline_kernel
-def vote_limit(model: Model, script: int, length: int) -> float:
+def vote_limit(model: IdentifierModel, script: int, length: int) -> float:
     """The most that a word of `length`, with its marks, sets one label ahead of another."""
     votes = model.votes
     grown = votes[script, VOTE_BASE] + votes[script, VOTE_PER_LETTER] * (length - 2)
@@ -67,7 +62,7 @@ def vote_limit(model: Model, script: int, length: int) -> float:
 
 
 @inline_kernel
-def _prefetch_grams(model: Model, codes: I64, length: int, longest: int) -> None:
+def _prefetch_grams(model: IdentifierModel, codes: I64, length: int, longest: int) -> None:
     """Ask for every bucket before any is needed, so that the waits for memory overlap."""
     buckets = model.grams.buckets
     for code in codes[: length * longest]:
@@ -80,7 +75,7 @@ def _prefetch_grams(model: Model, codes: I64, length: int, longest: int) -> None
 
 @inline_kernel
 def _add_grams(
-    model: Model, script: int, length: int, scratch: WordScratch
+    model: IdentifierModel, script: int, length: int, scratch: WordScratch
 ) -> tuple[int, int, float]:
     """Add the n-grams' own weights to `scratch.spelled`, and note the rows that stand for others.
 
@@ -110,7 +105,7 @@ def _add_grams(
 
 
 @inline_kernel
-def score_letters(model: Model, script: int, length: int, scratch: WordScratch) -> None:
+def score_letters(model: IdentifierModel, script: int, length: int, scratch: WordScratch) -> None:
     """Fill the script's range of `scratch.spelled`. What follows that range is overwritten."""
     low = model.scripts[script, FIRST_LABEL]
     high = low + padded(model.scripts[script, STOP_LABEL] - low)
@@ -129,7 +124,7 @@ def score_letters(model: Model, script: int, length: int, scratch: WordScratch) 
 
 
 @inline_kernel
-def _raise_to_listed(model: Model, first: int, stop: int, own: F32) -> None:
+def _raise_to_listed(model: IdentifierModel, first: int, stop: int, own: F32) -> None:
     heirs = model.heirs
     for entry in model.words.entries[first:stop]:
         label, weight = label_of(entry), weight_of(model.words, entry)
@@ -140,21 +135,20 @@ def _raise_to_listed(model: Model, first: int, stop: int, own: F32) -> None:
 
 
 @inline_kernel
-def _add_bounded(model: Model, script: int, length: int, scratch: WordScratch, out: F32) -> None:
+def _add_bounded(
+    model: IdentifierModel, script: int, length: int, scratch: WordScratch, out: F32
+) -> None:
     """Any word may be a name or a loan, so a label's score counts only above a floor."""
     settings = model.settings
     low, high = model.scripts[script, FIRST_LABEL], model.scripts[script, STOP_LABEL]
-    own, spelled, totals = scratch.own[low:high], scratch.spelled[low:high], out[low:high]
-    blend = np.float32(settings.letter_blend)
-    for label in range(len(own)):
-        own[label] += blend * (spelled[label] - own[label])
+    own, totals = scratch.scores[low:high], out[low:high]
     limit = vote_limit(model, script, length)
     best, lender = largest(own), settings.lender
     floor = best - limit
     if low <= lender < high:
-        floor = max(floor, scratch.own[lender] - settings.loan_cost)
+        floor = max(floor, scratch.scores[lender] - settings.loan_cost)
         guest = max(best - settings.guest_cost, floor)
-        out[lender] += max(guest - max(scratch.own[lender], floor), 0.0)
+        out[lender] += max(guest - max(scratch.scores[lender], floor), 0.0)
     in_script = np.float32(limit * model.votes[script, SCRIPT_SHARE])
     slope, least = np.float32(settings.slope), np.float32(-0.9) * in_script
     for label in range(len(totals)):
@@ -163,37 +157,56 @@ def _add_bounded(model: Model, script: int, length: int, scratch: WordScratch, o
 
 
 @kernel
-def add_word_scores(
-    model: Model, data: U8, start: int, end: int, scratch: WordScratch, totals: F32
-) -> None:
-    """Add the word `data[start:end]` to each label's total.
+def score_word(
+    model: IdentifierModel, data: U8, start: int, end: int, scratch: WordScratch
+) -> tuple[int, int, int]:
+    """Fill `scratch.scores` for the labels of a word's script, which may have none.
 
-    `scratch.own` is left with its unbounded score for each label of its script.
+    Return its script, its length with the marks, and where it ended: a long run is several words.
     """
-    words, own = model.words, scratch.own
-    while start < end:
-        length, script, code, start = spell(model.alphabet, data, start, end, scratch.letters)
-        low, high = model.scripts[script, FIRST_LABEL], model.scripts[script, STOP_LABEL]
-        if low == high:
-            continue
-        first, stop = find_feature(words, code)
-        score_letters(model, script, length, scratch)
-        scores, spelled = own[low:high], scratch.spelled[low:high]
-        for label in range(len(scores)):
-            scores[label] = spelled[label]
-        if model.settings.mixture:
-            _raise_to_listed(model, first, stop, own)
-            _add_bounded(model, script, length, scratch, totals)
-            continue
+    words, settings = model.words, model.settings
+    length, script, code, end = spell(model.alphabet, data, start, end, scratch.letters)
+    low, high = model.scripts[script, FIRST_LABEL], model.scripts[script, STOP_LABEL]
+    if low == high:
+        return script, length, end
+    first, stop = find_feature(words, code)
+    score_letters(model, script, length, scratch)
+    scores, spelled = scratch.scores[low:high], scratch.spelled[low:high]
+    is_unknown = first == stop and words.buckets[-1] > 0
+    for label in range(len(scores)):
+        scores[label] = spelled[label]
+    if settings.mixture:
+        _raise_to_listed(model, first, stop, scratch.scores)
+        blend = np.float32(settings.letter_blend)
+        for label in range(len(scores) if first < stop else 0):
+            scores[label] += blend * (spelled[label] - scores[label])
+    else:
         for entry in words.entries[first:stop]:
-            own[label_of(entry)] += weight_of(words, entry)
-        unknown = model.settings.unknown_feature if first == stop and words.buckets[-1] else 0.0
-        for label in range(low, high):
-            totals[label] += own[label] + unknown
+            scratch.scores[label_of(entry)] += weight_of(words, entry)
+        for label in range(len(scores) if is_unknown else 0):
+            scores[label] += settings.unknown_feature
+    return script, length, end
 
 
 @kernel
-def score_words(model: Model, words: Texts, scratch: WordScratch, scores: F32Matrix) -> None:
+def add_word_scores(
+    model: IdentifierModel, data: U8, start: int, end: int, scratch: WordScratch, totals: F32
+) -> None:
+    """Add the word `data[start:end]` to each label's total."""
+    while start < end:
+        script, length, start = score_word(model, data, start, end, scratch)
+        low, high = model.scripts[script, FIRST_LABEL], model.scripts[script, STOP_LABEL]
+        if not model.settings.mixture:
+            for label in range(low, high):
+                totals[label] += scratch.scores[label]
+        elif low < high:
+            _add_bounded(model, script, length, scratch, totals)
+
+
+@kernel
+def score_words(
+    model: IdentifierModel, words: Texts, scratch: WordScratch, scores: F32Matrix
+) -> None:
     for word in range(len(scores)):
         start, end = words.offsets[word], words.offsets[word + 1]
         add_word_scores(model, words.data, start, end, scratch, scores[word])

@@ -1,7 +1,7 @@
-"""Finds the best words in a run of letters: a semi-Markov model, decoded by Viterbi.
+"""Finds the best words in a run of letters: a semi-Markov model (Sarawagi and Cohen, 2004).
 
 A word scores by its length, by its entry in the dictionary if it has one, and by how well each
-of its letters fits its place, given the n-grams around it.
+of its letters fits its place, given the n-grams around it. Viterbi decodes it.
 """
 
 from typing import NamedTuple
@@ -25,7 +25,7 @@ from plainly.segmentation.model import (
     PLACES,
     ROW,
     TYPES,
-    Tables,
+    SegmenterTables,
 )
 
 #: The most letters that are decoded together. A longer run takes several windows.
@@ -67,7 +67,7 @@ def find_slot(checks: U16, code: int) -> tuple[int, int]:
 
 
 @kernel
-def read_letters(tables: Tables, data: U8, start: int, end: int, lattice: Lattice) -> int:
+def read_letters(tables: SegmenterTables, data: U8, start: int, end: int, lattice: Lattice) -> int:
     """Put a window of the run `data[start:end]` in the lattice, and count its letters."""
     at = start - 1
     while data[at] & 0xC0 == 0x80:
@@ -85,7 +85,7 @@ def read_letters(tables: Tables, data: U8, start: int, end: int, lattice: Lattic
 
 
 @kernel
-def look_up(tables: Tables, longest: int, count: int, lattice: Lattice) -> None:
+def look_up(tables: SegmenterTables, longest: int, count: int, lattice: Lattice) -> None:
     """Find the words and n-grams that start at each letter."""
     checks = tables.checks
     for start in range(count - 1):
@@ -131,7 +131,7 @@ def _add_row(
 
 
 @inline_kernel
-def _score(tables: Tables, count: int, lattice: Lattice) -> None:
+def _score(tables: SegmenterTables, count: int, lattice: Lattice) -> None:
     places, words, slots = lattice.place_scores, lattice.word_scores, lattice.slots
     sums = (0, 0, 0, 0)
     for start in range(count):
@@ -176,7 +176,7 @@ def choose_words(longest: int, count: int, lattice: Lattice) -> None:
 
 @inline_kernel
 def mark_words(
-    tables: Tables, data: U8, classes: U8, start: int, end: int, lattice: Lattice, cuts: U8
+    tables: SegmenterTables, data: U8, classes: U8, start: int, end: int, lattice: Lattice, cuts: U8
 ) -> None:
     """Set `cuts` at the first byte of each word of a run."""
     longest = tables.length_weights.shape[1]

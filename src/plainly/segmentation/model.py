@@ -10,10 +10,11 @@ import numpy as np
 from plainly.engine.arrays import I8, I32, U8, U16, I8Matrix
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.unicode import script_codes
+from plainly.traits import languages_with
 
 KIND, VERSION = "segmenter", 1
-#: Japanese comes first: it takes the Han characters of a text that has kana.
-SHIPPED_LANGUAGES = ("ja", "zh", "th")
+#: Japanese comes before Chinese: it takes the Han characters of a text that has kana.
+SHIPPED_LANGUAGES = languages_with("segmented")
 
 LETTERS = 0x10000  # rarer characters share the last letter
 TYPES = 24
@@ -29,7 +30,7 @@ EMPTY_ROW = TYPES**3
 FOREIGN, SHARED, OWN = range(3)
 
 
-class Tables(NamedTuple):
+class SegmenterTables(NamedTuple):
     letters: U16  # per code point: the form that variants of a character share
     types: U8  # per letter: its group of letters that behave alike
     checks: U16  # a hashed trie of words and n-grams; 0 is a free slot
@@ -43,12 +44,12 @@ class Tables(NamedTuple):
 class Segmenter:
     language: str
     serves: U8  # per script: FOREIGN, SHARED or OWN
-    tables: Tables
+    tables: SegmenterTables
 
 
 def load_segmenter(path: str | PathLike[str]) -> Segmenter:
     file = open_model(path, KIND, VERSION)
-    tables = file.tables(Tables)
+    tables = file.tables(SegmenterTables)
     file.require(len(tables.letters) == len(tables.types) == LETTERS, "letters are missing")
     file.require(tables.types.max() < TYPES, "a letter has no type")
     file.require(not tables.checks.all(), "its dictionary has no free slot")

@@ -11,7 +11,14 @@ from plainly.engine.unicode import MARK, UNSPACED, code_point, unicode_tables, w
 from plainly.engine.word_table import ABSENT
 from plainly.engine.workspace import Workspace
 from plainly.segmentation.lattice import Lattice, empty_lattice, mark_words
-from plainly.segmentation.model import FOREIGN, OWN, SHARED, Segmenter, Tables, shipped_segmenters
+from plainly.segmentation.model import (
+    FOREIGN,
+    OWN,
+    SHARED,
+    Segmenter,
+    SegmenterTables,
+    shipped_segmenters,
+)
 from plainly.tokens.kinds import WORD
 from plainly.tokens.scanner import Tokens, empty_tokens
 
@@ -21,7 +28,7 @@ _STARTS_WORD, _TAKEN = 1, 2
 _OWN_ONE_IN = 10
 
 
-class _Buffers:
+class _SegmenterScratch:
     def __init__(self, room: int) -> None:
         self.cuts = np.empty(room + 2, np.uint8)
         self.tokens = empty_tokens(room)
@@ -39,7 +46,7 @@ def cut_words(
     """`tokens` with their runs cut. The user's `own` segmenter, then that of `language`, lead."""
     if not _has_runs(buffer.classes, tokens, count):
         return tokens
-    buffers, scripts = workspace.buffers(_Buffers), unicode_tables().scripts
+    buffers, scripts = workspace.buffers(_SegmenterScratch), unicode_tables().scripts
     cuts, lattice = buffers.cuts, buffers.lattice
     cuts[: buffer.starts[count]] = 0
     for segmenter, serves in _in_order(language, own):
@@ -87,7 +94,7 @@ def _least_served(serves: U8, scripts: U8, buffer: TextBuffer, text: int) -> int
 
 @kernel
 def _mark_texts(
-    tables: Tables,
+    tables: SegmenterTables,
     serves: U8,
     scripts: U8,
     buffer: TextBuffer,

@@ -1,11 +1,12 @@
-"""What a tagger's file holds: a general field, and what to add to it for some languages."""
+"""What a tagger's file holds: a general CRF, and what to add to it for some pairs of languages."""
 
+from os import PathLike
 from typing import NamedTuple
 
 import numpy as np
 
 from plainly.engine.arrays import I32, F32Matrix, I8Matrix, I16Matrix
-from plainly.engine.model_file import ModelFile
+from plainly.engine.model_file import ModelFile, save_model
 from plainly.engine.simd import padded
 from plainly.tagging.features import TABLE_ROWS
 from plainly.tagging.roles import ROLES
@@ -16,57 +17,65 @@ MAX_LABELS = 128
 WEIGHT_STEP, MOST_STEPS = 1 / 32, 127
 #: No transition is likelier than another by more than twice this, in nats.
 TRANSITION_LIMIT = 8.0
+GENERAL = 0  # the number of the CRF for any languages
+#: Files of release 0.1 do not name the word scores that they were trained on. It had only these.
+_FIRST_WORD_SCORES = "1d361b82944b583a"
 
 
-class Stored(NamedTuple):
-    """Field `i` has the rows from `firsts[i]` up to `firsts[i + 1]`. All but 0 add to field 0."""
+class PackedCrfs(NamedTuple):
+    """CRF `i` has the rows from `firsts[i]` up to `firsts[i + 1]`. The others add to 0."""
 
     firsts: I32
     gaps: I32  # from the row before, in the table of weights
     weights: I16Matrix  # in `WEIGHT_STEP`s
-    transitions: F32Matrix  # field after field
+    transitions: F32Matrix  # CRF after CRF
 
 
 class Specialty(NamedTuple):
-    """A field for texts whose first language is one of `firsts`, with no second one but this."""
+    """A CRF for texts whose first language is one of `firsts`, with no second one but this."""
 
     firsts: list[str]
     second: str | None
 
 
-class Model(NamedTuple):
-    stored: Stored
+class TaggerModel(NamedTuple):
+    stored: PackedCrfs
     labels: list[str]  # without the roles
-    #: The languages whose scores the field reads; None if they are chosen for each text,
-    #: and the field's first labels are the roles.
+    #: The languages whose scores the CRF reads; None if they are chosen for each text,
+    #: and the CRF's first labels are the roles.
     languages: list[str | None] | None
     specialties: list[Specialty]
+    word_scores: str  # the `TaggerLanguages.fingerprint` that it was trained on
+
+    @property
+    def width(self) -> int:
+        return int(self.stored.weights.shape[1])
 
     @property
     def role_labels(self) -> int:
         return ROLES if self.languages is None else 0
 
-    def facts(self) -> dict[str, object]:
-        return {"labels": self.labels, "languages": self.languages, "specialties": self.specialties}
+    def save(self, path: str | PathLike[str]) -> None:
+        facts = self._asdict()
+        save_model(path, KIND, VERSION, facts.pop("stored"), facts)
 
-    def weights(self, field: int) -> I8Matrix:
+    def weights(self, crf: int) -> I8Matrix:
         """In `WEIGHT_STEP`s, padded. Bytes keep the table small enough for the CPU's cache."""
-        stored, labels = self.stored, self.stored.weights.shape[1]
+        stored, labels = self.stored, self.width
         weights = np.zeros((TABLE_ROWS, padded(labels)), np.int8)
-        for part in sorted({0, field}):
+        for part in sorted({GENERAL, crf}):
             own = slice(stored.firsts[part], stored.firsts[part + 1])
             rows = np.cumsum(stored.gaps[own])
             steps = weights[rows, :labels] + stored.weights[own]
             weights[rows, :labels] = steps.clip(-MOST_STEPS, MOST_STEPS)
         return weights
 
-    def transitions(self, field: int) -> F32Matrix:
-        width = self.stored.weights.shape[1]
-        return self.stored.transitions[field * width : (field + 1) * width]
+    def transitions(self, crf: int) -> F32Matrix:
+        return self.stored.transitions[crf * self.width : (crf + 1) * self.width]
 
 
-def checked_model(file: ModelFile) -> Model:
-    stored, facts = file.tables(Stored), file.facts
+def checked_model(file: ModelFile) -> TaggerModel:
+    stored, facts = file.tables(PackedCrfs), file.facts
     labels, languages = facts.get("labels"), facts.get("languages")
     file.require(
         isinstance(labels, list)
@@ -76,12 +85,14 @@ def checked_model(file: ModelFile) -> Model:
         "its labels are not a list of names",
     )
     specialties = [Specialty(*specialty) for specialty in facts.get("specialties", ())]
-    model = Model(stored, facts["labels"], languages, specialties)
-    fields, width = 1 + len(specialties), model.role_labels + len(model.labels)
+    word_scores = facts.get("word_scores", _FIRST_WORD_SCORES)
+    model = TaggerModel(stored, facts["labels"], languages, specialties, word_scores)
+    crfs, width = 1 + len(specialties), model.role_labels + len(model.labels)
     file.require(
-        len(stored.firsts) == fields + 1
+        len(stored.firsts) == crfs + 1
+        and all(specialty.firsts for specialty in specialties)
         and stored.weights.shape == (len(stored.gaps), width)
-        and stored.transitions.shape == (fields * width, width)
+        and stored.transitions.shape == (crfs * width, width)
         and (np.abs(stored.transitions) <= TRANSITION_LIMIT).all()
         and (stored.gaps >= 0).all()
         and all(gaps.sum() < TABLE_ROWS for gaps in np.split(stored.gaps, stored.firsts[1:-1])),

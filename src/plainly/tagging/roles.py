@@ -3,15 +3,16 @@
 A text has three roles to fill: a first language, a second one, and English. The tagger learns
 over roles, so it needs no labelled data for the languages that fill them.
 
-A language earns a role by what it saves on its best stretches of words, less a fee at each end
-of a stretch. So a few small words in a row count, and the same words far apart do not.
+A language's gain is the cost that it saves on its best spans of words, less a penalty at each end
+of a span: a two-state Viterbi pass, run for all languages at once. So a few small words in a row
+count, and the same words far apart do not.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I16, I32, U8, I32Matrix, U8Matrix
+from plainly.engine.arrays import F32, I16, I32, I32Matrix, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import prefetch
 from plainly.tagging.spelling import CAMEL, LIKELY_NAME, SMALL, TITLE
@@ -28,8 +29,6 @@ from plainly.tagging.words import (
     ROW,
     SHAPE,
     UNITS,
-    WordNotes,
-    copy_facts,
 )
 from plainly.tokens.kinds import WORD
 
@@ -37,123 +36,114 @@ FIRST, SECOND, ENGLISH = range(3)
 ROLES = 3
 #: In place of a role's label: nothing fills it; choose what fills it.
 VACANT, OPEN = 0, -1
-TOKEN_FACTS = COSTS + ROLES
-#: In place of a text's field.
-UNWANTED = -1
 #: In place of a prior.
 RULED_OUT = -(1 << 30)
-_FULL_SAY, _LESS_SAY = 16, 10
-# In `UNITS`: the fee for each end of a stretch, and where a sign is there. A text's edges are free.
-_SWITCH, _PAUSE = 14, 7
+_FULL_WEIGHT, _LOW_WEIGHT = 16, 10
+# In `UNITS`: the penalty for each end of a span, and at a sign. A text's edges are free.
+_SWITCH_PENALTY, _PAUSE_PENALTY = 14, 7
 #: The most that a word saves, and if it is in another script than the text's languages.
 _MOST, _MOST_IF_ALIEN = 8 * UNITS, 20 * UNITS
 _RARE = 17 * UNITS  # a word that is rarer than this in every language counts for less
 _DRIFT = 1  # for each word of the text: what some language gains by chance
 
 
-class Priors(NamedTuple):
+class RolePriors(NamedTuple):
     """In `UNITS`, for an OPEN first and second role."""
 
     labels: I32Matrix  # padded
-    #: What the words' rivals must save for the labels to be looked at.
-    bars: I32
-    surcharges: I32  # by the label in the first role: what a second language must save on top
+    thresholds: I32  # what the words' rivals must gain for the labels to be searched
+    penalties: I32  # by the label in the first role: what a second language must gain on top
+    main_labels: I32  # by label: the one that stands for its language
 
 
-class Casting(NamedTuple):
-    """What decides on roles and fields, whatever the text."""
-
-    priors: Priors
-    chiefs: I32  # by label: the one that stands for its language
-    fields: U8Matrix  # by the labels of the first and the second role
+class RolePolicy(NamedTuple):
+    roles: I32Matrix  # by the label of the text: how its roles start out
+    english_thresholds: F32  # likewise, in nats: English loses its role if it gains less
+    priors: RolePriors
 
 
-class Described(NamedTuple):
-    facts: I32Matrix  # by token
-    roles: I32Matrix  # by text: labels of the language identifier
-    fields: I32  # by text
-
-
-class Standings(NamedTuple):
-    """Scratch space, by padded label."""
+class GainScratch(NamedTuple):
+    """By padded label."""
 
     gains: I32
-    leads: I16  # of being inside a stretch over being outside
+    leads: I16  # of being inside a span over being outside
 
 
 @inline_kernel
-def _say(facts: I32) -> int:
-    """How much a word counts in the choice: a name or a rare string says little."""
+def _word_weight(facts: I32) -> int:
+    """How much a word counts in the choice: a name or a rare string shows little."""
     if facts[NAME_CLASS] >= LIKELY_NAME:
-        return _FULL_SAY // 2 if facts[SHAPE] == SMALL else _FULL_SAY // 8
-    say = _LESS_SAY if TITLE <= facts[SHAPE] <= CAMEL else _FULL_SAY
-    return say * _LESS_SAY // _FULL_SAY if facts[RARITY] > _RARE else say
+        return _FULL_WEIGHT // 2 if facts[SHAPE] == SMALL else _FULL_WEIGHT // 8
+    weight = _LOW_WEIGHT if TITLE <= facts[SHAPE] <= CAMEL else _FULL_WEIGHT
+    return weight * _LOW_WEIGHT // _FULL_WEIGHT if facts[RARITY] > _RARE else weight
 
 
 @inline_kernel
-def _at_stake(facts: I32, so_far: int) -> int:
+def _most_saving(facts: I32, lowest: int) -> int:
     """The limit applies before a label's own cost, so that the better of two good labels wins."""
-    if facts[IS_HAN] and so_far < HIGHEST_COST:
+    if facts[IS_HAN] and lowest < HIGHEST_COST:
         return 0  # the languages that write these share most of their words
-    alien = so_far == HIGHEST_COST and facts[LENGTH] > 3
-    return min(so_far, _MOST_IF_ALIEN if alien else _MOST)
+    alien = lowest == HIGHEST_COST and facts[LENGTH] > 3
+    return min(lowest, _MOST_IF_ALIEN if alien else _MOST)
 
 
 @inline_kernel
-def _extend(lead: int, fee: int, stake: int, cost: int, say: int) -> tuple[int, int]:
-    """A stretch may end or begin for a `fee`, and then comes a word. Return the gain and lead."""
+def _extend(lead: int, penalty: int, saving: int, cost: int, weight: int) -> tuple[int, int]:
+    """A span may end or begin for a `penalty`, and then comes a word. Return the gain and lead."""
     # Every step is cut to 16 bits, so that a loop over the labels takes many at once.
-    narrow, limit = np.int16(lead), np.int16(fee)
+    narrow, limit = np.int16(lead), np.int16(penalty)
     kept = min(narrow, limit)
-    saved = np.int16(np.int16(stake) - np.int16(cost))
-    weighed = np.int16(np.int16(saved * np.int16(say)) >> 4)
+    saved = np.int16(np.int16(saving) - np.int16(cost))
+    weighed = np.int16(np.int16(saved * np.int16(weight)) >> 4)
     return int(np.int16(narrow - kept)), int(np.int16(max(kept, np.int16(-limit)) + weighed))
 
 
 @inline_kernel
-def _so_far(facts: I32) -> int:
+def _lowest_cost(facts: I32) -> int:
     return int(min(facts[COSTS + FIRST], facts[COSTS + SECOND], facts[COSTS + ENGLISH]))
 
 
 @kernel
 def _gain(facts: I32Matrix, column: int) -> int:
     """What a language saves, whose costs are in a `column` of the facts."""
-    gain, lead, fee = 0, 0, 0
+    gain, lead, penalty = 0, 0, 0
     for token in range(len(facts)):
         own = facts[token]
         if own[KIND] != WORD:
-            fee = min(fee, _PAUSE)
+            penalty = min(penalty, _PAUSE_PENALTY)
             continue
-        so_far = min(own[COSTS + FIRST], own[COSTS + SECOND]) + 0
-        so_far = so_far if column == IN_ENGLISH else _so_far(own)
-        gained, lead = _extend(lead, fee, _at_stake(own, so_far), own[column], _say(own))
-        gain, fee = gain + gained, _SWITCH
+        lowest = min(own[COSTS + FIRST], own[COSTS + SECOND]) + 0
+        lowest = lowest if column == IN_ENGLISH else _lowest_cost(own)
+        gained, lead = _extend(
+            lead, penalty, _most_saving(own, lowest), own[column], _word_weight(own)
+        )
+        gain, penalty = gain + gained, _SWITCH_PENALTY
     return gain + max(lead, 0)
 
 
 @kernel
 def _best_label(
-    facts: I32Matrix, costs: U8Matrix, roles: I32, prior: I32, least: int, standings: Standings
+    facts: I32Matrix, costs: U8Matrix, roles: I32, prior: I32, least: int, scratch: GainScratch
 ) -> int:
-    """The label whose stretches save the most beyond its prior, or VACANT if under `least`."""
-    gains, leads = standings
+    """The label whose spans save the most beyond its prior, or VACANT if under `least`."""
+    gains, leads = scratch.gains[: len(prior)], scratch.leads[: len(prior)]
     for token in range(len(facts)):
         for line in range(0, len(gains), 64):
             prefetch(costs, facts[token, ROW] * len(gains) + line)
     for label in range(len(gains)):
         gains[label], leads[label] = prior[label], 0
-    fee = words = 0
+    penalty = words = 0
     for token in range(len(facts)):
         own = facts[token]
         if own[KIND] != WORD:
-            fee = min(fee, _PAUSE)
+            penalty = min(penalty, _PAUSE_PENALTY)
             continue
         row = costs[own[ROW]]
-        stake, say = _at_stake(own, _so_far(own)), _say(own)
+        saving, weight = _most_saving(own, _lowest_cost(own)), _word_weight(own)
         for label in range(len(gains)):
-            gained, leads[label] = _extend(leads[label], fee, stake, row[label], say)
+            gained, leads[label] = _extend(leads[label], penalty, saving, row[label], weight)
             gains[label] += gained
-        fee, words = _SWITCH, words + 1
+        penalty, words = _SWITCH_PENALTY, words + 1
     for role in range(ROLES):
         gains[roles[role]] = RULED_OUT
     best = np.int32(RULED_OUT)
@@ -180,41 +170,35 @@ def _fill_costs(facts: I32Matrix, costs: U8Matrix, roles: I32) -> None:
 
 
 @kernel
-def cast_roles(
-    firsts: I32,
-    wanted: U8,
-    notes: WordNotes,
-    casting: Casting,
-    english_hurdles: F32,
-    standings: Standings,
-    out: Described,
-) -> None:
-    """Fill the wanted texts' OPEN role, their field, and the rest of their tokens' facts.
+def assign_roles(
+    facts: I32Matrix,
+    costs: U8Matrix,
+    policy: RolePolicy,
+    label: int,
+    crf_of: U8Matrix,
+    scratch: GainScratch,
+    roles: I32,
+) -> int:
+    """Fill the `roles` of a text that has this `label`, and its tokens' COSTS. Return its CRF.
 
-    English loses its role in a text whose words say less for it than the text's hurdle. The
-    first two roles change places where a specialist wants that.
+    The first two roles change places where a specialist CRF wants that.
     """
-    priors, chiefs, fields = casting
-    costs = notes.costs
-    for text in range(len(wanted)):
-        if not wanted[text]:
-            out.fields[text] = UNWANTED
-            continue
-        roles, facts = out.roles[text], out.facts[firsts[text] : firsts[text + 1]]
-        copy_facts(notes.facts, firsts[text], firsts[text + 1], out.facts)
-        role = FIRST if roles[FIRST] == OPEN else SECOND
+    priors, threshold = policy.priors, policy.english_thresholds[label] * UNITS
+    for role in range(ROLES):
+        roles[role] = policy.roles[label, role]
+    role = FIRST if roles[FIRST] == OPEN else SECOND
+    _fill_costs(facts, costs, roles)
+    if roles[role] == OPEN:
+        roles[role] = VACANT
+        least = priors.penalties[roles[FIRST]]
+        if _gain(facts, RIVAL) >= priors.thresholds[role] + least:
+            best = _best_label(facts, costs, roles, priors.labels[role], least, scratch)
+            roles[role] = priors.main_labels[best]
+    first, second = roles[FIRST], roles[SECOND]
+    if second != VACANT and crf_of[second, first] and not crf_of[first, second]:
+        roles[FIRST], roles[SECOND] = second, first
+    if roles[role] != VACANT:
         _fill_costs(facts, costs, roles)
-        if roles[role] == OPEN:
-            roles[role] = VACANT
-            least = priors.surcharges[roles[FIRST]]
-            if _gain(facts, RIVAL) >= priors.bars[role] + least:
-                best = _best_label(facts, costs, roles, priors.labels[role], least, standings)
-                roles[role] = chiefs[best]
-        first, second, hurdle = roles[FIRST], roles[SECOND], english_hurdles[text] * UNITS
-        if second != VACANT and fields[second, first] and not fields[first, second]:
-            roles[FIRST], roles[SECOND] = second, first
-        if roles[role] != VACANT:
-            _fill_costs(facts, costs, roles)
-        if hurdle and _gain(facts, IN_ENGLISH) < hurdle:
-            roles[ENGLISH] = VACANT
-        out.fields[text] = fields[roles[FIRST], roles[SECOND]]
+    if threshold and _gain(facts, IN_ENGLISH) < threshold:
+        roles[ENGLISH] = VACANT
+    return int(crf_of[roles[FIRST], roles[SECOND]])

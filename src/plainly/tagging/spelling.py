@@ -1,29 +1,22 @@
 """A token's letters and shape, and the lexicon that says how often a word is a name."""
 
-from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from plainly.engine.arrays import I32, U8
 from plainly.engine.fingerprints import probe
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import mix
-from plainly.engine.model_file import SHIPPED, open_model
-from plainly.engine.unicode import (
-    APOSTROPHE,
-    DIGIT,
-    HYPHEN,
-    LOWER,
-    UPPER,
-    Unicode,
-    code_point,
-    lower_case,
-    width,
-)
+from plainly.engine.model_file import open_model
+from plainly.engine.unicode import APOSTROPHE, UPPER, Unicode, code_point, lower_case, width
+from plainly.engine.word_shape import word_shape
+from plainly.tokens.kinds import NUMERIC, PUNCT, REFERENCE, kind_is
 
 KIND, VERSION = "names", 1
 #: Room for a token's letters and a boundary mark on both sides. The rest is not read.
 MAX_LETTERS = 26
 _BOUNDARY, _PLAIN_APOSTROPHE = 0x20, 0x27
+_FULL_STOP, _QUESTION_MARK, _EXCLAMATION_MARK, _COLON, _QUOTE = b'.?!:"'
 
 # Shapes. The first four are words of letters with case.
 SMALL, TITLE, CAPITALS, CAMEL, INITIAL, CASELESS, WITH_DIGIT = range(7)
@@ -39,12 +32,11 @@ LIKELY_NAME = 7
 
 
 class NameLexicon(NamedTuple):
-    slots: I32  # open addressing: 24 bits of a word's hash above its name class
+    slots: I32  # a fingerprint table: 24 bits of a word's hash above its name class
 
 
-@cache
-def shipped_names() -> NameLexicon:
-    file = open_model(SHIPPED / "names.plainly", KIND, VERSION)
+def load_names(path: Path) -> NameLexicon:
+    file = open_model(path, KIND, VERSION)
     lexicon = file.tables(NameLexicon)
     size = len(lexicon.slots)
     file.require(size & (size - 1) == 0 and not lexicon.slots.all(), "its table is full")
@@ -53,34 +45,41 @@ def shipped_names() -> NameLexicon:
 
 @kernel
 def read_letters(unicode: Unicode, data: U8, at: int, end: int, letters: I32) -> tuple[int, int]:
-    """Write a token in lower case between boundary marks. Return that length and its shape.
+    """Write a token in lower case between boundary marks. Return the length, and where it stopped.
 
     A stretched letter is kept twice.
     """
     letters[0], length = _BOUNDARY, 1
-    first, small, capitals, inner, digits, before = LOWER, 0, 0, 0, 0, HYPHEN
     while at < end and length < MAX_LETTERS - 1:
         point = code_point(data, at)
         at += width(data[at])
-        kind = unicode.classes[point] + 0
-        first = kind if length == 1 else first
-        small += kind == LOWER
-        capitals += kind == UPPER
-        inner += kind == UPPER and before < DIGIT
-        digits += kind == DIGIT
-        before = kind
-        point = _PLAIN_APOSTROPHE if kind == APOSTROPHE else lower_case(unicode.lower_shift, point)
+        is_apostrophe = unicode.classes[point] == APOSTROPHE
+        point = _PLAIN_APOSTROPHE if is_apostrophe else lower_case(unicode.lower_shift, point)
         if length < 3 or point != letters[length - 1] or point != letters[length - 2]:
             letters[length] = point
             length += 1
     letters[length] = _BOUNDARY
-    if digits:
-        shape = WITH_DIGIT
-    elif small == 0:
-        shape = CAPITALS if capitals > 1 else INITIAL if capitals else CASELESS
-    else:
-        shape = CAMEL if inner else TITLE if first == UPPER else SMALL
-    return length + 1, shape
+    return length + 1, at
+
+
+@inline_kernel
+def shape_of_word(unicode: Unicode, data: U8, start: int, end: int, letters: I32) -> int:
+    if end - start > MAX_LETTERS - 2:
+        end = read_letters(unicode, data, start, end, letters)[1]
+    shape = word_shape(unicode.classes, data, start, end)
+    if shape.digits:
+        return WITH_DIGIT
+    if shape.lower == 0:
+        return CAPITALS if shape.upper > 1 else INITIAL if shape.upper else CASELESS
+    return CAMEL if shape.inner_upper else TITLE if shape.first == UPPER else SMALL
+
+
+@inline_kernel
+def shape_of_sign(kind: int, first_byte: int) -> int:
+    if kind == PUNCT:
+        ends = first_byte in (_FULL_STOP, _QUESTION_MARK, _EXCLAMATION_MARK, _COLON, _QUOTE)
+        return STOP if ends else MARKS
+    return NUMERAL if kind_is(kind, NUMERIC) else TAG if kind_is(kind, REFERENCE) else PICTURE
 
 
 @inline_kernel

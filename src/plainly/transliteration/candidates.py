@@ -6,36 +6,35 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32, U8, F32Matrix, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.texts import Texts
 from plainly.engine.unicode import copy_bytes
-from plainly.engine.word_table import ABSENT, WordTable, empty_table, find_word
+from plainly.engine.word_table import ABSENT, find_word
 from plainly.transliteration.letters import (
     BEAM,
     GRAPHONE_BYTES,
     MAX_LETTERS,
     Beam,
-    LetterModel,
+    GraphoneModel,
     empty_beam,
     search,
     write_spelling,
 )
-from plainly.transliteration.model import BONUS_STEP, UNLISTED, Lexicon
+from plainly.transliteration.model import BONUS_STEP, UNLISTED, NativeLexicon, TransliterationModel
 
 CANDIDATES = 4
 SPELLING_BYTES = (MAX_LETTERS + 1) * GRAPHONE_BYTES
 _POOL = BEAM + 16
 
 
-class Candidates(NamedTuple):
-    """Rows by the id of a romanized word. At most one candidate is not in the lexicon."""
+class NativeCandidates(NamedTuple):
+    """A row for each romanized word. At most one candidate is not in the lexicon."""
 
-    romanized: WordTable
     words: I32Matrix  # in the lexicon
     scores: F32Matrix  # log odds; minus infinity where there is no candidate
-    unlisted_offsets: I32  # of the spelling of the UNLISTED candidate
-    unlisted: U8
+    unlisted: Texts  # the spelling of the UNLISTED candidate
 
 
-class Pool(NamedTuple):
+class _CandidatePool(NamedTuple):
     """Scratch space: every word found for one romanized word."""
 
     beam: Beam
@@ -44,23 +43,23 @@ class Pool(NamedTuple):
     shares: F32
 
 
-def empty_candidates(words: int, letters: int) -> Candidates:
-    return Candidates(
-        empty_table(words, letters),
-        np.zeros((words, CANDIDATES), np.int32),
-        np.zeros((words, CANDIDATES), np.float32),
-        np.zeros(words + 1, np.int32),
-        np.zeros((words + letters) * GRAPHONE_BYTES, np.uint8),
+def generate_candidates(model: TransliterationModel, romanized: Texts) -> NativeCandidates:
+    """For words of the letters a to z, with eight bytes of padding after the last."""
+    count, beam = romanized.size, empty_beam(model.letters)
+    spelling, shares = np.empty(SPELLING_BYTES + 8, np.uint8), np.zeros(_POOL, np.float32)
+    pool = _CandidatePool(beam, spelling, np.empty(_POOL, np.int32), shares)
+    room = (count + len(romanized.data)) * GRAPHONE_BYTES
+    out = NativeCandidates(
+        np.empty((count, CANDIDATES), np.int32),
+        np.empty((count, CANDIDATES), np.float32),
+        Texts(np.empty(room, np.uint8), np.zeros(count + 1, np.int64)),
     )
-
-
-def empty_pool(model: LetterModel) -> Pool:
-    spelling = np.zeros(SPELLING_BYTES + 8, np.uint8)
-    return Pool(empty_beam(model), spelling, np.zeros(_POOL, np.int32), np.zeros(_POOL, np.float32))
+    _rank_candidates(model.letters, model.lexicon, romanized, pool, out)
+    return out
 
 
 @inline_kernel
-def _add_share(pool: Pool, size: int, word: int, share: float) -> int:
+def _add_share(pool: _CandidatePool, size: int, word: int, share: float) -> int:
     for at in range(size):
         if pool.words[at] == word:
             pool.shares[at] += share
@@ -73,22 +72,27 @@ def _add_share(pool: Pool, size: int, word: int, share: float) -> int:
 
 @inline_kernel
 def _pool_spellings(
-    model: LetterModel, lexicon: Lexicon, word: int, pool: Pool, out: Candidates
+    model: GraphoneModel,
+    lexicon: NativeLexicon,
+    romanized: Texts,
+    word: int,
+    pool: _CandidatePool,
+    out: NativeCandidates,
 ) -> int:
     """Pool the letter model's spellings, with shares that add up to the weight `trust`."""
-    start, end = out.romanized.offsets[word], out.romanized.offsets[word + 1]
+    start, end = romanized.offsets[word], romanized.offsets[word + 1]
     row, weights, size, total = end - start + 1, lexicon.weights, 0, 0.0
-    written = out.unlisted_offsets[word + 1] = out.unlisted_offsets[word]
-    for rank in range(search(model, out.romanized.data, start, end, pool.beam)):
+    written = out.unlisted.offsets[word + 1] = out.unlisted.offsets[word]
+    for rank in range(search(model, romanized.data, start, end, pool.beam)):
         first = write_spelling(model, pool.beam, row, rank, pool.spelling, SPELLING_BYTES)
         score = weights.letters * (pool.beam.costs[row * BEAM] - pool.beam.costs[row * BEAM + rank])
         found = find_word(lexicon.words, pool.spelling, first, SPELLING_BYTES)
         if found != ABSENT:
             score += BONUS_STEP * lexicon.bonuses[found]
-        elif out.unlisted_offsets[word + 1] == written and first < SPELLING_BYTES:
+        elif out.unlisted.offsets[word + 1] == written and first < SPELLING_BYTES:
             found = UNLISTED
-            stop = copy_bytes(pool.spelling, first, SPELLING_BYTES, out.unlisted, written)
-            out.unlisted_offsets[word + 1] = stop
+            stop = copy_bytes(pool.spelling, first, SPELLING_BYTES, out.unlisted.data, written)
+            out.unlisted.offsets[word + 1] = stop
         else:
             continue
         size = _add_share(pool, size, found, np.exp(score))
@@ -99,15 +103,18 @@ def _pool_spellings(
 
 
 @kernel
-def find_candidates(
-    model: LetterModel, lexicon: Lexicon, first: int, pool: Pool, out: Candidates
+def _rank_candidates(
+    model: GraphoneModel,
+    lexicon: NativeLexicon,
+    romanized: Texts,
+    pool: _CandidatePool,
+    out: NativeCandidates,
 ) -> None:
-    """Fill the rows of the romanized words from `first` on."""
-    table, attested = out.romanized, lexicon.attested
-    for word in range(first, table.used[0]):
-        size = _pool_spellings(model, lexicon, word, pool, out)
+    attested = lexicon.attested
+    for word in range(len(out.words)):
+        size = _pool_spellings(model, lexicon, romanized, word, pool, out)
         seen = find_word(
-            lexicon.romanized, table.data, table.offsets[word], table.offsets[word + 1]
+            lexicon.romanized, romanized.data, romanized.offsets[word], romanized.offsets[word + 1]
         )
         if seen != ABSENT:
             for entry in range(attested.firsts[seen], attested.firsts[seen + 1]):

@@ -1,4 +1,4 @@
-"""Spells a romanized word in its own script, letter by letter.
+"""Spells a romanized word in its own script, by a joint-sequence model (Bisani and Ney, 2008).
 
 A graphone is a Latin letter with the native characters that it stands for, possibly none.
 An n-gram model scores sequences of graphones, and a beam search finds the likeliest ones.
@@ -25,7 +25,7 @@ _BEAM_WIDTH = 13.0  # a spelling that costs this much more than the best is drop
 _LETTER_A = ord("a")
 
 
-class LetterModel(NamedTuple):
+class GraphoneModel(NamedTuple):
     """The n-grams form a trie, level by level. Costs are negative logs, in `COST_STEP`s."""
 
     natives: Texts  # by graphone
@@ -46,14 +46,14 @@ class Beam(NamedTuple):
     seen: U8  # by graphone
 
 
-def empty_beam(model: LetterModel) -> Beam:
+def empty_beam(model: GraphoneModel) -> Beam:
     nodes, parents = np.zeros((2, MAX_LETTERS + 2, BEAM), np.int32)
     costs = np.zeros(nodes.size, np.float32)
     return Beam(nodes, parents, costs, np.zeros(model.natives.size, np.uint8))
 
 
 @inline_kernel
-def _first_child(model: LetterModel, node: int, graphone: int) -> int:
+def _first_child(model: GraphoneModel, node: int, graphone: int) -> int:
     """The first child of `node` whose graphone is not below `graphone`."""
     low, high = model.child_firsts[node] + 0, model.child_firsts[node + 1] + 0
     while low < high:
@@ -79,7 +79,7 @@ def _offer(beam: Beam, row: int, size: int, node: int, parent: int, cost: float)
 
 
 @inline_kernel
-def _advance(model: LetterModel, beam: Beam, row: int, parents: int, low: int, high: int) -> int:
+def _advance(model: GraphoneModel, beam: Beam, row: int, parents: int, low: int, high: int) -> int:
     """Fill `row` by extending the row before it with the graphones from `low` up to `high`."""
     size, limit = 0, np.inf
     for parent in range(parents):
@@ -105,7 +105,7 @@ def _advance(model: LetterModel, beam: Beam, row: int, parents: int, low: int, h
 
 
 @kernel
-def search(model: LetterModel, data: U8, start: int, end: int, beam: Beam) -> int:
+def search(model: GraphoneModel, data: U8, start: int, end: int, beam: Beam) -> int:
     """Spell a word of the letters a to z. Return how many spellings row `length + 1` holds."""
     beam.nodes[0, 0], beam.costs[0], size = EDGE_NODE, 0, 1
     for at in range(start, end + 1):
@@ -118,7 +118,7 @@ def search(model: LetterModel, data: U8, start: int, end: int, beam: Beam) -> in
 
 
 @inline_kernel
-def write_spelling(model: LetterModel, beam: Beam, row: int, rank: int, out: U8, end: int) -> int:
+def write_spelling(model: GraphoneModel, beam: Beam, row: int, rank: int, out: U8, end: int) -> int:
     """Write a spelling of `row` so that it ends at `out[end]`, and return where it starts."""
     natives = model.natives
     while row > 0:

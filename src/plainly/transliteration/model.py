@@ -8,7 +8,7 @@ from plainly.engine.arrays import F32, I32, I64, U8, U16, F32Matrix
 from plainly.engine.model_file import ModelFile
 from plainly.engine.texts import from_strings
 from plainly.engine.word_table import WordTable, table_of
-from plainly.transliteration.letters import GRAPHONE_BYTES, LETTERS, LetterModel
+from plainly.transliteration.letters import GRAPHONE_BYTES, LETTERS, GraphoneModel
 
 KIND, VERSION = "transliteration", 1
 #: The first words of every lexicon stand for what is no word of it.
@@ -17,7 +17,7 @@ PLACEHOLDERS = ("<unlisted>", "<pause>", "<foreign>")
 BONUS_STEP = 1 / 8
 
 
-class Weights(NamedTuple):
+class ScoreWeights(NamedTuple):
     letters: float  # a spelling scores this times its log probability, and its bonus if listed
     trust: float  # how many attested uses of a word weigh as much as that score
     word_pairs: float
@@ -33,7 +33,7 @@ class Attested(NamedTuple):
 
 
 class Bigrams(NamedTuple):
-    """The log of how much likelier a word is after another one than anywhere."""
+    """Gains are PMI: the log of how much likelier a word is after another one than anywhere."""
 
     pairs: I64  # first word << 32 | second word, in rising order
     gains: F32
@@ -42,7 +42,7 @@ class Bigrams(NamedTuple):
     class_gains: F32Matrix
 
 
-class Stored(NamedTuple):
+class PackedTransliteration(NamedTuple):
     """Lists of strings are UTF-8, with a newline between the items."""
 
     natives: U8
@@ -56,25 +56,25 @@ class Stored(NamedTuple):
     romanized: U8
     attested: Attested
     bigrams: Bigrams
-    weights: Weights
+    weights: ScoreWeights
 
 
-class Lexicon(NamedTuple):
+class NativeLexicon(NamedTuple):
     words: WordTable
     bonuses: U8  # for being more frequent than its letters suggest, in `BONUS_STEP`s
     romanized: WordTable
     attested: Attested
-    weights: Weights
+    weights: ScoreWeights
 
 
-class Model(NamedTuple):
-    letters: LetterModel
-    lexicon: Lexicon
+class TransliterationModel(NamedTuple):
+    letters: GraphoneModel
+    lexicon: NativeLexicon
     bigrams: Bigrams
 
 
-def checked_model(file: ModelFile) -> Model:
-    stored = file.tables(Stored)
+def checked_model(file: ModelFile) -> TransliterationModel:
+    stored = file.tables(PackedTransliteration)
     words, romanized = _strings(stored.lexicon), _strings(stored.romanized)
     attested, bigrams = stored.attested, stored.bigrams
     file.require(
@@ -91,17 +91,17 @@ def checked_model(file: ModelFile) -> Model:
         and ((attested.words >= 0) & (attested.words < len(words))).all(),
         "its table of words is out of range",
     )
-    lexicon = Lexicon(
+    lexicon = NativeLexicon(
         table_of(words), stored.bonuses, table_of(romanized), attested, stored.weights
     )
-    return Model(_letter_model(file, stored), lexicon, bigrams)
+    return TransliterationModel(_letter_model(file, stored), lexicon, bigrams)
 
 
 def _strings(data: U8) -> list[str]:
     return data.tobytes().decode(errors="replace").split("\n") if len(data) else []
 
 
-def _letter_model(file: ModelFile, stored: Stored) -> LetterModel:
+def _letter_model(file: ModelFile, stored: PackedTransliteration) -> GraphoneModel:
     natives = from_strings(_strings(stored.natives))
     graphones, nodes = stored.graphones, len(stored.graphones)
     child_firsts = np.cumsum(np.append(1, stored.children.astype(np.int64)))
@@ -117,7 +117,7 @@ def _letter_model(file: ModelFile, stored: Stored) -> LetterModel:
     )
     suffixes = _suffix_links(stored, child_firsts)
     file.require((suffixes[1:] < np.arange(1, nodes)).all(), "its n-grams are out of order")
-    return LetterModel(
+    return GraphoneModel(
         natives,
         stored.letter_firsts,
         graphones,
@@ -128,7 +128,7 @@ def _letter_model(file: ModelFile, stored: Stored) -> LetterModel:
     )
 
 
-def _suffix_links(stored: Stored, child_firsts: I64) -> I32:
+def _suffix_links(stored: PackedTransliteration, child_firsts: I64) -> I32:
     """Level by level: a node's suffix is a child of its parent's suffix."""
     nodes = len(stored.graphones)
     parents = np.append(-1, np.repeat(np.arange(nodes), stored.children))

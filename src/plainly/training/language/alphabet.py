@@ -23,7 +23,7 @@ from plainly.language.spelling import (
     POINT,
     POINT_BITS,
     SCRIPT_SHIFT,
-    Alphabet,
+    FoldingTable,
 )
 
 #: Letters that writers use for one another.
@@ -33,7 +33,7 @@ _LEFT_OUT = {*range(0x64B, 0x653), 0x640, *range(0xFE00, 0xFE10)}
 _DOT_ABOVE = 0x307
 
 
-def build_alphabet(script_numbers: Mapping[str, int], other_scripts: int = 0) -> Alphabet:
+def build_alphabet(script_numbers: Mapping[str, int], other_scripts: int = 0) -> FoldingTable:
     """An alphabet that gives each letter the number of its script, by ISO 15924 code."""
     letters, unicode = _letters(), unicode_tables()
     numbers = np.array([script_numbers.get(code, other_scripts) for code in script_codes()])
@@ -42,7 +42,7 @@ def build_alphabet(script_numbers: Mapping[str, int], other_scripts: int = 0) ->
         (unicode.classes[points] < MARK) | (unicode.classes[points] == UNSPACED)
     )
     scripts = np.where(is_letter, numbers[unicode.scripts[points]], 0)
-    return Alphabet((letters | scripts << SCRIPT_SHIFT).astype(np.int32), _compositions())
+    return FoldingTable((letters | scripts << SCRIPT_SHIFT).astype(np.int32), _compositions())
 
 
 def _fold(character: str) -> str:

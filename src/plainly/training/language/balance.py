@@ -5,16 +5,18 @@ from scipy.special import softmax
 
 from plainly.engine.arrays import F32, F64, I64, F32Matrix
 from plainly.engine.kernel import kernel
-from plainly.language.model import FIRST_LABEL, STOP_LABEL, Model
+from plainly.language.model import FIRST_LABEL, STOP_LABEL, IdentifierModel
 from plainly.language.word_scores import WordScratch, score_letters, word_scratch
-from plainly.training.language.vocabulary import Words
+from plainly.training.language.vocabulary import SpelledWords
 
 _STEPS = 40
 _TYPICAL_LENGTH = 9
 
 
 @kernel
-def _score_all(model: Model, words: Words, scratch: WordScratch, out: F32Matrix) -> None:
+def _score_all(
+    model: IdentifierModel, words: SpelledWords, scratch: WordScratch, out: F32Matrix
+) -> None:
     for word in range(len(words.codes)):
         start, script = words.offsets[word], words.scripts[word]
         length = words.offsets[word + 1] - start
@@ -25,14 +27,14 @@ def _score_all(model: Model, words: Words, scratch: WordScratch, out: F32Matrix)
             out[word, label] = scratch.spelled[label]
 
 
-def letter_scores(model: Model, words: Words) -> F32Matrix:
+def letter_scores(model: IdentifierModel, words: SpelledWords) -> F32Matrix:
     """Each word's score by its letters alone; minus infinity for labels of other scripts."""
     scores = np.full((len(words.codes), len(model.prior)), -np.inf, np.float32)
     _score_all(model, words, word_scratch(), scores)
     return scores
 
 
-def balanced(model: Model, words: Words, labels: I64) -> Model:
+def balanced(model: IdentifierModel, words: SpelledWords, labels: I64) -> IdentifierModel:
     """Fit each label's constants, by logistic regression on `words` that no model has seen."""
     scores = letter_scores(model, words)
     lengths = (np.diff(words.offsets) - 1).astype(np.float32)

@@ -17,7 +17,7 @@ from plainly.language.feature_table import MAX_LABELS
 from plainly.language.identifier import Identifier, load_identifier
 from plainly.language.model import KIND, UNDETERMINED, VERSION
 from plainly.language.spelling import MAX_ORDER
-from plainly.language.standalone import judge
+from plainly.language.standalone import predict
 from plainly.training.language.linear import (
     count_features,
     discriminative,
@@ -85,7 +85,7 @@ class LanguageClassifier:
     def scores(self, text: str) -> dict[str, float]:
         """Each label's raw score. For naive Bayes it is the log of the joint probability."""
         identifier = self._fitted()
-        scores = judge(identifier, [text], identifier.choice(None)).scores[0, 1:]
+        scores = predict(identifier, [text], identifier.log_prior()).scores[0, 1:]
         return dict(zip(self.labels, scores.tolist(), strict=True))
 
     def save(self, path: str | PathLike[str]) -> None:

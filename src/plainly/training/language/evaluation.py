@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-#: A dialect counts as its wider language in a test set that does not tell them apart.
-_WIDER = {"ary": "ar", "arz": "ar", "yue": "zh", "wuu": "zh"}
+from plainly.traits import language_info
+
 _BINS = 10
 
 
@@ -31,7 +31,9 @@ def evaluate(
     right: Sequence[str], found: Sequence[str], confidences: Sequence[float]
 ) -> Evaluation:
     sizes = Counter(right)
-    answers = [label if label in sizes else _WIDER.get(label, label) for label in found]
+    # A dialect counts as its macrolanguage in a test set that does not tell them apart.
+    wider = {label: language_info(label).macrolanguage for label in set(found).difference(sizes)}
+    answers = [wider.get(label, label) for label in found]
     pairs, given = Counter(zip(right, answers, strict=True)), Counter(answers)
     labels = {}
     for label, size in sorted(sizes.items()):

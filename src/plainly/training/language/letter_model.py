@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import F64, I64
-from plainly.training.language.vocabulary import Words, grams_of
+from plainly.training.language.vocabulary import SpelledWords, grams_of
 
 _DISCOUNT = 0.85
 
 
-class LetterModel(NamedTuple):
+class CharacterModel(NamedTuple):
     codes: I64
     suffixes: I64  # a row per n-gram: the hashes of its last 1, 2, ... letters, then zeros
     weights: F64
@@ -24,8 +24,8 @@ class LetterModel(NamedTuple):
 
 
 def letter_model(
-    words: Words, counts: F64, trust: Sequence[float], letters: int, least_gain: float
-) -> LetterModel:
+    words: SpelledWords, counts: F64, trust: Sequence[float], letters: int, least_gain: float
+) -> CharacterModel:
     """`trust` scales what each order adds, and `letters` is the size of the script.
 
     An n-gram that gains under `least_gain` is pruned.
@@ -65,7 +65,7 @@ def letter_model(
     codes = np.concatenate([grams[examples, n] for n, (examples, _) in enumerate(orders)])
     weights = np.concatenate([weights for _, weights in orders])
     kept = np.abs(weights) > 0.05
-    return LetterModel(codes[kept], suffixes[kept], weights[kept], per_word, per_letter)
+    return CharacterModel(codes[kept], suffixes[kept], weights[kept], per_word, per_letter)
 
 
 def _estimate(seen: F64, contexts: I64, lower: F64, least_gain: float) -> tuple[F64, F64, F64]:

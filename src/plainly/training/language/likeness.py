@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from plainly.engine.arrays import F64
-from plainly.language.model import Heirs
-from plainly.training.language.lexicon import Counted, Lexicon, mixed
+from plainly.language.model import Backoff
+from plainly.training.language.lexicon import Counted, UnigramModel, mixed
 
 TYPICAL_WORDS = 30_000  # in a lexicon
 _COMPARED_WORDS, _KNOWN_WORDS = 3000, 50_000
@@ -18,7 +18,7 @@ _RELATED, _MOST_RELATIVES = 0.25, 4
 _FEWEST_TO_JUDGE = 1000  # words, in the label's other sources
 
 
-def likeness(left: Sequence[Lexicon], right: Sequence[Lexicon]) -> F64:
+def likeness(left: Sequence[UnigramModel], right: Sequence[UnigramModel]) -> F64:
     """The Bhattacharyya coefficient of the common words of each pair, from 0 to 1."""
     tops = [lexicon.top(_COMPARED_WORDS) for lexicon in (*left, *right)]
     _, columns = np.unique(np.concatenate([top.words.codes for top in tops]), return_inverse=True)
@@ -58,7 +58,7 @@ def mislabelled(counted: Mapping[str, Mapping[str, Counted]]) -> dict[tuple[str,
     return found
 
 
-def heirs_of(lexicons: Sequence[Lexicon]) -> Heirs:
+def heirs_of(lexicons: Sequence[UnigramModel]) -> Backoff:
     """Ties each label to its closest relatives. `lexicons` starts at label 1.
 
     Until they are tuned, a tie's cost is the log of how few of the heir's words the relative
@@ -79,7 +79,7 @@ def heirs_of(lexicons: Sequence[Lexicon]) -> Heirs:
     known = {one: lexicons[one].top(_KNOWN_WORDS).words.codes for one in set(relatives.tolist())}
     shared = np.array([np.isin(common[heir], known[relative]).mean() for relative, heir in ties])
     costs, ceilings = np.log(0.5 / (shared + 0.01)), np.log(TYPICAL_WORDS / sizes[heirs])
-    return Heirs(
+    return Backoff(
         np.searchsorted(relatives + 1, np.arange(len(lexicons) + 2)).astype(np.int32),
         (heirs + 1).astype(np.int32),
         costs.astype(np.float32),

@@ -9,8 +9,8 @@ from plainly.engine.arrays import F64, I64
 from plainly.errors import InputError
 from plainly.extras import needs_extra
 from plainly.language.feature_table import LEVELS, FeatureTable
-from plainly.language.model import Heirs, Model, Settings
-from plainly.language.spelling import Alphabet
+from plainly.language.model import Backoff, IdentifierModel, ScoringSettings
+from plainly.language.spelling import FoldingTable
 from plainly.training.language.alphabet import build_alphabet
 from plainly.training.language.packing import empty_table, weights_table
 from plainly.training.language.vocabulary import grams_of, read_words
@@ -19,10 +19,10 @@ _FOLDS = 3
 _MOST_ITERATIONS = 1000
 
 
-class Counts(NamedTuple):
+class FeatureCounts(NamedTuple):
     """Feature `features[i]` occurs in text `texts[i]`, once for each time that it is listed."""
 
-    alphabet: Alphabet
+    alphabet: FoldingTable
     orders: range
     codes: I64  # by feature: the words, then the n-grams
     words: int  # how many of them are words
@@ -30,7 +30,7 @@ class Counts(NamedTuple):
     features: I64
 
 
-class Weights(NamedTuple):
+class LinearWeights(NamedTuple):
     """Feature `features[i]` adds `values[i]` to class `classes[i]`."""
 
     features: I64
@@ -41,7 +41,7 @@ class Weights(NamedTuple):
     unknown: float = 0.0
 
 
-def count_features(texts: Sequence[str], use_words: bool, orders: range) -> Counts:
+def count_features(texts: Sequence[str], use_words: bool, orders: range) -> FeatureCounts:
     alphabet = build_alphabet({}, other_scripts=1)
     words, owners = read_words(alphabet, texts)
     word_rows = slice(None if use_words else 0)
@@ -51,7 +51,7 @@ def count_features(texts: Sequence[str], use_words: bool, orders: range) -> Coun
     gram_codes, gram_features = np.unique(grams[places, columns], return_inverse=True)
     if len(word_codes) + len(gram_codes) == 0:
         raise InputError("the texts have no words to learn from")
-    return Counts(
+    return FeatureCounts(
         alphabet,
         orders,
         np.concatenate([word_codes, gram_codes]),
@@ -61,7 +61,7 @@ def count_features(texts: Sequence[str], use_words: bool, orders: range) -> Coun
     )
 
 
-def naive_bayes(counts: Counts, classes: I64, alpha: float) -> Weights:
+def naive_bayes(counts: FeatureCounts, classes: I64, alpha: float) -> LinearWeights:
     """P(feature | class) = (count + alpha) / (the class's total + alpha * number of features)."""
     documents, size = np.bincount(classes), len(counts.codes)
     width, prior = len(documents), np.log(documents / len(classes))
@@ -70,15 +70,15 @@ def naive_bayes(counts: Counts, classes: I64, alpha: float) -> Weights:
     if alpha:
         cells, seen = np.unique(cells, return_counts=True)
         unseen = np.log(alpha / (totals + alpha * size))
-        return Weights(cells // width, cells % width, np.log1p(seen / alpha), prior, unseen)
+        return LinearWeights(cells // width, cells % width, np.log1p(seen / alpha), prior, unseen)
     seen = np.bincount(cells, minlength=size * width)
     features, columns = np.divmod(np.arange(len(seen)), width)
     with np.errstate(divide="ignore"):
         logs = np.log(seen / np.maximum(totals, 1)[columns])
-    return Weights(features, columns, logs, prior, np.zeros(width), -np.inf)
+    return LinearWeights(features, columns, logs, prior, np.zeros(width), -np.inf)
 
 
-def discriminative(counts: Counts, classes: I64, c: float, *, svm: bool) -> Weights:
+def discriminative(counts: FeatureCounts, classes: I64, c: float, *, svm: bool) -> LinearWeights:
     with needs_extra("train"):
         from scipy.sparse import csr_matrix
         from sklearn.linear_model import LogisticRegression
@@ -96,7 +96,7 @@ def discriminative(counts: Counts, classes: I64, c: float, *, svm: bool) -> Weig
     prior = _by_class(learner.intercept_[None])[0] * scale
     # Weights that would round to nothing are most of them.
     features, columns = np.nonzero(np.abs(values) > np.ptp(values) / (4 * LEVELS))
-    return Weights(features, columns, values[features, columns], prior, np.zeros(len(prior)))
+    return LinearWeights(features, columns, values[features, columns], prior, np.zeros(len(prior)))
 
 
 def _by_class(scores: F64) -> F64:
@@ -118,7 +118,7 @@ def _margin_scale(learner: Any, matrix: Any, classes: I64) -> float:
     return float(scales[np.argmax(fits)])
 
 
-def linear_model(counts: Counts, weights: Weights) -> Model:
+def linear_model(counts: FeatureCounts, weights: LinearWeights) -> IdentifierModel:
     """Class `i` becomes label `i + 1`, and every script has all the labels."""
 
     def table(chosen: Any) -> FeatureTable:
@@ -132,7 +132,7 @@ def linear_model(counts: Counts, weights: Weights) -> Model:
     count = len(weights.prior) + 1
     per_feature = np.pad(weights.per_feature, (1, 0)).astype(np.float32)
     nothing, orders = np.zeros(0, np.float32), counts.orders
-    return Model(
+    return IdentifierModel(
         counts.alphabet,
         words=table(weights.features < counts.words),
         grams=table(weights.features >= counts.words),
@@ -143,7 +143,9 @@ def linear_model(counts: Counts, weights: Weights) -> Model:
         per_letter=np.zeros(count, np.float32),
         per_gram=per_feature,
         prior=np.pad(weights.prior, (1, 0)).astype(np.float32),
-        heirs=Heirs(np.zeros(count + 1, np.int32), np.zeros(0, np.int32), nothing, nothing),
+        heirs=Backoff(np.zeros(count + 1, np.int32), np.zeros(0, np.int32), nothing, nothing),
         lift=np.zeros(count, np.float32),
-        settings=Settings(shortest_gram=min(orders, default=1), unknown_feature=weights.unknown),
+        settings=ScoringSettings(
+            shortest_gram=min(orders, default=1), unknown_feature=weights.unknown
+        ),
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from plainly.language.identifier import Identifier
 from plainly.language.model import FIRST_LABEL, READY_ROW_BITS, READY_STEP, STOP_LABEL
-from plainly.training.language.lexicon import Counted, Lexicon, mixed
+from plainly.training.language.lexicon import Counted, UnigramModel, mixed
 
 _SLOTS = 1 << 16
 _WORDS = 16_000
@@ -14,7 +14,7 @@ _WORDS = 16_000
 _FAVOUR = 0.4
 
 
-def with_ready_words(identifier: Identifier, lexicons: Mapping[str, Lexicon]) -> Identifier:
+def with_ready_words(identifier: Identifier, lexicons: Mapping[str, UnigramModel]) -> Identifier:
     model = identifier.model
     lows, highs = model.scripts[:, FIRST_LABEL], model.scripts[:, STOP_LABEL]
     parts = [

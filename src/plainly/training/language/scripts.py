@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from plainly.engine.unicode import script_codes
-from plainly.language.spelling import Alphabet
+from plainly.language.spelling import FoldingTable
 from plainly.training.language.alphabet import build_alphabet
 
 _WITH_HAN = ("Hira", "Kana", "Bopo")
@@ -15,7 +15,7 @@ class Script(NamedTuple):
     longest_gram: int = 5
     letters: int = 200  # about how many it has
     spaced: bool = True
-    votes: tuple[float, float, float, float] = (8.0, 1.2, 12.0, 0.6)  # a row of `Model.votes`
+    votes: tuple[float, float, float, float] = (8.0, 1.2, 12.0, 0.6)  # its row in the model
 
 
 _RUN_ON = Script(4, spaced=False, votes=(2.0, 2.0, 1000.0, 0.6))
@@ -32,6 +32,6 @@ def traits_of(script: int) -> Script:
     return _TRAITS.get(SCRIPTS[script], Script())
 
 
-def shipped_alphabet() -> Alphabet:
+def shipped_alphabet() -> FoldingTable:
     numbers = {code: number for number, code in enumerate(SCRIPTS)}
     return build_alphabet(numbers | dict.fromkeys(_WITH_HAN, numbers["Hani"]))

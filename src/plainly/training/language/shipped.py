@@ -12,34 +12,34 @@ import numpy as np
 from plainly.engine.model_file import save_model
 from plainly.language.identifier import Identifier
 from plainly.language.model import KIND, VERSION
-from plainly.language.spelling import Alphabet
-from plainly.language.standalone import judge
+from plainly.language.spelling import FoldingTable
+from plainly.language.standalone import predict
 from plainly.training.language.assembly import assemble
-from plainly.training.language.lexicon import Counted, Lexicon, count_source, lexicon_of
+from plainly.training.language.lexicon import Counted, UnigramModel, count_source, lexicon_of
 from plainly.training.language.likeness import mislabelled
 from plainly.training.language.ready_words import with_ready_words
 from plainly.training.language.scripts import shipped_alphabet
 from plainly.training.language.sources import (
-    Source,
+    TextSource,
     is_held_out,
     labels_in,
     running_text,
     word_lists,
 )
-from plainly.training.language.trials import UNSEEN_GENRES, HeldOut, make_trials
-from plainly.training.language.tuning import fit_knobs, tuned
+from plainly.training.language.trials import UNSEEN_GENRES, HeldOut, make_dev_sets
+from plainly.training.language.tuning import fit_hyperparameters, tuned
 
 _LEAST_GAIN = 4.0
 _ROOM = 6_900_000  # entries
 _ENOUGH_WORDS = 3000
 _SURELY_FOREIGN = 0.9
 
-Counts = dict[str, dict[str, Counted]]
+SourceCounts = dict[str, dict[str, Counted]]
 
 
-def count_all(data: Path, alphabet: Alphabet) -> Counts:
+def count_all(data: Path, alphabet: FoldingTable) -> SourceCounts:
     """Every label's sources without their held-out lines, and without mislabelled sources."""
-    counts: Counts = {}
+    counts: SourceCounts = {}
     social = set()
     for label in labels_in(data):
         sources = [_lines(source, held_out=False) for source in running_text(data, label)]
@@ -54,8 +54,8 @@ def count_all(data: Path, alphabet: Alphabet) -> Counts:
 
 
 def draft_lexicons(
-    data: Path, counts: Counts, alphabet: Alphabet
-) -> tuple[dict[str, Lexicon], dict[str, HeldOut]]:
+    data: Path, counts: SourceCounts, alphabet: FoldingTable
+) -> tuple[dict[str, UnigramModel], dict[str, HeldOut]]:
     """Lexicons for the draft, and the text that they have not seen."""
     lexicons, held_out = {}, {}
     for label, parts in counts.items():
@@ -73,7 +73,7 @@ def draft_lexicons(
     return lexicons, held_out
 
 
-def final_lexicons(data: Path, counts: Counts, draft: Identifier) -> dict[str, Lexicon]:
+def final_lexicons(data: Path, counts: SourceCounts, draft: Identifier) -> dict[str, UnigramModel]:
     alphabet, lexicons = draft.model.alphabet, {}
     for label, parts in counts.items():
         parts = dict(parts)
@@ -84,20 +84,20 @@ def final_lexicons(data: Path, counts: Counts, draft: Identifier) -> dict[str, L
     return lexicons
 
 
-def _lines(source: Source, *, held_out: bool) -> Source:
+def _lines(source: TextSource, *, held_out: bool) -> TextSource:
     return source._replace(texts=[text for text in source.texts if is_held_out(text) == held_out])
 
 
-def _weeded(source: Source, label: str, draft: Identifier) -> Source:
+def _weeded(source: TextSource, label: str, draft: Identifier) -> TextSource:
     """A noisy source without the lines that are plainly in another language."""
     if not source.social and source.name != "wikimedia-ui":
         return source
-    found, confidences, _ = judge(draft, source.texts, draft.choice(None))
+    found, confidences, _ = predict(draft, source.texts, draft.log_prior())
     foreign = (found != draft.labels.index(label)) & (confidences > _SURELY_FOREIGN)
     return source._replace(texts=[source.texts[row] for row in np.flatnonzero(~foreign)])
 
 
-def made_quick(identifier: Identifier, lexicons: Mapping[str, Lexicon]) -> Identifier:
+def made_quick(identifier: Identifier, lexicons: Mapping[str, UnigramModel]) -> Identifier:
     model = with_ready_words(identifier, lexicons).model
     # On the held-out informal texts, these cost about one answer in a thousand.
     settings = model.settings._replace(
@@ -125,8 +125,8 @@ def build(data: Path, models: Path) -> None:
     counts = count_all(data, alphabet)
     lexicons, held_out = draft_lexicons(data, counts, alphabet)
     draft = assemble(lexicons, alphabet, _LEAST_GAIN, _ROOM)
-    knobs = fit_knobs(draft, make_trials(draft, held_out))
-    print(knobs)
-    lexicons = final_lexicons(data, counts, tuned(draft, knobs))
+    hyper = fit_hyperparameters(draft, make_dev_sets(draft, held_out))
+    print(hyper)
+    lexicons = final_lexicons(data, counts, tuned(draft, hyper))
     final = assemble(lexicons, alphabet, _LEAST_GAIN, _ROOM)
-    save(made_quick(tuned(final, knobs), lexicons), models / "language.plainly")
+    save(made_quick(tuned(final, hyper), lexicons), models / "language.plainly")

@@ -12,6 +12,7 @@ import numpy as np
 from plainly.engine.arrays import F64
 from plainly.training.corpora import read_blocks, read_rows
 from plainly.training.treebanks import read_treebank
+from plainly.traits import has_trait, language_info
 
 #: Sources of informal writing, which is what the model mostly meets.
 _SOCIAL = {"afrisenti", "banglatlit", "brighter", "cmtet", "dravidiancodemix", "rushold", "umsab"}
@@ -38,12 +39,13 @@ _MIXED = {"hi-Latn": "hi-en.icon", "bn-Latn": "bn-en.icon", "ar-Latn": "ar-en.ar
 _ONLY_FORMS = ("nn", "se")
 _SERBIAN_LETTERS = str.maketrans("abcčćdđefghijklmnoprsštuvzž", "абцчћдђефгхијклмнопрсштувзж")
 _MOST_POSTS = 60_000  # from one corpus
-_WORDFREQ_CODES = {"tl": "fil", "sr": "sh"}
+#: wordfreq has one list for these, which cannot tell them apart.
+_SHARED_LIST = ("bs", "hr", "sr-Latn")
 _WORDFREQ_WORDS = 300_000
 _HELD_OUT_ONE_IN = 25
 
 
-class Source(NamedTuple):
+class TextSource(NamedTuple):
     name: str
     texts: list[str]
     counts: F64 | None = None  # for a list of words
@@ -71,23 +73,23 @@ def _rows_if_any(path: Path) -> list[list[str]]:
     return read_rows(path) if path.exists() else []
 
 
-def running_text(data: Path, label: str) -> Iterator[Source]:
+def running_text(data: Path, label: str) -> Iterator[TextSource]:
     by_source = defaultdict(list)
     for name, text in _rows_if_any(data / f"langid/train/{label}.tsv.xz"):
         by_source[name].append(text)
     for name, texts in by_source.items():
-        yield Source(name, texts, social=name in _SOCIAL)
+        yield TextSource(name, texts, social=name in _SOCIAL)
     for name, corpora in (("posts", _POSTS), ("messages", _MESSAGES)):
         posts = []
         for corpus in corpora.get(label, "").split():
             lines = [text for *_, text in _rows_if_any(data / f"raw/{corpus}.txt.xz")]
             posts += [line for row, line in enumerate(lines) if not is_unread_post(row, len(lines))]
         if posts:
-            yield Source(name, posts, social=True, private=True)
+            yield TextSource(name, posts, social=True, private=True)
     if label in _MIXED:
-        yield Source("mixed", _unmixed(data, label), social=True, private=True)
+        yield TextSource("mixed", _unmixed(data, label), social=True, private=True)
     if label == "zh":  # its other sources are mostly in simplified characters
-        yield Source("ud-gsd", _traditional_chinese(data))
+        yield TextSource("ud-gsd", _traditional_chinese(data))
 
 
 def _unmixed(data: Path, label: str) -> list[str]:
@@ -118,25 +120,27 @@ def _in_traditional(words: list[str], sample: str) -> list[str]:
     return [word.translate(table) for word in words]
 
 
-def word_lists(data: Path, label: str) -> Iterator[Source]:
+def word_lists(data: Path, label: str) -> Iterator[TextSource]:
     import wordfreq
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
     if rows := _rows_if_any(data / f"langid/words/{label}.tsv.xz"):
         words, counts = zip(*rows, strict=True)
-        yield Source("words", list(words), np.array(counts, np.float64))
+        yield TextSource("words", list(words), np.array(counts, np.float64))
     if label in _ONLY_FORMS:
         forms = sorted(DefaultDictionaryFactory().get_dictionary(label))
-        yield Source("forms", forms, np.ones(len(forms)), trust=0.03)
-    path = wordfreq.available_languages().get(_WORDFREQ_CODES.get(label, label))
-    if path:
+        yield TextSource("forms", forms, np.ones(len(forms)), trust=0.03)
+    path = wordfreq.available_languages().get(language_info(label).wordfreq)
+    if path and label not in _SHARED_LIST:
         bands = wordfreq.read_cBpack(path)  # band i holds the words of frequency 10 ** (-i / 100)
         listed = [word for band in bands for word in band][:_WORDFREQ_WORDS]
         per_billion = np.repeat(10 ** (9 - np.arange(len(bands)) / 100), list(map(len, bands)))
         if label == "sr":
             listed = list(map(_in_cyrillic, listed))
-        source = Source("wordfreq", listed, per_billion[: len(listed)])
-        if label in ("zh", "ja"):  # their texts are read as whole clauses, not as these words
+        source = TextSource("wordfreq", listed, per_billion[: len(listed)])
+        if has_trait(
+            label, "segmented"
+        ):  # their texts are read as whole clauses, not as these words
             source = source._replace(trust=0.3)
         yield source
         if label == "zh":

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from plainly.language.spelling import Alphabet
-from plainly.training.language.lexicon import Counted, Lexicon, in_script, mixed
+from plainly.language.spelling import FoldingTable
+from plainly.training.language.lexicon import Counted, UnigramModel, in_script, mixed
 from plainly.training.language.vocabulary import distinct, read_words
 
 _SHARE = 0.04
@@ -37,11 +37,11 @@ def texted_forms(word: str) -> list[str]:
     return sorted(form for form in twice - {word} if len(form) > 2)
 
 
-def with_texting(lexicon: Lexicon, alphabet: Alphabet) -> Lexicon:
+def with_texting(lexicon: UnigramModel, alphabet: FoldingTable) -> UnigramModel:
     common = lexicon.top(_WORDS)
     forms = list(map(texted_forms, common.words.to_list()))
     sizes = np.array(list(map(len, forms)))
     shares = np.repeat(common.probabilities / np.maximum(sizes, 1), sizes)
     words, owners = read_words(alphabet, [form for own in forms for form in own])
-    texted = in_script(Lexicon(*distinct(words, shares[owners])), lexicon.script)
+    texted = in_script(UnigramModel(*distinct(words, shares[owners])), lexicon.script)
     return mixed([Counted(lexicon, 1 - _SHARE), Counted(texted, _SHARE)])

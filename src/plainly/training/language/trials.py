@@ -1,4 +1,4 @@
-"""Tests made of training text that a draft of the model has not seen."""
+"""Development sets made of training text that a draft of the model has not seen."""
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I64
-from plainly.language.identifier import Choice, Identifier
-from plainly.training.language.sources import Source
-from plainly.training.language.usage import CONTACTS, log_prior
+from plainly.engine.arrays import F32, I64
+from plainly.language.identifier import Identifier
+from plainly.training.language.sources import TextSource
+from plainly.traits import language_info, lingua_franca
 
 #: Sources that many labels have. Held out whole, they stand for unseen genres.
 UNSEEN_GENRES = ("udhr", "ntrex")
@@ -23,38 +23,38 @@ Rows = list[tuple[str, str]]  # a label and a text
 class HeldOut(NamedTuple):
     """What the draft has not seen of one label."""
 
-    lines: list[Source]  # a few lines of each source that it did learn from
-    genres: list[Source]  # whole sources
+    lines: list[TextSource]  # a few lines of each source that it did learn from
+    genres: list[TextSource]  # whole sources
 
 
-class Trial(NamedTuple):
+class DevSet(NamedTuple):
     name: str
     weight: float
     texts: list[str]
     labels: I64
-    choice: Choice
+    prior: F32
 
 
-def make_trials(identifier: Identifier, held_out: Mapping[str, HeldOut]) -> list[Trial]:
-    def trial(name: str, weight: float, rows: Rows, choice: Choice) -> Trial:
+def make_dev_sets(identifier: Identifier, held_out: Mapping[str, HeldOut]) -> list[DevSet]:
+    def trial(name: str, weight: float, rows: Rows, prior: F32) -> DevSet:
         labels = np.array([identifier.labels.index(label) for label, _ in rows])
-        return Trial(name, weight, [text for _, text in rows], labels, choice)
+        return DevSet(name, weight, [text for _, text in rows], labels, prior)
 
-    chance, everything = random.Random(0), identifier.choice(None)
-    informal = list(_informal(held_out, chance))
-    english = [row for row in informal if row[0] == "en"]
+    rng, everything = random.Random(0), identifier.log_prior()
+    informal = list(_informal(held_out, rng))
+    english = [row for row in informal if row[0] == lingua_franca()]
     trials = [
         trial("English posts", 3, english, everything),
-        trial("other posts", 1, [row for row in informal if row[0] != "en"], everything),
+        trial("other posts", 1, [row for row in informal if row[0] != lingua_franca()], everything),
     ]
     for genre in UNSEEN_GENRES:
         # A label that has learned from the source would win on its subject alone.
-        prior = everything.prior.copy()
+        prior = everything.copy()
         for label, own in held_out.items():
             if any(source.name == genre for source in own.lines):
                 prior[identifier.labels.index(label)] = -np.inf
         texts = {
-            label: chance.sample(source.texts, len(source.texts))
+            label: rng.sample(source.texts, len(source.texts))
             for label, own in held_out.items()
             for source in own.genres
             if source.name == genre
@@ -64,40 +64,47 @@ def make_trials(identifier: Identifier, held_out: Mapping[str, HeldOut]) -> list
             for label, own in texts.items()
             for text in own[:25]
         ]
-        mixed = list(_beside_english(passages, [text for _, text in english], chance))
-        common = {label: own for label, own in texts.items() if log_prior(label) >= _COMMON}
+        mixed = list(_beside_english(passages, [text for _, text in english], rng))
+        common = {
+            label: own for label, own in texts.items() if language_info(label).log_prior >= _COMMON
+        }
         equals = np.array([0 if label in common else -np.inf for label in identifier.labels])
         trials += [
-            trial(f"{genre} passages", 1, passages, Choice(prior)),
-            trial(f"{genre} with English", 0.25, mixed, Choice(prior)),
-            trial(f"{genre} words", 0.3, _runs(common, 1, chance), Choice(equals.astype("f4"))),
-            trial(f"{genre} pairs", 1.2, _runs(common, 2, chance), Choice(equals.astype("f4"))),
+            trial(f"{genre} passages", 1, passages, prior),
+            trial(f"{genre} with English", 0.25, mixed, prior),
+            trial(f"{genre} words", 0.3, _runs(common, 1, rng), equals.astype("f4")),
+            trial(f"{genre} pairs", 1.2, _runs(common, 2, rng), equals.astype("f4")),
         ]
     return trials
 
 
-def _informal(held_out: Mapping[str, HeldOut], chance: random.Random) -> Iterator[tuple[str, str]]:
+def _informal(held_out: Mapping[str, HeldOut], rng: random.Random) -> Iterator[tuple[str, str]]:
     for label, own in held_out.items():
         for source in own.lines:
-            texts = chance.sample(source.texts, len(source.texts))
+            texts = rng.sample(source.texts, len(source.texts))
             if source.social:
-                yield from ((label, text) for text in texts[: 3000 if label == "en" else 100])
-            elif source.name == "tatoeba" and log_prior(label) > _COMMON:
+                yield from (
+                    (label, text) for text in texts[: 3000 if label == lingua_franca() else 100]
+                )
+            elif source.name == "tatoeba" and language_info(label).log_prior > _COMMON:
                 yield from ((label, text) for text in texts[:20])
 
 
 def _beside_english(
-    passages: Rows, english: Sequence[str], chance: random.Random
+    passages: Rows, english: Sequence[str], rng: random.Random
 ) -> Iterator[tuple[str, str]]:
     """The end of a passage, and then fewer words of an English post."""
     for label, text in passages:
-        if log_prior(label) >= _MAJOR or "en" in CONTACTS.get(label, {}):
-            words = text.split()[-chance.randint(4, 10) :]
-            loans = chance.choice(english).split()[: int(len(words) * chance.uniform(0.3, 0.9))]
+        if (
+            language_info(label).log_prior >= _MAJOR
+            or lingua_franca() in language_info(label).borrows
+        ):
+            words = text.split()[-rng.randint(4, 10) :]
+            loans = rng.choice(english).split()[: int(len(words) * rng.uniform(0.3, 0.9))]
             yield label, " ".join(words + loans)
 
 
-def _runs(texts: Mapping[str, list[str]], length: int, chance: random.Random) -> Rows:
+def _runs(texts: Mapping[str, list[str]], length: int, rng: random.Random) -> Rows:
     """Single long words or pairs of them, without names."""
     rows = []
     for label, own in texts.items():
@@ -107,5 +114,5 @@ def _runs(texts: Mapping[str, list[str]], length: int, chance: random.Random) ->
             for pair in pairwise(text.split())
             if all(4 < len(word) < 25 and word == word.lower() for word in pair[:length])
         }
-        rows += [(label, run) for run in chance.sample(sorted(runs), min(len(runs), 100))]
+        rows += [(label, run) for run in rng.sample(sorted(runs), min(len(runs), 100))]
     return rows

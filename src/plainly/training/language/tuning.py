@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from plainly.language.identifier import Identifier
-from plainly.language.model import VOTE_BASE, VOTE_MOST, Heirs, Model
-from plainly.language.standalone import judge
+from plainly.language.model import VOTE_BASE, VOTE_MOST, Backoff, IdentifierModel
+from plainly.language.standalone import predict
 from plainly.training.language.scripts import traits_of
-from plainly.training.language.trials import Trial
+from plainly.training.language.trials import DevSet
 
 _MISLABELLED = 0.01  # bounds the loss on one text, since some labels are wrong
 _ROUNDS = 3
@@ -18,7 +18,7 @@ _TYPICAL_SPELLING = -14.0  # the score of such a word's letters
 _USELESS_CEILING = -19.0
 
 
-class Knobs(NamedTuple):
+class Hyperparameters(NamedTuple):
     letter_scale: float = 1.0
     letter_bonus: float = -2.5
     length_bonus: float = 0.6  # for each letter of an unlisted word
@@ -39,54 +39,54 @@ class Knobs(NamedTuple):
     damping: float = 0.37
 
 
-_STEPS = Knobs(
+_STEPS = Hyperparameters(
     0.08, 0.7, 0.12, 0.06, 0.06, 0.4, 0.4, 0.7, 0.8, 0.5, 0.7, 1.0, 0.8, 0.05, 1.2, 1.5, 0.1, 0.05
 )
 
 
-def tuned(identifier: Identifier, knobs: Knobs) -> Identifier:
+def tuned(identifier: Identifier, hyper: Hyperparameters) -> Identifier:
     """`identifier` is as assembled: see `likeness.heirs_of` for what its heirs hold."""
-    model = _with_letters(identifier.model, knobs)
+    model = _with_letters(identifier.model, hyper)
     votes = model.votes.copy()
     spaced = [traits_of(script).spaced for script in range(len(votes))]
-    votes[spaced, VOTE_BASE], votes[spaced, VOTE_MOST] = knobs.vote_base, knobs.vote_most
+    votes[spaced, VOTE_BASE], votes[spaced, VOTE_MOST] = hyper.vote_base, hyper.vote_most
     settings = model.settings._replace(
-        letter_blend=knobs.letter_blend,
-        loan_cost=knobs.loan_cost,
-        slope=knobs.slope,
-        scale=knobs.scale,
-        damping=knobs.damping,
-        growth=knobs.growth,
-        guest_cost=knobs.guest_cost,
+        letter_blend=hyper.letter_blend,
+        loan_cost=hyper.loan_cost,
+        slope=hyper.slope,
+        scale=hyper.scale,
+        damping=hyper.damping,
+        growth=hyper.growth,
+        guest_cost=hyper.guest_cost,
         quick_words=1 << 30,
     )
-    lift = model.lift * np.float32(knobs.borrower_lift)
-    lift[model.heirs.labels] += np.maximum(model.heirs.ceilings, 0) * np.float32(knobs.short_lift)
-    heirs = _priced(model.heirs, knobs)
+    lift = model.lift * np.float32(hyper.borrower_lift)
+    lift[model.heirs.labels] += np.maximum(model.heirs.ceilings, 0) * np.float32(hyper.short_lift)
+    heirs = _priced(model.heirs, hyper)
     return identifier.with_model(
         model._replace(lift=lift, votes=votes, heirs=heirs, settings=settings)
     )
 
 
-def _with_letters(model: Model, knobs: Knobs) -> Model:
+def _with_letters(model: IdentifierModel, hyper: Hyperparameters) -> IdentifierModel:
     """The scale and the bonus for length leave a typical word's score alone."""
-    scale = np.float32(knobs.letter_scale)
-    bonus = knobs.letter_bonus + (1 - knobs.letter_scale) * _TYPICAL_SPELLING
+    scale = np.float32(hyper.letter_scale)
+    bonus = hyper.letter_bonus + (1 - hyper.letter_scale) * _TYPICAL_SPELLING
     return model._replace(
         grams=model.grams._replace(weights=model.grams.weights * scale),
-        per_word=model.per_word * scale + np.float32(bonus - _TYPICAL_LETTERS * knobs.length_bonus),
-        per_letter=model.per_letter * scale + np.float32(knobs.length_bonus),
+        per_word=model.per_word * scale + np.float32(bonus - _TYPICAL_LETTERS * hyper.length_bonus),
+        per_letter=model.per_letter * scale + np.float32(hyper.length_bonus),
         per_gram=model.per_gram * scale,
         settings=model.settings._replace(row_step=model.settings.row_step * float(scale)),
     )
 
 
-def _priced(heirs: Heirs, knobs: Knobs) -> Heirs:
-    distances, shortness = heirs.costs * knobs.heir_distance, heirs.ceilings
-    costs = np.maximum(knobs.heir_cost + distances, 0.1)
-    ceilings = knobs.heir_ceiling + knobs.heir_tilt * shortness - distances
+def _priced(heirs: Backoff, hyper: Hyperparameters) -> Backoff:
+    distances, shortness = heirs.costs * hyper.heir_distance, heirs.ceilings
+    costs = np.maximum(hyper.heir_cost + distances, 0.1)
+    ceilings = hyper.heir_ceiling + hyper.heir_tilt * shortness - distances
     kept = np.flatnonzero(ceilings > _USELESS_CEILING)
-    return Heirs(
+    return Backoff(
         np.searchsorted(kept, heirs.firsts).astype(np.int32),
         heirs.labels[kept],
         costs[kept].astype(np.float32),
@@ -94,31 +94,31 @@ def _priced(heirs: Heirs, knobs: Knobs) -> Heirs:
     )
 
 
-def loss(identifier: Identifier, trial: Trial) -> float:
-    labels, confidences, scores = judge(identifier, trial.texts, trial.choice)
+def loss(identifier: Identifier, trial: DevSet) -> float:
+    labels, confidences, scores = predict(identifier, trial.texts, trial.prior)
     rows = np.flatnonzero(labels)
     behind = scores[rows, trial.labels[rows]] - scores[rows, labels[rows]]
     return float(-np.log(np.exp(behind) * confidences[rows] + _MISLABELLED).mean())
 
 
-def fit_knobs(identifier: Identifier, trials: Sequence[Trial]) -> Knobs:
+def fit_hyperparameters(identifier: Identifier, trials: Sequence[DevSet]) -> Hyperparameters:
     """Coordinate descent on the log loss, with shrinking steps."""
 
-    def total(knobs: Knobs) -> float:
-        candidate = tuned(identifier, knobs)
+    def total(hyper: Hyperparameters) -> float:
+        candidate = tuned(identifier, hyper)
         return sum(trial.weight * loss(candidate, trial) for trial in trials)
 
-    knobs = Knobs()
-    least = total(knobs)
+    hyper = Hyperparameters()
+    least = total(hyper)
     for shrink in 0.7 ** np.arange(_ROUNDS):
         for name, step in _STEPS._asdict().items():
-            start = knobs
+            start = hyper
             for move in (step * float(shrink), -step * float(shrink)):
                 while True:
-                    moved = knobs._replace(**{name: getattr(knobs, name) + move})
+                    moved = hyper._replace(**{name: getattr(hyper, name) + move})
                     if (found := total(moved)) > least - 3e-4:
                         break
-                    knobs, least = moved, found
-                if knobs is not start:
+                    hyper, least = moved, found
+                if hyper is not start:
                     break
-    return knobs
+    return hyper

@@ -7,9 +7,9 @@ import numpy as np
 
 from plainly.engine.arrays import F64, I64, F32Matrix
 from plainly.language.feature_table import FeatureTable
-from plainly.language.model import Model
+from plainly.language.model import IdentifierModel
 from plainly.training.language.balance import letter_scores
-from plainly.training.language.lexicon import Lexicon
+from plainly.training.language.lexicon import UnigramModel
 from plainly.training.language.packing import weights_table
 from plainly.training.language.tables import ENTRIES_PER_BUCKET
 from plainly.training.language.vocabulary import joined
@@ -23,7 +23,9 @@ _FOR_SPEED = 0.05
 _CHANCE = 0.02
 
 
-def word_table(model: Model, lexicons: Mapping[int, Lexicon], room: int) -> FeatureTable:
+def word_table(
+    model: IdentifierModel, lexicons: Mapping[int, UnigramModel], room: int
+) -> FeatureTable:
     """The `room` entries that most improve on the letters' verdict, weighed by their frequency."""
     words = joined([lexicon.words for lexicon in lexicons.values()])
     logs = np.log(np.concatenate([lexicon.probabilities for lexicon in lexicons.values()]))

@@ -28,14 +28,14 @@ _TRIE_LOAD = 0.5
 _COMMONEST_TAGS = 12
 
 
-class Entry(NamedTuple):
+class WordEntry(NamedTuple):
     """A word of a word list: its count or frequency, and its part of speech if that is known."""
 
     frequency: float
     tag: str = ""
 
 
-Lexicon = Mapping[str, Entry]
+WordList = Mapping[str, WordEntry]
 
 
 def letter_table(variants: Mapping[int, str]) -> U16:
@@ -60,18 +60,18 @@ def spell(word: str, letters: U16) -> str:
     return "".join([chr(letters.item(min(ord(character), LETTERS - 1))) for character in word])
 
 
-def fold_lexicon(lexicon: Lexicon, letters: U16, longest: int) -> dict[str, Entry]:
+def fold_lexicon(lexicon: WordList, letters: U16, longest: int) -> dict[str, WordEntry]:
     """The words that a run can hold, spelled in letters, with frequencies that add up to 1."""
     classes = unicode_tables().classes
     total = sum(entry.frequency for entry in lexicon.values())
-    folded: dict[str, Entry] = {}
+    folded: dict[str, WordEntry] = {}
     for word, entry in sorted(lexicon.items(), key=lambda item: item[1]):
         if 0 < len(word) <= longest and all(classes.item(ord(c)) in (UNSPACED, MARK) for c in word):
-            folded[spell(word, letters)] = Entry(entry.frequency / total, entry.tag)
+            folded[spell(word, letters)] = WordEntry(entry.frequency / total, entry.tag)
     return folded
 
 
-def letter_types(lexicons: Sequence[Lexicon]) -> U8:
+def letter_types(lexicons: Sequence[WordList]) -> U8:
     """Group the letters by script and by the places that they take in words."""
     classes, scripts = unicode_tables().classes[:LETTERS], unicode_tables().scripts[:LETTERS]
     tags = Counter(entry.tag for lexicon in lexicons for entry in lexicon.values())
@@ -125,7 +125,7 @@ def _insert(checks: U16, letters: I32, offsets: I64, slots: I32) -> None:
             slots[entry] = slot
 
 
-def word_features(words: Sequence[str], lexicons: Sequence[Lexicon]) -> I32Matrix:
+def word_features(words: Sequence[str], lexicons: Sequence[WordList]) -> I32Matrix:
     """Per word, the numbers of what the word lists say about it. 0 is no feature."""
     logs: dict[str, float] = {}
     for lexicon in reversed(lexicons):
@@ -139,7 +139,7 @@ def word_features(words: Sequence[str], lexicons: Sequence[Lexicon]) -> I32Matri
 
 
 def _describe(
-    word: str, lexicons: Sequence[Lexicon], logs: Mapping[str, float]
+    word: str, lexicons: Sequence[WordList], logs: Mapping[str, float]
 ) -> Iterable[object]:
     if word not in logs:
         return [None] * (2 * len(lexicons) + 5)

@@ -9,7 +9,7 @@ import wordfreq
 from wordfreq.chinese import SIMPLIFIED_MAP
 
 from plainly.training.corpora import read_blocks
-from plainly.training.segmenter.dictionary import Entry, Lexicon
+from plainly.training.segmenter.dictionary import WordEntry, WordList
 from plainly.training.segmenter.trainer import train_segmenter
 from plainly.training.treebanks import read_treebank
 
@@ -58,20 +58,20 @@ def tweet_words(data: Path, language: str) -> list[list[str]]:
     return [[" " if row[0] == "_" else row[0] for row in rows] for _, rows in posts]
 
 
-def chinese_lexicons() -> list[Lexicon]:
+def chinese_lexicons() -> list[WordList]:
     rows = _rows("wordfreq", "data/jieba_zh_orig.txt", " ")
     tagged = {
-        word: Entry(int(count), tag)
+        word: WordEntry(int(count), tag)
         for word, count, tag in rows
         if len(word) <= 4 or tag.startswith("nr")
     }
     return [_frequent_words("zh", 150_000), tagged]
 
 
-def thai_lexicons() -> list[Lexicon]:
+def thai_lexicons() -> list[WordList]:
     counted = [
         {
-            row[0]: Entry(int(row[1]))
+            row[0]: WordEntry(int(row[1]))
             for row in _rows("pythainlp", f"corpus/{name}_freq.txt", "\t")
             if int(row[1]) >= 3
         }
@@ -80,16 +80,16 @@ def thai_lexicons() -> list[Lexicon]:
     return [
         *counted,
         {
-            row[0]: Entry(1)
+            row[0]: WordEntry(1)
             for row in _rows("pythainlp", "corpus/words_th.txt", "\t")
             if len(row[0]) <= 12
         },
     ]
 
 
-def _frequent_words(language: str, count: int) -> Lexicon:
+def _frequent_words(language: str, count: int) -> WordList:
     frequencies = wordfreq.get_frequency_dict(language, "large")
-    return {word: Entry(frequencies[word]) for word in list(frequencies)[:count]}
+    return {word: WordEntry(frequencies[word]) for word in list(frequencies)[:count]}
 
 
 def _rows(package: str, name: str, separator: str) -> Iterator[list[str]]:

@@ -25,14 +25,14 @@ from plainly.segmentation.model import (
     SHARED,
     TYPES,
     VERSION,
-    Tables,
+    SegmenterTables,
 )
 from plainly.tokens.conventions import COMMON
 from plainly.tokens.kinds import WORD
 from plainly.tokens.tokenizer import tokenizer_for
 from plainly.training.segmenter.dictionary import (
-    Entry,
-    Lexicon,
+    WordEntry,
+    WordList,
     build_trie,
     fold_lexicon,
     letter_table,
@@ -64,7 +64,7 @@ def train_segmenter(
     path: str | PathLike[str],
     language: str,
     *,
-    lexicons: Sequence[Lexicon] = (),
+    lexicons: Sequence[WordList] = (),
     variants: Mapping[int, str] | None = None,
     repeats: Sequence[int] | None = None,
     longest: int = 24,
@@ -76,7 +76,7 @@ def train_segmenter(
     """
     letters = letter_table(variants or {})
     empty = np.zeros((0, 0), np.int8)
-    blank = Tables(
+    blank = SegmenterTables(
         letters,
         np.zeros(LETTERS, np.uint8),
         letters,
@@ -90,7 +90,7 @@ def train_segmenter(
         raise InputError("the corpus has no text in a script that is written without spaces")
     used = Counter(r.letters[at : at + n] for r in runs for at, n in enumerate(r.lengths) if n)
     lexicons = [fold_lexicon(lexicon, letters, longest) for lexicon in lexicons]
-    own = fold_lexicon({word: Entry(count) for word, count in used.items()}, letters, longest)
+    own = fold_lexicon({word: WordEntry(count) for word, count in used.items()}, letters, longest)
     types = letter_types([*lexicons, own])
     words = sorted({*used, *(word for lexicon in lexicons for word in lexicon)})
     grams = _grams(runs)
@@ -134,7 +134,7 @@ class _Layout:
         return np.column_stack(columns).astype(np.int32)
 
 
-def _runs(texts: Sequence[Sequence[str]], blank: Tables) -> Iterator[_Run]:
+def _runs(texts: Sequence[Sequence[str]], blank: SegmenterTables) -> Iterator[_Run]:
     """The runs that the scanner leaves to a segmenter, read as it will read them."""
     column, lattice = from_strings(["".join(words) for words in texts]), empty_lattice()
     tokenizer = tokenizer_for(Workspace(), column)
@@ -164,7 +164,9 @@ def _grams(runs: Sequence[_Run]) -> list[str]:
     return [gram for gram, count in counts.items() if count >= max(len(gram) - 1, 1)]
 
 
-def _examples(runs: Sequence[_Run], tables: Tables, layout: _Layout) -> tuple[Examples, I32Matrix]:
+def _examples(
+    runs: Sequence[_Run], tables: SegmenterTables, layout: _Layout
+) -> tuple[Examples, I32Matrix]:
     """The examples, and the features that each slot has once the whole corpus is counted."""
     lattice, parts = empty_lattice(), []
     for run in runs:
@@ -213,7 +215,9 @@ def _examples(runs: Sequence[_Run], tables: Tables, layout: _Layout) -> tuple[Ex
     return examples, layout.describe(np.arange(size, dtype=np.int32), as_word, in_all)
 
 
-def _export(tables: Tables, layout: _Layout, weights: F32, features: I32Matrix) -> Tables:
+def _export(
+    tables: SegmenterTables, layout: _Layout, weights: F32, features: I32Matrix
+) -> SegmenterTables:
     """Fold and round the weights to bytes."""
     rows, triple = weights[: layout.by_length].reshape(-1, ROW), np.arange(TYPES**3)
     by_types = rows[1 + triple] + rows[_PAIR_ROWS + triple // TYPES]

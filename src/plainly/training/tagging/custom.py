@@ -5,17 +5,17 @@ from os import PathLike
 
 import numpy as np
 
-from plainly.engine.model_file import save_model
 from plainly.errors import InputError
 from plainly.tagging.features import TABLE_ROWS
 from plainly.tagging.languages import shipped_languages
-from plainly.tagging.model import KIND, MAX_LABELS, NOT_LANGUAGES, VERSION, WEIGHT_STEP, Model
-from plainly.tagging.roles import ENGLISH, VACANT
+from plainly.tagging.model import MAX_LABELS, NOT_LANGUAGES, WEIGHT_STEP, TaggerModel
+from plainly.tagging.roles import ENGLISH
 from plainly.tagging.tagger import shipped_tagger
 from plainly.training.corpora import LabelledPost
-from plainly.training.tagging.descent import Settings, Weights, fit
-from plainly.training.tagging.packing import pack
-from plainly.training.tagging.posts import describe
+from plainly.training.tagging.observing import observe_all
+from plainly.training.tagging.quantizing import pack
+from plainly.training.tagging.sgd import CrfWeights, SgdSettings, fit
+from plainly.traits import lingua_franca
 
 EPOCHS = 12
 _SAMPLE_WORDS = 2000
@@ -25,7 +25,7 @@ _LEAST_SHARE = 0.005  # of the tokens, for a label to be given a role
 
 def train_tagger(
     posts: Sequence[LabelledPost], path: str | PathLike[str], epochs: int = EPOCHS
-) -> Model:
+) -> TaggerModel:
     """Train a tagger, and save it for `Pipeline(tagger=path)`."""
     labels, gold = np.unique(
         [label for post in posts for label in post.labels], return_inverse=True
@@ -36,15 +36,14 @@ def train_tagger(
     if epochs < 1:
         raise InputError(f"epochs must be 1 or more, not {epochs}")
     languages, spoken = shipped_languages(), _languages_of_labels(posts)
-    codes = _cast(list(dict.fromkeys(spoken.values())))
-    roles = np.array([languages.index[code] if code else VACANT for code in codes], np.int32)
-    source = describe([post.tokens for post in posts], np.tile(roles, (len(posts), 1)))
+    codes = _roles(list(dict.fromkeys(spoken.values())))
+    roles = np.tile(languages.labels_of(codes), (len(posts), 1))
+    texts = observe_all(languages, [post.tokens for post in posts], roles)
     allowed = np.eye(len(names), dtype=np.uint8)[gold]
-    texts = np.flatnonzero(np.diff(source.tokens.firsts)).astype(np.int32)
-    start = _head_start([spoken.get(name, name) for name in names], codes)
-    weights = fit(source, allowed, texts, start, 0, languages.capital_nouns, Settings(epochs))
-    model = Model(pack([weights], smallest=0.02), names, codes, [])
-    save_model(path, KIND, VERSION, model.stored, model.facts())
+    start = _warm_start([spoken.get(name, name) for name in names], codes)
+    weights = fit(texts, allowed, start, 0, languages.capital_nouns, SgdSettings(epochs))
+    model = TaggerModel(pack([weights], smallest=0.02), names, codes, [], languages.fingerprint)
+    model.save(path)
     return model
 
 
@@ -69,19 +68,19 @@ def _languages_of_labels(posts: Sequence[LabelledPost]) -> dict[str, str]:
     return spoken
 
 
-def _cast(codes: list[str]) -> list[str | None]:
+def _roles(codes: list[str]) -> list[str | None]:
     """The first two languages take the first two roles; the third is always English."""
-    others = [code for code in codes if code != "en"]
-    return [*[*others, None, None][:ENGLISH], "en"]
+    others = [code for code in codes if code != lingua_franca()]
+    return [*[*others, None, None][:ENGLISH], lingua_franca()]
 
 
-def _head_start(meanings: list[str], codes: list[str | None]) -> Weights:
+def _warm_start(meanings: list[str], codes: list[str | None]) -> CrfWeights:
     """The shipped tagger's weights, for the labels that mean what one of its labels means."""
     tagger = shipped_tagger()
     shipped = [*codes, *tagger.model.labels]
-    field = tagger.field_for(*codes[:ENGLISH])
+    crf = tagger.crf_for(*codes[:ENGLISH])
     own = [label for label, meaning in enumerate(meanings) if meaning in shipped]
     columns = [shipped.index(meanings[label]) for label in own]
     features = np.zeros((TABLE_ROWS, len(meanings)), np.float32)
-    features[:, own] = _INHERITED * WEIGHT_STEP * tagger.model.weights(field)[:, columns]
-    return Weights(features, np.zeros((len(meanings),) * 2, np.float32))
+    features[:, own] = _INHERITED * WEIGHT_STEP * tagger.model.weights(crf)[:, columns]
+    return CrfWeights(features, np.zeros((len(meanings),) * 2, np.float32))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from plainly.analysis.defaults import tokenize
 from plainly.engine.arrays import I32Matrix
-from plainly.tagging.languages import CAPITAL_NOUNS, code_of, is_romanized, shipped_languages
+from plainly.tagging.languages import TaggerLanguages, code_of, is_romanized, shipped_languages
 from plainly.tagging.model import NAME, OTHER
 from plainly.tagging.roles import ENGLISH, FIRST, VACANT
 from plainly.tagging.spelling import (
@@ -30,8 +30,9 @@ from plainly.tagging.spelling import (
 from plainly.tagging.words import COSTS, LENGTH, NAME_CLASS, RARITY, SHAPE, UNITS
 from plainly.training.corpora import read_texts
 from plainly.training.tagging.names import DATES
-from plainly.training.tagging.posts import describe
+from plainly.training.tagging.observing import observe_all
 from plainly.training.treebanks import read_treebank
+from plainly.traits import has_trait, lingua_franca
 
 #: A token, and the labels that it may have.
 Word = tuple[str, tuple[str, ...]]
@@ -53,6 +54,7 @@ _POSTS = {
 _POST_LINES = {"en": 48_000, "es": 30_000, "de": 9_000, "tr": 6_000, "hi-Latn": 8_000}
 _OTHER_POST_LINES, _EDITED_LINES, _TREEBANK_LINES = 1_500, 250, 3_000
 _LONGEST = 40
+_OTHER_WORDS = ("ja", "ko", "th", "zh")  # the words of these treebanks are not our tokens
 RETWEET = "RT"
 _TITLES = ("mr", "mrs", "ms", "dr", "prof")  # treebanks count them as part of the name
 _AGREEMENT = 0.7
@@ -63,40 +65,44 @@ _COMMON, _NATIVE_LEAD = 10 * UNITS, 3 * UNITS
 _SHORT, _SHORT_LOAN_LEAD, _RAREST_LOAN = 5, 4 * UNITS, 15 * UNITS
 
 
-def read_sentences(data: Path) -> dict[str, list[Sentence]]:
+def read_sentences(data: Path, languages: TaggerLanguages) -> dict[str, list[Sentence]]:
     """By language."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     found: dict[str, list[Sentence]] = defaultdict(list)
 
     def some(lines: list[str], count: int) -> list[str]:
-        return chance.sample(lines, min(count, len(lines)))
+        return rng.sample(lines, min(count, len(lines)))
 
     for path in sorted(data.glob("langid/train/*.tsv.xz")):
         label = path.name.partition(".")[0]
-        if code_of(label) in shipped_languages().index:
+        if code_of(label) in languages.index:
             lines = some(read_texts(path), _EDITED_LINES)
-            found[code_of(label)] += _labelled(lines, label, informal=_mixes_often(label))
+            found[code_of(label)] += _labelled(
+                languages, lines, label, informal=_mixes_often(languages, label)
+            )
     for label, sources in _POSTS.items():
         share = _POST_LINES.get(label, _OTHER_POST_LINES) // len(sources.split())
         for source in sources.split():
             lines = some(read_texts(data / f"raw/{label}.{source}.txt.xz"), share)
-            found[code_of(label)] += _labelled(lines, label, informal=True)
+            found[code_of(label)] += _labelled(languages, lines, label, informal=True)
     for path in sorted(data.glob("treebanks/*.train.conllu.xz")):
         language = path.name.partition(".")[0]
-        if language not in ("ja", "ko", "th", "zh"):  # their words are not our tokens
+        if language in languages.index and language not in _OTHER_WORDS:
             sentences = _treebank(path, language)
-            found[language] += chance.sample(sentences, min(_TREEBANK_LINES, len(sentences)))
+            found[language] += rng.sample(sentences, min(_TREEBANK_LINES, len(sentences)))
     return {code: [s[:_LONGEST] for s in sentences if s] for code, sentences in found.items()}
 
 
 def settle_loans(sentences: list[Sentence], language: str, posts: list[Sentence]) -> list[Sentence]:
     """Where a word may be English or not, go by labelled `posts` if they agree about it."""
     uses = Counter(token.lower() for post in posts for token, _ in post)
-    english = Counter(token.lower() for post in posts for token, labels in post if "en" in labels)
+    english = Counter(
+        token.lower() for post in posts for token, labels in post if lingua_franca() in labels
+    )
 
     def settled(token: str, labels: tuple[str, ...]) -> Word:
         word = token.lower()
-        if labels[:2] != (language, "en") or word not in uses:
+        if labels[:2] != (language, lingua_franca()) or word not in uses:
             return token, labels
         if english[word] >= _AGREEMENT * uses[word]:
             return token, labels[1:]
@@ -105,8 +111,7 @@ def settle_loans(sentences: list[Sentence], language: str, posts: list[Sentence]
     return [[settled(*word) for word in sentence] for sentence in sentences]
 
 
-def _mixes_often(label: str) -> bool:
-    languages = shipped_languages()
+def _mixes_often(languages: TaggerLanguages, label: str) -> bool:
     return is_romanized(label) or languages.mixing[languages.index[code_of(label)]] > 1
 
 
@@ -148,12 +153,14 @@ def _homonyms(facts: I32Matrix) -> NDArray[np.bool_]:
     return found
 
 
-def _labelled(lines: list[str], label: str, *, informal: bool) -> list[Sentence]:
+def _labelled(
+    languages: TaggerLanguages, lines: list[str], label: str, *, informal: bool
+) -> list[Sentence]:
     """Informal text has English words in it, whatever its language."""
     language, romanized = code_of(label), is_romanized(label)
-    languages, token_lists = shipped_languages(), tokenize(lines, lang=language)
+    token_lists = tokenize(lines, lang=language if language in shipped_languages().index else None)
     roles = np.array([languages.index[language], VACANT, languages.english], np.int32)
-    facts = describe(token_lists, np.tile(roles, (len(lines), 1))).described.facts
+    facts = observe_all(languages, token_lists, np.tile(roles, (len(lines), 1))).observed.facts
     loans = _may_be_english(facts, romanized) & informal
     names = np.where(_homonyms(facts), _IN_BETWEEN, facts[:, NAME_CLASS])
     rows = zip(facts[:, SHAPE].tolist(), names.tolist(), loans.tolist(), strict=True)
@@ -162,8 +169,8 @@ def _labelled(lines: list[str], label: str, *, informal: bool) -> list[Sentence]
         sentence, opens = [], True
         shouts = 2 * sum(map(str.islower, tokens)) <= sum(map(str.isalpha, tokens))
         for token, (shape, name, loan) in zip(tokens, rows, strict=False):
-            own = (language, "en") if loan else (language,)
-            plain = opens or shouts or language in CAPITAL_NOUNS
+            own = (language, lingua_franca()) if loan else (language,)
+            plain = opens or shouts or has_trait(language, "capital_nouns")
             labels = _labels(shape, name, own, capital_is_plain=plain)
             sentence.append((token, (OTHER,) if token == RETWEET else labels))
             opens = shape >= STOP

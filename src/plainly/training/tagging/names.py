@@ -15,8 +15,8 @@ from plainly.engine.kernel import kernel
 from plainly.engine.model_file import save_model
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import Unicode, unicode_tables
-from plainly.language.identifier import shipped_identifier
-from plainly.tagging.languages import CAPITAL_NOUNS, code_of
+from plainly.language.identifier import load_identifier
+from plainly.tagging.languages import code_of
 from plainly.tagging.spelling import (
     ACRONYM,
     KIND,
@@ -29,7 +29,9 @@ from plainly.tagging.spelling import (
     read_letters,
 )
 from plainly.training.corpora import read_texts
+from plainly.training.tagging.observing import latest_model
 from plainly.training.treebanks import read_treebank
+from plainly.traits import has_trait
 
 DATES = {word.lower() for word in (*calendar.day_name, *calendar.month_name[1:])}
 SCOWL = Path("/usr/share/dict/scowl")
@@ -58,15 +60,15 @@ class Uses(NamedTuple):
 
 def build(data: Path, models: Path) -> None:
     uses = Uses(Counter(), Counter())
-    for language, lines in _texts(data):
-        count_uses(lines, uses, capital_nouns=language in CAPITAL_NOUNS)
+    identifier = load_identifier(latest_model(models, "language.plainly"))
+    for language, lines in _texts(data, identifier.scripts):
+        count_uses(lines, uses, capital_nouns=has_trait(language, "capital_nouns"))
     classes = dict.fromkeys(sorted(_listed_names()), LISTED_NAME) | classes_of(uses)
     classes |= dict.fromkeys(sorted(capitalized_words(data)), _ORDINARY)
     save_model(models / "names.plainly", KIND, VERSION, lexicon_of(classes))
 
 
-def _texts(data: Path) -> Iterator[tuple[str, list[str]]]:
-    scripts = shipped_identifier().scripts
+def _texts(data: Path, scripts: Mapping[str, str]) -> Iterator[tuple[str, list[str]]]:
     for path in sorted([*data.glob("raw/*.txt.xz"), *data.glob("langid/train/*.tsv.xz")]):
         label = path.name.partition(".")[0]
         script = scripts.get(label) if path.parent.name == "train" else "Latn"

@@ -8,7 +8,7 @@ from plainly.analysis.pipeline import Pipeline
 from plainly.training.corpora import LabelledPost
 
 
-class LabelScore(NamedTuple):
+class TagScore(NamedTuple):
     precision: float
     recall: float
     f1: float
@@ -17,18 +17,18 @@ class LabelScore(NamedTuple):
 
 def score_tagger(
     pipeline: Pipeline, posts: Sequence[LabelledPost], languages: Sequence[str] | None = None
-) -> dict[str, LabelScore]:
+) -> dict[str, TagScore]:
     docs = pipeline.analyze_tokens([post.tokens for post in posts], languages=languages)
     predicted = [token.lang for doc in docs if doc for token in doc.tokens]
     return label_scores([label for post in posts for label in post.labels], predicted)
 
 
-def label_scores(right: Sequence[str], predicted: Sequence[str]) -> dict[str, LabelScore]:
+def label_scores(right: Sequence[str], predicted: Sequence[str]) -> dict[str, TagScore]:
     """By label, the most frequent first."""
     wanted, given = Counter(right), Counter(predicted)
     hits = Counter(one for one, other in zip(right, predicted, strict=True) if one == other)
     return {
-        label: LabelScore(
+        label: TagScore(
             hits[label] / max(given[label], 1),
             hits[label] / max(wanted[label], 1),
             2 * hits[label] / (given[label] + wanted[label]),
@@ -38,7 +38,7 @@ def label_scores(right: Sequence[str], predicted: Sequence[str]) -> dict[str, La
     }
 
 
-def weighted_f1(scores: dict[str, LabelScore]) -> float:
+def weighted_f1(scores: dict[str, TagScore]) -> float:
     """F1 over all labels, weighted by their frequency."""
     total = sum(score.tokens for score in scores.values())
     return sum(score.f1 * score.tokens for score in scores.values()) / total

@@ -19,7 +19,7 @@ _RAREST = 2.5  # expected uses that a graphone needs
 Graphone = tuple[str, str]
 
 
-class _Pairs(NamedTuple):
+class _WordPairs(NamedTuple):
     letters: U8  # 0 to 25
     letter_offsets: I64
     chunks: I32Matrix  # by native position and size: the id of the characters that end there
@@ -36,7 +36,7 @@ def align(pairs: Sequence[tuple[str, str]]) -> list[list[Graphone] | None]:
         for size in range(LONGEST_CHUNK + 1)
     ]
     letters = np.frombuffer("".join(roman for roman, _ in pairs).encode(), np.uint8) - ord("a")
-    table = _Pairs(
+    table = _WordPairs(
         letters,
         np.cumsum([0, *(len(roman) for roman, _ in pairs)]),
         np.array(chunks, np.int32).reshape(-1, LONGEST_CHUNK + 1),
@@ -59,14 +59,16 @@ def align(pairs: Sequence[tuple[str, str]]) -> list[list[Graphone] | None]:
 
 
 @inline_kernel
-def _graphone(pairs: _Pairs, pair: int, row: int, column: int, size: int) -> int:
+def _graphone(pairs: _WordPairs, pair: int, row: int, column: int, size: int) -> int:
     """The letter before `row` with the `size` characters before `column`."""
     chunk = pairs.chunks[pairs.chunk_offsets[pair] + column, size]
     return int(chunk * LETTERS + pairs.letters[pairs.letter_offsets[pair] + row - 1])
 
 
 @kernel
-def _forward(pairs: _Pairs, pair: int, odds: F64, best_only: bool, grid: F64) -> tuple[int, int]:
+def _forward(
+    pairs: _WordPairs, pair: int, odds: F64, best_only: bool, grid: F64
+) -> tuple[int, int]:
     """Fill `grid` with the odds of each two prefixes, and return its last row and column."""
     rows = pairs.letter_offsets[pair + 1] - pairs.letter_offsets[pair]
     columns = pairs.chunk_offsets[pair + 1] - pairs.chunk_offsets[pair] - 1
@@ -82,7 +84,7 @@ def _forward(pairs: _Pairs, pair: int, odds: F64, best_only: bool, grid: F64) ->
 
 
 @kernel
-def _count(pairs: _Pairs, odds: F64, forward: F64, backward: F64, counts: F64) -> None:
+def _count(pairs: _WordPairs, odds: F64, forward: F64, backward: F64, counts: F64) -> None:
     for pair in range(len(pairs.letter_offsets) - 1):
         rows, columns = _forward(pairs, pair, odds, False, forward)
         last = rows * _SIDE + columns
@@ -101,7 +103,7 @@ def _count(pairs: _Pairs, odds: F64, forward: F64, backward: F64, counts: F64) -
 
 
 @kernel
-def _choose(pairs: _Pairs, odds: F64, grid: F64, chosen: I32) -> None:
+def _choose(pairs: _WordPairs, odds: F64, grid: F64, chosen: I32) -> None:
     for pair in range(len(pairs.letter_offsets) - 1):
         rows, column = _forward(pairs, pair, odds, True, grid)
         if grid[rows * _SIDE + column] == 0:

@@ -26,7 +26,7 @@ Pair = tuple[str, str]
 
 
 @dataclass
-class Corpus:
+class TransliterationCorpus:
     pairs: list[Pair]  # a pair may repeat, to weigh more
     zipfs: dict[str, float]
     #: Native words in their order, with placeholders for whatever stands between them.
@@ -44,7 +44,7 @@ def _composed(rows: Iterable[list[str]]) -> list[list[str]]:
     return [[unicodedata.normalize("NFC", cell) for cell in row] for row in rows]
 
 
-def read_corpus(data: Path, language: str) -> Corpus:
+def read_corpus(data: Path, language: str) -> TransliterationCorpus:
     word = regex.compile(rf"[\p{{scx={_SCRIPTS[language]}}}&&[\p{{L}}\p{{M}}]]+", regex.V1)
     pairs = [
         (roman, native)
@@ -69,7 +69,7 @@ def read_corpus(data: Path, language: str) -> Corpus:
         native for native in zipfs if word.fullmatch(native) and not _FRAGMENT.fullmatch(native)
     )
     frequent = sorted(words, key=lambda native: (-zipfs[native], native))[:_LEXICON_WORDS]
-    return Corpus(pairs, {native: zipfs[native] for native in frequent}, sentences)
+    return TransliterationCorpus(pairs, {native: zipfs[native] for native in frequent}, sentences)
 
 
 def _zipfs(data: Path, language: str, sentences: list[list[str]]) -> dict[str, float]:
@@ -95,7 +95,7 @@ def romanized_uses(data: Path, language: str) -> Counter[str]:
     return Counter(word for word in words if is_usable(word, word))
 
 
-def add_posts(corpus: Corpus, path: Path) -> None:
+def add_posts(corpus: TransliterationCorpus, path: Path) -> None:
     """Learn chat spellings and context from posts whose rows are token, label and native form."""
     attested: Counter[Pair] = Counter()
     for _, rows in read_blocks(path):

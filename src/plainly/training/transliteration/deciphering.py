@@ -10,10 +10,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from plainly.engine.word_table import table_of, words_of
+from plainly.engine.lexemes import padded
+from plainly.engine.texts import from_strings
+from plainly.engine.word_table import words_of
 from plainly.training.transliteration.corpus import Pair
-from plainly.transliteration.candidates import empty_candidates, empty_pool, find_candidates
-from plainly.transliteration.model import UNLISTED, Model
+from plainly.transliteration.candidates import generate_candidates
+from plainly.transliteration.model import UNLISTED, TransliterationModel
 
 _LEAST_USES = 5
 _LEAST_SHARE = 0.25
@@ -22,12 +24,12 @@ _MOST_SCALE = 5.0  # in nats, up or down
 _SLACK = 30.0  # uses: a smaller difference between the two texts is taken for chance
 
 
-def decipher(model: Model, uses: Counter[str], zipfs: Mapping[str, float]) -> dict[Pair, float]:
+def decipher(
+    model: TransliterationModel, uses: Counter[str], zipfs: Mapping[str, float]
+) -> dict[Pair, float]:
     """The share of each frequent romanized word's `uses` that each native word has."""
     romanized = [word for word, count in uses.items() if count >= _LEAST_USES]
-    found = empty_candidates(len(romanized), sum(map(len, romanized)))
-    found = found._replace(romanized=table_of(romanized))
-    find_candidates(model.letters, model.lexicon, 0, empty_pool(model.letters), found)
+    found = generate_candidates(model, padded(from_strings(romanized)))
     natives = words_of(model.lexicon.words)
     expected = uses.total() * 10 ** np.array([zipfs.get(word, 0) - 9 for word in natives])
     counts = np.array([uses[word] for word in romanized])[:, None]

@@ -13,8 +13,8 @@ from plainly.engine.model_file import save_model
 from plainly.training.transliteration.alignment import Graphone, align
 from plainly.training.transliteration.chat import respell
 from plainly.training.transliteration.corpus import (
-    Corpus,
     Pair,
+    TransliterationCorpus,
     add_posts,
     is_usable,
     read_corpus,
@@ -23,11 +23,18 @@ from plainly.training.transliteration.corpus import (
 from plainly.training.transliteration.deciphering import decipher
 from plainly.training.transliteration.ngrams import estimate
 from plainly.training.transliteration.word_model import bigrams, bonuses, surprises
-from plainly.transliteration.model import KIND, PLACEHOLDERS, VERSION, Attested, Stored, Weights
+from plainly.transliteration.model import (
+    KIND,
+    PLACEHOLDERS,
+    VERSION,
+    Attested,
+    PackedTransliteration,
+    ScoreWeights,
+)
 from plainly.transliteration.transliterator import LANGUAGES, load_transliterator
 
 # Chosen on held-out parts of the Hindi training words and posts.
-WEIGHTS = Weights(letters=0.8, trust=4.0, word_pairs=0.6, class_pairs=0.45)
+WEIGHTS = ScoreWeights(letters=0.8, trust=4.0, word_pairs=0.6, class_pairs=0.45)
 BONUS = (-7.5, 1.4, 0.45)
 #: A word is respelled as in chat this many times for each tenfold of its frequency above 1e-6.
 _CHAT_COPIES, _CHAT_ZIPF = 0.6, 3.0
@@ -45,7 +52,7 @@ def build(data: Path, models: Path) -> None:
         save_model(path, KIND, VERSION, train(corpus), {"language": language})
 
 
-def _add_common_words(corpus: Corpus, uses: Counter[str], draft: Path) -> None:
+def _add_common_words(corpus: TransliterationCorpus, uses: Counter[str], draft: Path) -> None:
     save_model(draft, KIND, VERSION, train(corpus))
     shares = decipher(load_transliterator(draft).model, uses, corpus.zipfs)
     for (roman, native), share in shares.items():
@@ -53,7 +60,7 @@ def _add_common_words(corpus: Corpus, uses: Counter[str], draft: Path) -> None:
         corpus.pairs += [(roman, native)] * (share > 0.5)
 
 
-def train(corpus: Corpus) -> Stored:
+def train(corpus: TransliterationCorpus) -> PackedTransliteration:
     spellings = _spellings(corpus)
     graphones = sorted({graphone for word in spellings for graphone in word})
     ids = {graphone: number for number, graphone in enumerate(graphones, 1)}
@@ -63,7 +70,7 @@ def train(corpus: Corpus) -> Stored:
     word_ids = {word: number for number, word in enumerate(words)}
     zipfs = np.array([corpus.zipfs.get(word, 0) for word in words])
     romanized, attested = _attested(corpus.attested, word_ids)
-    return Stored(
+    return PackedTransliteration(
         _joined(["", *(native for _, native in graphones)]),
         (letter_firsts + 1).astype(np.int32),
         *trie,
@@ -76,14 +83,14 @@ def train(corpus: Corpus) -> Stored:
     )
 
 
-def _spellings(corpus: Corpus) -> list[list[Graphone]]:
+def _spellings(corpus: TransliterationCorpus) -> list[list[Graphone]]:
     """The aligned pairs, and the frequent words again as chat may write them."""
     uses = Counter(pair for pair in corpus.pairs if is_usable(*pair))
-    chance, spellings = random.Random(0), []
+    rng, spellings = random.Random(0), []
     for word, ((_, native), count) in zip(align(list(uses)), uses.items(), strict=True):
         if word is not None:
             copies = _CHAT_COPIES * max(corpus.zipfs.get(native, 0) - _CHAT_ZIPF, 0.1)
-            respelled = [respell(word, chance) for _ in range(int(copies + chance.random()))]
+            respelled = [respell(word, rng) for _ in range(int(copies + rng.random()))]
             spellings += [word] * count + [other for other in respelled if other != word]
     # Every letter needs a spelling, or a word with it would have none.
     missing = set(ascii_lowercase) - {letter for word in spellings for letter, _ in word}

@@ -1,4 +1,4 @@
-"""Work on many items at once, where a plain loop would branch on each."""
+"""Loops over labels, written so that the compiler turns them into SIMD code."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from plainly.engine.kernel import inline_kernel, kernel
 
 
 @kernel
-def best_of(values: F32) -> int:
+def argmax(values: F32) -> int:
     """The first index of the largest value, of which there must be one."""
     # A maximum of floats does not vectorize, so they become integers in the same order.
     bits, best = values.view(np.int32), -(1 << 63)
@@ -15,6 +15,11 @@ def best_of(values: F32) -> int:
         ordered = bits[index] ^ ((bits[index] >> 31) & 0x7FFFFFFF)
         best = max(best, (ordered << 32) - index)
     return -best & 0xFFFFFFFF
+
+
+@inline_kernel
+def largest(values: F32) -> float:
+    return float(values[argmax(values)]) if len(values) else -np.inf
 
 
 @inline_kernel

@@ -1,4 +1,4 @@
-"""The chain's kernels against counting every path."""
+"""The CRF's kernels against counting every path."""
 
 from itertools import pairwise, product
 
@@ -7,32 +7,32 @@ import pytest
 
 from plainly.engine.arrays import I32
 from plainly.engine.kernel import kernel
-from plainly.tagging.chain import (
-    Chain,
+from plainly.tagging.crf import (
     Transitions,
-    best_path,
-    empty_chain,
+    Trellis,
+    empty_trellis,
     forward_backward,
-    to_odds,
+    to_potentials,
     transitions_of,
+    viterbi,
 )
 
 
 @kernel
-def run(chain: Chain, transitions: Transitions, path: I32) -> None:
-    width = chain.odds.shape[1]
-    to_odds(chain.odds, len(path), width)
-    best_path(chain, width, transitions, path)
-    forward_backward(chain, len(path), width, transitions)
+def run(trellis: Trellis, transitions: Transitions, path: I32) -> None:
+    width = trellis.potentials.shape[1]
+    to_potentials(trellis.potentials, len(path), width)
+    viterbi(trellis, width, transitions, path)
+    forward_backward(trellis, len(path), width, transitions)
 
 
 def decode(scores, transitions):
     size, labels = scores.shape
-    chain, path = empty_chain(size, labels), np.empty(size, np.int32)
-    chain.odds[:] = -np.inf
-    chain.odds[:, :labels] = scores
-    run(chain, transitions_of(transitions.astype(np.float32)), path)
-    return tuple(path.tolist()), chain.shares[:, :labels]
+    trellis, path = empty_trellis(size, labels), np.empty(size, np.int32)
+    trellis.potentials[:] = -np.inf
+    trellis.potentials[:, :labels] = scores
+    run(trellis, transitions_of(transitions.astype(np.float32)), path)
+    return tuple(path.tolist()), trellis.marginals[:, :labels]
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -5,25 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from plainly.tagging.features import FIRST_HASHED_ROW
-from plainly.tagging.model import WEIGHT_STEP, Stored
-from plainly.training.tagging.descent import Weights
+from plainly.tagging.model import WEIGHT_STEP, PackedCrfs
+from plainly.training.tagging.sgd import CrfWeights
 
 
-def pack(fields: Sequence[Weights], smallest: float) -> Stored:
-    """Hashed weights below `smallest` are dropped; in a later field, changes below it are."""
-    gaps, weights, base = [], [], np.zeros_like(fields[0].features)
-    for field in fields:
-        change = field.features - base
+def pack(crfs: Sequence[CrfWeights], smallest: float) -> PackedCrfs:
+    """Hashed weights below `smallest` are dropped; in a later CRF, changes below it are."""
+    gaps, weights, base = [], [], np.zeros_like(crfs[0].features)
+    for crf in crfs:
+        change = crf.features - base
         hashed = change[FIRST_HASHED_ROW:]
         hashed[np.abs(hashed) < smallest] = 0
         steps = np.rint(change / WEIGHT_STEP).astype(np.int16)
         rows = np.flatnonzero(steps.any(axis=1))
         gaps.append(np.diff(rows, prepend=0))
         weights.append(steps[rows])
-        base = fields[0].features
-    return Stored(
+        base = crfs[0].features
+    return PackedCrfs(
         np.cumsum([0, *map(len, gaps)]).astype(np.int32),
         np.concatenate(gaps).astype(np.int32),
         np.concatenate(weights),
-        np.concatenate([field.transitions for field in fields]),
+        np.concatenate([crf.transitions for crf in crfs]),
     )
