@@ -1,6 +1,6 @@
 """Subwords: ids against Hugging Face's, and encoding and learning beside the peers.
 
-The files of GPT-2, BERT and RoBERTa are downloaded from the model hub.
+The files of `MODELS` are downloaded from the model hub.
 """
 
 import io
@@ -29,8 +29,13 @@ MODELS = [
     "FacebookAI/roberta-base",
     "google-bert/bert-base-uncased",
     "google-bert/bert-base-cased",
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "google-t5/t5-small",
+    "FacebookAI/xlm-roberta-base",
 ]
 GPT2_PATTERN = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
+GPT2_LIKE = {*MODELS[:2], "our bpe"}
 TWEETS = 115_000  # 10 MB
 PIECES = 16_000
 LOSSLESS = {
@@ -94,7 +99,7 @@ def peer_seconds(load, path, texts):
 
 
 def encoding_row(name, path, tweets):
-    ours, column = subwords.load(path), pa.array(tweets)
+    ours, column = subwords.load(path, truncation=False, padding=False), pa.array(tweets)
     megabytes = column.buffers()[2].size / 1e6
     first = first_pass(lambda: ours.encode(column, threads=1), repeats=5)
     flat = peer_seconds(lambda p: tokie.Tokenizer.from_json(p).encode_batch_flat, path, tweets)
@@ -106,7 +111,7 @@ def encoding_row(name, path, tweets):
         flat,
         peer_seconds(lambda p: tokie.Tokenizer.from_json(p).encode_batch, path, tweets),
     ]
-    if ours.merges:
+    if name in GPT2_LIKE:
         times.append(peer_seconds(load_gigatoken, path, tweets))
         times.append(peer_seconds(load_tiktoken, path, tweets))
     speeds = [megabytes / one for one in times]

@@ -19,7 +19,7 @@ from plainly.analysis.shapes import apply
 from plainly.engine.arrays import I32, I64
 from plainly.engine.texts import Texts
 from plainly.errors import InputError
-from plainly.subwords.corpus import pieces_of
+from plainly.subwords.corpus import chunks_of
 from plainly.subwords.id_lists import apply_to_ids, check_ids
 from plainly.subwords.json_file import read_json, write_json
 
@@ -147,8 +147,8 @@ class Vocabulary:
     def encode(self, texts: Any, *, threads: int | None = None) -> Any:
         """The ids of each text's terms."""
 
-        def work(piece: Texts) -> Lists:
-            ids, firsts = self._encode(piece)
+        def work(chunk: Texts) -> Lists:
+            ids, firsts = self._encode(chunk)
             return Lists(Numbers(ids), firsts)
 
         return apply(work, texts, threads)
@@ -172,7 +172,7 @@ class Vocabulary:
             message = "a document-term matrix needs SciPy: pip install 'plainly[train]'"
             raise InputError(message) from error
         blocks = [sparse.csr_array((0, len(self)), dtype=np.int32)]
-        for ids, firsts in map(self._encode, pieces_of(texts)):
+        for ids, firsts in map(self._encode, chunks_of(texts)):
             entries = (np.ones(len(ids), np.int32), ids, firsts)
             blocks.append(sparse.csr_array(entries, (len(firsts) - 1, len(self)), copy=True))
             blocks[-1].sum_duplicates()
@@ -189,7 +189,7 @@ class Vocabulary:
 
 def _count(texts: Any, terms: _Terms) -> Counter[str]:
     seen: Counter[str] = Counter()
-    for distinct, indices, _ in map(terms.of, pieces_of(texts)):
+    for distinct, indices, _ in map(terms.of, chunks_of(texts)):
         for term, count in zip(distinct, np.bincount(indices).tolist(), strict=True):
             seen[term] += count
     return seen

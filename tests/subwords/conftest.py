@@ -42,6 +42,16 @@ def texts():
 
 
 @pytest.fixture(scope="session")
+def texts_with():
+    """Odd texts that hold some more parts, and lack others."""
+
+    def make(seed, count, more, without=()):
+        return odd_texts(seed, count, [part for part in ODD + more if part not in without])
+
+    return make
+
+
+@pytest.fixture(scope="session")
 def trained(corpus):
     return {name: subwords.train(corpus, vocab_size=450, **how) for name, how in KINDS.items()}
 

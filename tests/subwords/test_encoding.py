@@ -1,5 +1,6 @@
 import pickle
 import random
+import weakref
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plainly import InputError, subwords
-from plainly.engine.workspace import TABLE_WORDS, forget_words
+from plainly.engine import lexemes
+from plainly.engine.lexemes import forget_words
 
 LOSSLESS = [
     "bpe",
@@ -69,11 +71,22 @@ def test_a_result_depends_on_nothing_but_its_text(tokenizer, texts):
     assert tokenizer.encode(texts[::-1] * 5, threads=3) == alone[::-1] * 5
 
 
-def test_more_words_than_are_remembered(trained):
+@pytest.mark.parametrize("threads", [1, 3])
+def test_more_words_than_are_remembered(trained, monkeypatch, threads):
+    monkeypatch.setattr(lexemes, "MOST_LEXEMES", 30_000)
     tokenizer = trained["bpe"]
-    words = [f" {number}" for number in range(TABLE_WORDS + 40_000)]
-    lines = ["".join(words[at : at + 100]) for at in range(0, len(words), 100)]
-    assert tokenizer.decode(tokenizer.encode(lines + lines[:50], threads=1)) == lines + lines[:50]
+    words = [f" {number} The" for number in range(120_000)]
+    lines = ["".join(words[at : at + 100]) for at in range(0, len(words), 100)] * 2
+    assert tokenizer.decode(tokenizer.encode(lines, threads=threads)) == lines
+
+
+def test_a_discarded_tokenizer_leaves_the_lexeme_store(corpus, texts):
+    tokenizer = subwords.train(corpus, merges=5)
+    tokenizer.encode(texts)
+    attribute = weakref.ref(tokenizer._encoder._attributes[0])
+    assert attribute() in lexemes.shared_store()._columns
+    del tokenizer
+    assert attribute() is None
 
 
 @pytest.mark.parametrize("text", ["ab" * 300_000, "a " * 300_000, " " * 600_000], ids=len)

@@ -1,4 +1,4 @@
-"""What the splitters know about characters: their kinds, and how BERT rewrites them."""
+"""What normalizers and pre-tokenizers know about characters: their kinds and their rewrites."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -10,14 +10,16 @@ from plainly.engine.arrays import I32, U8, I32Matrix
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.unicode import CODE_POINTS
 
-KIND, VERSION, FILE_NAME = "subword characters", 1, "subword_characters.plainly"
+KIND, VERSION, FILE_NAME = "subword characters", 2, "subword_characters.plainly"
 
 # Kinds. Characters of one kind run together into a word, but for ALONE, which is a word itself.
-LETTER, NUMBER, OTHER, ALONE, SPACE = range(5)
+OTHER, LETTER, NUMBER, ALONE, SPACE = range(5)
+EXTEND, PREPEND, CONTROL = range(5, 8)  # for the bounds of graphemes
+PADDED = 1 << 30  # marks a rewrite that stands between two spaces
 STOP = -1  # ends a list of code points
 
 
-class Characters(NamedTuple):
+class CharacterSets(NamedTuple):
     """Sets, as rows of (first, past the last); then changes, as rows of (old, new…, STOP…)."""
 
     letters: I32Matrix
@@ -26,12 +28,17 @@ class Characters(NamedTuple):
     punctuation: I32Matrix
     chinese: I32Matrix
     controls: I32Matrix
+    digits: I32Matrix  # the numbers of a later Unicode, as the Digits pre-tokenizer has them
+    word_characters: I32Matrix
+    extenders: I32Matrix
+    prependers: I32Matrix
+    grapheme_controls: I32Matrix
     unaccented: I32Matrix
     lowered: I32Matrix
 
 
 @dataclass(frozen=True)
-class Cleaning:
+class BertCleaning:
     """The settings of BERT's normalizer."""
 
     drop_controls: bool = False
@@ -48,8 +55,8 @@ class Rewrites(NamedTuple):
 
 
 @cache
-def _characters() -> Characters:
-    return open_model(SHIPPED / FILE_NAME, KIND, VERSION).tables(Characters)
+def _characters() -> CharacterSets:
+    return open_model(SHIPPED / FILE_NAME, KIND, VERSION).tables(CharacterSets)
 
 
 def _paint(table: U8 | I32, ranges: I32Matrix, value: int) -> None:
@@ -58,36 +65,38 @@ def _paint(table: U8 | I32, ranges: I32Matrix, value: int) -> None:
 
 
 @cache
-def kinds_table(*, by_category: bool, part_punctuation: bool, part_chinese: bool) -> U8:
-    """The kind of each code point."""
-    characters = _characters()
-    kinds = np.full(CODE_POINTS, OTHER if by_category else LETTER, np.uint8)
-    for wanted, ranges, kind in (
-        (by_category, characters.letters, LETTER),
-        (by_category, characters.numbers, NUMBER),
-        (part_punctuation, characters.punctuation, ALONE),
-        (part_chinese, characters.chinese, ALONE),
-        (True, characters.spaces, SPACE),
-    ):
-        if wanted:
-            _paint(kinds, ranges, kind)
+def kinds_table(**kind_of_set: int) -> U8:
+    """Per code point: the kind of the last of these `CharacterSets` to hold it, or OTHER."""
+    kinds = np.zeros(CODE_POINTS, np.uint8)
+    for name, kind in kind_of_set.items():
+        _paint(kinds, getattr(_characters(), name), kind)
     return kinds
 
 
 @cache
-def rewrites_of(cleaning: Cleaning) -> Rewrites:
+def rewrites_of(cleaning: BertCleaning) -> Rewrites:
     characters = _characters()
     unaccented = _changes(characters.unaccented) if cleaning.strip_accents else {}
     lowered = _changes(characters.lowered) if cleaning.lowercase else {}
-    starts, points = np.zeros(CODE_POINTS, np.int32), [STOP, STOP]
+    starts, points = np.zeros(CODE_POINTS, np.int32), [STOP, STOP, ord(" "), STOP]
     for old in unaccented | lowered:
         starts[old] = len(points)
         for bare in unaccented.get(old, [old]):
             points += lowered.get(bare, [bare])
         points.append(STOP)
     if cleaning.drop_controls:
+        _paint(starts, characters.spaces, 2)  # the list of one space
         _paint(starts, characters.controls, 1)  # an empty list
+    for start, end in characters.chinese.tolist() if cleaning.part_chinese else ():
+        starts[start:end] |= PADDED
     return Rewrites(starts, np.array(points, np.int32))
+
+
+def rewrite_of(old: str, new: str) -> Rewrites:
+    """Of one character."""
+    starts = np.zeros(CODE_POINTS, np.int32)
+    starts[ord(old)] = 1
+    return Rewrites(starts, np.array([STOP, *map(ord, new), STOP], np.int32))
 
 
 def _changes(rows: I32Matrix) -> dict[int, list[int]]:

@@ -1,4 +1,4 @@
-"""Takes a corpus a piece at a time, so that a stream is never held whole."""
+"""Takes a corpus a chunk at a time, so that a stream is never held whole."""
 
 from collections.abc import Iterable, Iterator, Sized
 from itertools import islice
@@ -12,7 +12,7 @@ from plainly.errors import NotTextError
 _ROWS = 4096
 
 
-def pieces_of(corpus: Any) -> Iterator[Texts]:
+def chunks_of(corpus: Any) -> Iterator[Texts]:
     """A text, or a list, column or stream of them. Missing values come as empty texts."""
     for batch in _batches_of(corpus):
         for rows in batch.chunks(CHUNK_BYTES):

@@ -11,7 +11,8 @@ import pyarrow as pa
 from plainly.engine.arrays import I64
 from plainly.engine.texts import SURROGATES
 from plainly.subwords.byte_letters import byte_piece, to_bytes
-from plainly.subwords.description import Json, unsupported
+from plainly.subwords.components import Json, unsupported
+from plainly.subwords.stages import prepend_scheme
 
 # Where a piece stands in its text; a lone piece is both.
 _FIRST, _LAST = 1, 2
@@ -26,7 +27,7 @@ _TIDYING = (
 )
 _LENIENT = "plainly.surrogates-or-replace"
 
-Rule = Callable[[str, int], bytes]
+DecodingRule = Callable[[str, int], bytes]
 
 
 def _pass_surrogates_or_replace(error: UnicodeError) -> tuple[str | bytes, int]:
@@ -39,7 +40,7 @@ def _pass_surrogates_or_replace(error: UnicodeError) -> tuple[str | bytes, int]:
 codecs.register_error(_LENIENT, _pass_surrogates_or_replace)
 
 
-def decoding_rule(steps: list[Json]) -> Rule:
+def decoding_rule(steps: list[Json]) -> DecodingRule:
     """The bytes of a piece, given its place."""
     match steps:
         case []:
@@ -48,6 +49,17 @@ def decoding_rule(steps: list[Json]) -> Rule:
             return lambda piece, _: to_bytes(piece) or piece.encode()
         case [{"type": "ByteFallback"}] | [{"type": "ByteFallback"}, {"type": "Fuse"}]:
             return lambda piece, _: _BYTE_PIECES.get(piece) or piece.encode()
+        case [{"type": "Metaspace", "replacement": str(mark)} as step]:
+            opening = " " if prepend_scheme(step) == "never" else ""
+            return lambda piece, place: piece.replace(
+                mark, opening if place & _FIRST else " "
+            ).encode()
+        case [{"type": "Replace", "pattern": {"String": str(old)}, "content": str(new)}, _, *_]:
+            rest = decoding_rule(steps[1:])
+            return lambda piece, place: rest(piece.replace(old, new), place)
+        case [*_, {"type": "Fuse"}, {"type": "Strip", "content": str(edge), "start": 1, "stop": 0}]:
+            fused, cut = decoding_rule(steps[:-1]), edge.encode()
+            return lambda piece, place: fused(piece, place).removeprefix(cut * (place & _FIRST))
         case [{"type": "BPEDecoder", "suffix": str(mark)}]:
             return lambda piece, place: piece.replace(mark, "" if place & _LAST else " ").encode()
         case [{"type": "WordPiece", "prefix": str(prefix), "cleanup": tidy}]:
@@ -63,8 +75,8 @@ def _join_wordpiece(piece: str, place: int, prefix: str, tidy: bool) -> str:
     return piece
 
 
-class Decoder:
-    def __init__(self, pieces: Sequence[str], rule: Rule) -> None:
+class SubwordDecoder:
+    def __init__(self, pieces: Sequence[str], rule: DecodingRule) -> None:
         forms = [rule(piece, place) for piece in pieces for place in range(_PLACES)]
         self._forms = pa.array(forms, pa.large_binary())
 

@@ -1,35 +1,32 @@
-"""Encodes a piece of a batch: spells the chunks that are new, and copies the ids of all."""
+"""Encodes a chunk of a batch. The pieces of a pre-token are an attribute in the lexeme store."""
 
+from functools import partial
 from typing import NamedTuple, TypeAlias
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from plainly.engine.arrays import I32
-from plainly.engine.kernel import kernel
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.lexemes import Attribute, NewWords
 from plainly.engine.machine import prefetch
+from plainly.engine.ragged import Ragged
 from plainly.engine.simd import BLOCK, copy_block
 from plainly.engine.texts import Texts
-from plainly.engine.unicode import count_characters
-from plainly.engine.word_table import empty_table
-from plainly.engine.workspace import TABLE_WORDS, Workspace, borrow_workspace
-from plainly.subwords.chunks import Chunks, cut, cutter_of, empty_chunks, identify, no_recent_chunks
+from plainly.engine.workspace import borrow_workspace
 from plainly.subwords.models.bpe import Bpe
 from plainly.subwords.models.unigram import Unigram
 from plainly.subwords.models.wordpiece import WordPiece
-from plainly.subwords.splitting import (
-    Draft,
-    Scheme,
-    draft_room,
-    empty_draft,
-    split_chunks,
-    splitter_of,
-)
+from plainly.subwords.pre_tokens import NOWHERE, PreTokens, cut, empty_pre_tokens
+from plainly.subwords.recent import PiecePlaces, RecentPreTokens, empty_places
+from plainly.subwords.scheme import Scheme
+from plainly.subwords.splits import ADDED, END, SOURCE, START, Splits, Tiling
 from plainly.subwords.trie import NO_PIECE
 
-Model: TypeAlias = Bpe | WordPiece | Unigram
+SubwordModel: TypeAlias = Bpe | WordPiece | Unigram
 
-_BYTES_PER_CHUNK = 16
+#: Spelling fewer bytes than this costs less than the calls that would look them up.
+FEW_BYTES = 1 << 10
+_NO_SPANS = np.empty(0, np.int32)
 
 
 class Encoded(NamedTuple):
@@ -41,150 +38,143 @@ class Encoded(NamedTuple):
     firsts: I32  # per text, and one more: where its pieces start
 
 
-class _Spellings(NamedTuple):
-    """The pieces of chunk `i` are those from `firsts[i]` to `firsts[i + 1]`."""
-
-    firsts: I32
+class _SpannedPieces(NamedTuple):
     ids: I32
-    starts: I32  # with spans: the bytes of the chunk at which its first and last characters start
-    lasts: I32
+    starts: I32
+    ends: I32
 
 
-class _Memory:
-    """The chunks that one encoder has met in one workspace."""
+class SubwordEncoder:
+    def __init__(self, scheme: Scheme, model: SubwordModel) -> None:
+        self._scheme, self._model = scheme, model
+        # Both are indexed by whether spans are wanted.
+        self._attributes = [Attribute(partial(_row, scheme, model, s)) for s in (False, True)]
+        self._idle_caches: tuple[list[RecentPreTokens], ...] = ([], [])
 
-    def __init__(self, chunks: int, size: int, seed: int, *, spans: bool) -> None:
-        chunks = max(chunks, TABLE_WORDS)
-        self.table = empty_table(chunks, max(size, TABLE_WORDS * _BYTES_PER_CHUNK), seed)
-        self.recent = no_recent_chunks()
-        firsts = np.zeros(chunks + 1, np.int32)
-        room = max(draft_room(size), len(self.table.data))
-        starts, lasts = np.empty((2, room if spans else 0), np.int32)
-        self.spellings = _Spellings(firsts, np.empty(room + BLOCK, np.int32), starts, lasts)
-
-    def takes(self, chunks: int, size: int) -> bool:
-        used = self.table.used[0]
-        return bool(
-            used + chunks < len(self.table.offsets)
-            and self.table.offsets[used] + size + 8 <= len(self.table.data)
-            and self.spellings.firsts[used] + draft_room(size) + BLOCK <= len(self.spellings.ids)
-        )
-
-
-def _no_memories(_capacity: int) -> "WeakKeyDictionary[Encoder, dict[bool, _Memory]]":
-    return WeakKeyDictionary()
-
-
-def _empty_output(size: int) -> Encoded:
-    ids, starts, ends = (np.empty(draft_room(size) + BLOCK, np.int32) for _ in range(3))
-    return Encoded(ids, starts, ends, np.zeros(size + 1, np.int32))
-
-
-class Encoder:
-    def __init__(self, scheme: Scheme, model: Model) -> None:
-        self._splitter = splitter_of(scheme)
-        self._cutter = cutter_of(scheme, self._splitter.kinds)
-        self._model = model
-
-    def encode(self, texts: Texts, opening: I32, closing: I32, *, spans: bool) -> Encoded:
-        """Each text's pieces, between the ids in `opening` and those in `closing`."""
-        size = int(texts.offsets[-1] - texts.offsets[0]) + texts.size
+    def encode(self, texts: Texts, *, spans: bool) -> Encoded:
+        size = texts.offsets.item(-1) - texts.offsets.item(0)
+        if size < FEW_BYTES or self._scheme.cut_rules.level == NOWHERE:
+            return _spell(self._scheme, self._model, texts, spans)
+        try:
+            recent = self._idle_caches[spans].pop()
+        except IndexError:
+            recent = RecentPreTokens(self._attributes[spans])
         with borrow_workspace() as workspace:
-            workspace.make_room(size + texts.size * (len(opening) + len(closing)))
-            chunks, out = workspace.buffers(empty_chunks), workspace.buffers(_empty_output)
-            count = cut(self._cutter, texts, chunks)
-            memory = self._memory(workspace, count, size, spans)
-            known = memory.table.used[0]
-            identify(memory.table, memory.recent, count, chunks)
-            if memory.table.used[0] > known:
-                self._spell_new(memory, known, workspace.buffers(empty_draft))
-            total = _gather(memory.spellings, texts.size, chunks, opening, closing, out)
-            spanned = total if spans else 0
-            if spans:
-                _gather_spans(memory.spellings, texts.size, chunks, len(opening), out)
-            return Encoded(
-                out.ids[:total].copy(),
-                out.starts[:spanned].copy(),
-                out.ends[:spanned].copy(),
-                out.firsts[: texts.size + 1].copy(),
-            )
+            workspace.make_room(size + texts.size)
+            pre_tokens = workspace.buffers(empty_pre_tokens)
+            places = workspace.buffers(empty_places)
+            count = cut(self._scheme.cut_rules, texts, pre_tokens)
+            items = recent.locate(workspace.lexemes, pre_tokens, count, places)
+            self._idle_caches[spans].append(recent)
+            firsts = np.empty(texts.size + 1, np.int32)
+            total = _count_pieces(pre_tokens.firsts, places.sizes, firsts)
+            if not spans:
+                return Encoded(_gathered(items, places, count, total), _NO_SPANS, _NO_SPANS, firsts)
+            ids, starts, ends = (_gathered(column, places, count, total) for column in items)
+            encoded = Encoded(ids, starts, ends, firsts)
+            _shift_spans(pre_tokens, places.sizes, encoded)
+            return encoded
 
-    def _memory(self, workspace: Workspace, chunks: int, size: int, spans: bool) -> _Memory:
-        """Chunks hold spaces and depend on the scheme, so they have a table of their own."""
-        memories = workspace.notes(Encoder, _no_memories).setdefault(self, {})
-        if spans not in memories or not memories[spans].takes(chunks, size):
-            memories[spans] = _Memory(chunks, size, workspace.table.seed, spans=spans)
-        return memories[spans]
 
-    def _spell_new(self, memory: _Memory, known: int, draft: Draft) -> None:
-        bounds = memory.table.offsets[known : memory.table.used[0] + 1]
-        words, longest = split_chunks(self._splitter, memory.table.data, bounds, draft)
-        self._model.spell(draft, words, longest)
-        _remember(draft, bounds, known, memory.spellings)
+def _row(scheme: Scheme, model: SubwordModel, spans: bool, words: NewWords) -> Ragged:
+    ids, starts, ends, firsts = _spell(scheme, model, words.spellings, spans)
+    return Ragged(_SpannedPieces(ids, starts, ends) if spans else ids, firsts.astype(np.int64))
+
+
+def _spell(scheme: Scheme, model: SubwordModel, texts: Texts, spans: bool) -> Encoded:
+    splits = scheme.split(texts, aligned=spans)
+    room = len(splits.data) + 1
+    tiling = Tiling(np.empty(room, np.int32), np.empty(room, np.int32))
+    model.spell(splits, tiling)
+    ids, firsts = np.empty(room, np.int32), np.empty(texts.size + 1, np.int32)
+    if not spans:
+        count = _collect(splits, tiling, Encoded(ids, _NO_SPANS, _NO_SPANS, firsts))
+        return Encoded(ids[:count], _NO_SPANS, _NO_SPANS, firsts)
+    out = Encoded(ids, np.empty(room, np.int32), np.empty(room, np.int32), firsts)
+    count = _collect(splits, tiling, out)
+    _count_characters(texts, out)
+    return Encoded(ids[:count], out.starts[:count], out.ends[:count], firsts)
 
 
 @kernel
-def _remember(draft: Draft, bounds: I32, known: int, spellings: _Spellings) -> None:
-    at, count = 0, spellings.firsts[known] + 0
-    for chunk in range(len(bounds) - 1):
-        while at < draft.chunk_ends[chunk]:
-            end = draft.piece_ends[at] + 0
-            spellings.ids[count] = draft.piece_ids[at]
-            if len(spellings.starts) > 0:
-                spellings.starts[count] = draft.origins[at] - bounds[chunk]
-                spellings.lasts[count] = draft.origins[end - 1] - bounds[chunk]
-            count += draft.piece_ids[at] != NO_PIECE
+def _collect(splits: Splits, tiling: Tiling, out: Encoded) -> int:
+    """List the pieces. For now a span holds a byte of its first character and one of its last."""
+    count = text = out.firsts[0] = 0
+    for row in range(len(splits.rows)):
+        while text < splits.rows[row, SOURCE]:
+            text += 1
+            out.firsts[text] = count
+        at, last = splits.rows[row, START] + 0, splits.rows[row, END]
+        if splits.rows[row, ADDED] != NO_PIECE:
+            tiling.ids[at], tiling.ends[at] = splits.rows[row, ADDED], last
+        while at < last:
+            end, out.ids[count] = tiling.ends[at] + 0, tiling.ids[at]
+            if len(out.starts):
+                out.starts[count], out.ends[count] = splits.origins[at], splits.origins[end - 1]
+            count += tiling.ids[at] != NO_PIECE
             at = end
-        spellings.firsts[known + chunk + 1] = count
+    for rest in range(text + 1, len(out.firsts)):
+        out.firsts[rest] = count
+    return int(np.int64(count))
+
+
+@inline_kernel
+def _opens_character(byte: int) -> bool:
+    return byte & 0xC0 != 0x80
 
 
 @kernel
-def _gather(
-    spellings: _Spellings, texts: int, chunks: Chunks, opening: I32, closing: I32, out: Encoded
-) -> int:
-    reads, stops = out.starts, out.ends  # free until the spans are gathered
-    for place in range(chunks.firsts[texts]):  # a loop of its own overlaps these slow reads
-        chunk = chunks.ids[place] + 0
-        reads[place], stops[place] = spellings.firsts[chunk], spellings.firsts[chunk + 1]
-    total = 0
-    for text in range(texts):
-        for id in opening:
-            out.ids[total] = id
-            total += 1
-        for place in range(chunks.firsts[text], chunks.firsts[text + 1]):
-            read, stop = reads[place] + 0, stops[place]
-            prefetch(spellings.ids, reads[place + BLOCK])
-            while True:  # copying too much is cheaper than a loop whose length varies
-                copy_block(spellings.ids, read, out.ids, total)
-                total += min(stop - read, BLOCK)
-                read += BLOCK
-                if read >= stop:
-                    break
-        for id in closing:
-            out.ids[total] = id
-            total += 1
-        out.firsts[text + 1] = total
+def _count_characters(texts: Texts, out: Encoded) -> None:
+    """Turn what `_collect` leaves into spans of characters."""
+    for bounds, past in ((out.starts, 0), (out.ends, 1)):
+        for text in range(len(texts.offsets) - 1):
+            at, character = texts.offsets[text], -1
+            for piece in range(out.firsts[text], out.firsts[text + 1]):
+                while at <= texts.offsets[text] + bounds[piece]:
+                    at, character = at + 1, character + _opens_character(texts.data[at])
+                bounds[piece] = character + past
+
+
+@kernel
+def _count_pieces(first_pre_tokens: I32, sizes: I32, firsts: I32) -> int:
+    token = total = 0
+    for text in range(len(firsts)):
+        while token < first_pre_tokens[text]:
+            token, total = token + 1, total + sizes[token]
+        firsts[text] = total
     return total
 
 
+def _gathered(column: I32, places: PiecePlaces, count: int, total: int) -> I32:
+    out = np.empty(total + BLOCK, np.int32)
+    _gather(column, places, count, out)
+    return out[:total]
+
+
 @kernel
-def _gather_spans(
-    spellings: _Spellings, texts: int, chunks: Chunks, opening: int, out: Encoded
-) -> None:
-    """Add spans to the gathered ids. Those around a text have an empty one."""
-    data = chunks.data
-    for text in range(texts):
-        for piece in range(out.firsts[text], out.firsts[text + 1]):
-            out.starts[piece] = out.ends[piece] = 0
-        piece = out.firsts[text] + opening
-        at = chunks.bounds[chunks.firsts[text]] + 0
-        characters = 0  # before `at`
-        for place in range(chunks.firsts[text], chunks.firsts[text + 1]):
-            chunk, start = chunks.ids[place], chunks.bounds[place]
-            for kept in range(spellings.firsts[chunk], spellings.firsts[chunk + 1]):
-                characters += count_characters(data, at, start + spellings.starts[kept])
-                out.starts[piece] = characters
-                at = start + spellings.lasts[kept]
-                characters += count_characters(data, start + spellings.starts[kept], at)
-                out.ends[piece] = characters + 1
+def _gather(column: I32, places: PiecePlaces, count: int, out: I32) -> None:
+    total = 0
+    for token in range(count):
+        start, size = places.starts[token] + 0, places.sizes[token] + 0
+        prefetch(column, places.starts[token + BLOCK - 1])
+        if size <= BLOCK and start + BLOCK <= len(column):
+            copy_block(column, start, out, total)  # cheaper than a loop whose length varies
+        else:
+            for piece in range(size):
+                out[total + piece] = column[start + piece]
+        total += size
+
+
+@kernel
+def _shift_spans(pre_tokens: PreTokens, sizes: I32, out: Encoded) -> None:
+    """Count spans from the start of their text, not of their pre-token."""
+    piece = 0
+    for text in range(len(out.firsts) - 1):
+        characters = 0
+        for token in range(pre_tokens.firsts[text], pre_tokens.firsts[text + 1]):
+            for _ in range(sizes[token]):
+                out.starts[piece] += characters
+                out.ends[piece] += characters
                 piece += 1
+            for at in range(pre_tokens.bounds[token], pre_tokens.bounds[token + 1]):
+                characters += _opens_character(pre_tokens.data[at])

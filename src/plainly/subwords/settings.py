@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from plainly.errors import InputError
-from plainly.subwords.description import is_mark
+from plainly.subwords.components import is_mark
 
 DEFAULT_VOCAB_SIZE = 16_000
 MAX_VOCAB_SIZE = 1_000_000
@@ -24,7 +24,7 @@ _NOT_FOR = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class SubwordSettings:
     algorithm: str
     vocab_size: int | None
     merges: int | None

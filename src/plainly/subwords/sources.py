@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
-from plainly.subwords.corpus import pieces_of
+from plainly.subwords.corpus import chunks_of
 from plainly.subwords.json_file import read_json
-from plainly.subwords.settings import Settings
+from plainly.subwords.settings import SubwordSettings
 from plainly.subwords.tokenizer import Tokenizer, tokenizer_file
 
 
@@ -39,7 +39,7 @@ def train(
     from plainly.subwords.learning.describing import learn
 
     given = [special_tokens] if isinstance(special_tokens, str) else special_tokens
-    settings = Settings(
+    settings = SubwordSettings(
         algorithm=algorithm,
         vocab_size=vocab_size,
         merges=merges,
@@ -50,9 +50,16 @@ def train(
         encoder=encoder,
         special_tokens=tuple(dict.fromkeys(given)),
     )
-    return Tokenizer(learn(pieces_of(texts), settings))
+    return Tokenizer(learn(chunks_of(texts), settings))
 
 
-def load(path: str | PathLike[str]) -> Tokenizer:
-    """Open a `tokenizer.json`, or the one in a folder."""
-    return read_json(tokenizer_file(path), "tokenizer.json", Tokenizer)
+def load(path: str | PathLike[str], *, truncation: bool = True, padding: bool = True) -> Tokenizer:
+    """Open a `tokenizer.json`, or the one in a folder.
+
+    Args:
+        truncation: with False, texts keep all their pieces, whatever the file says.
+        padding: with False, they are never padded.
+    """
+    wanted = {"truncation": truncation, "padding": padding}
+    unset = {setting: None for setting, is_kept in wanted.items() if not is_kept}
+    return read_json(tokenizer_file(path), "tokenizer.json", lambda it: Tokenizer({**it, **unset}))

@@ -13,22 +13,15 @@ from plainly.analysis.answers import Lists, Names, Numbers, Records
 from plainly.analysis.shapes import apply
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.texts import Texts
-from plainly.subwords.decoder import Decoder, decoding_rule
-from plainly.subwords.description import (
-    Json,
-    check_settings,
-    read_merges,
-    read_model,
-    read_scheme,
-    read_template,
-    read_vocabulary,
-    steps_of,
-)
-from plainly.subwords.encoder import Encoded, Encoder
+from plainly.subwords.components import VERSION, Json, components_of, unsupported
+from plainly.subwords.decoder import SubwordDecoder, decoding_rule
+from plainly.subwords.encoder import Encoded, SubwordEncoder
 from plainly.subwords.id_lists import apply_to_ids, check_ids
 from plainly.subwords.json_file import write_json
+from plainly.subwords.models.reading import read_merges, read_model, read_pieces
+from plainly.subwords.post_processor import PostProcessor
+from plainly.subwords.scheme import Scheme
 
-_NO_IDS = np.empty(0, np.int32)
 _BYTE_SPACE = "Ġ"
 
 
@@ -47,23 +40,23 @@ class Tokenizer:
     """Made by `train` or `load`. Each method takes one text or many, as `plainly.tokenize` does."""
 
     def __init__(self, description: Json) -> None:
-        check_settings(description)
-        vocabulary = read_vocabulary(description)
-        scheme = read_scheme(description, vocabulary)
+        if description["version"] != VERSION:
+            raise unsupported(f"version {description['version']} of tokenizer.json")
+        vocabulary = dict(read_pieces(description))
+        scheme = Scheme(description, vocabulary)
         self._description = description
         self._added = scheme.added
         self._vocabulary = vocabulary | {token.text: token.id for token in scheme.added}
-        self._template = read_template(description)
-        self._opening = np.array(self._template.opening, np.int32)
-        self._closing = np.array(self._template.closing, np.int32)
-        self._rule = decoding_rule(steps_of(description, "decoder"))
-        self._encoder = Encoder(scheme, read_model(description, vocabulary))
+        self._post_processor = PostProcessor(description)
+        self._rule = decoding_rule(components_of(description, "decoder"))
+        model = read_model(description, vocabulary, byte_level=scheme.byte_level)
+        self._encoder = SubwordEncoder(scheme, model)
 
     def encode(self, texts: Any, *, special_tokens: bool = True, threads: int | None = None) -> Any:
         """The ids of each text. `special_tokens` puts those like [CLS] and [SEP] around it."""
 
-        def work(piece: Texts) -> Lists:
-            encoded = self._encode(piece, special_tokens)
+        def work(chunk: Texts) -> Lists:
+            encoded = self._encode(chunk, special_tokens)
             return Lists(Numbers(encoded.ids), encoded.firsts)
 
         return apply(work, texts, threads)
@@ -71,8 +64,8 @@ class Tokenizer:
     def pieces(self, texts: Any, *, special_tokens: bool = True, threads: int | None = None) -> Any:
         """The pieces of each text, as the vocabulary writes them."""
 
-        def work(piece: Texts) -> Lists:
-            encoded = self._encode(piece, special_tokens)
+        def work(chunk: Texts) -> Lists:
+            encoded = self._encode(chunk, special_tokens)
             used, chosen = np.unique(encoded.ids, return_inverse=True)
             names = [self._pieces[id] for id in used.tolist()]
             return Lists(Names(names, chosen.astype(np.int32)), encoded.firsts)
@@ -84,10 +77,9 @@ class Tokenizer:
     ) -> Any:
         """The `Span` of each piece. A piece of a character spans all of that character."""
 
-        def work(piece: Texts) -> Lists:
-            encoded = self._encode(piece, special_tokens, spans=True)
-            starts, ends = self._trim(encoded) if self._template.trims_offsets else encoded[1:3]
-            spans = Records(Span, {"start": Numbers(starts), "end": Numbers(ends)})
+        def work(chunk: Texts) -> Lists:
+            encoded = self._encode(chunk, special_tokens, spans=True)
+            spans = Records(Span, {"start": Numbers(encoded.starts), "end": Numbers(encoded.ends)})
             return Lists(spans, encoded.firsts)
 
         return apply(work, texts, threads)
@@ -129,26 +121,25 @@ class Tokenizer:
         return Tokenizer, (self._description,)
 
     def _encode(self, texts: Texts, special_tokens: bool, *, spans: bool = False) -> Encoded:
-        around = (self._opening, self._closing) if special_tokens else (_NO_IDS, _NO_IDS)
-        return self._encoder.encode(texts, *around, spans=spans)
+        encoded = self._encoder.encode(texts, spans=spans)
+        if spans and self._post_processor.trims_offsets:
+            encoded = self._trimmed(encoded)
+        return self._post_processor.finish(encoded, special_tokens=special_tokens, spans=spans)
 
     @cached_property
     def _pieces(self) -> list[str]:
-        ids = [*self._vocabulary.values(), *self._template.opening, *self._template.closing]
-        pieces = [""] * (max(ids, default=-1) + 1)
-        for piece, id in self._vocabulary.items():
-            pieces[id] = piece
-        return pieces
+        by_id = {id: piece for piece, id in read_pieces(self._description)}
+        by_id |= {token.id: token.text for token in self._added}
+        return [by_id.get(id, "") for id in range(max([-1, *by_id, *self._post_processor.ids]) + 1)]
 
     @cached_property
     def _is_special(self) -> U8:
-        is_special = np.zeros(self.vocab_size, np.uint8)
-        is_special[[token.id for token in self._added if token.special]] = True
-        return is_special
+        special = {token.text for token in self._added if token.special}
+        return np.array([piece in special for piece in self._pieces], np.uint8)
 
     @cached_property
-    def _decoder(self) -> Decoder:
-        return Decoder(self._pieces, self._rule)
+    def _decoder(self) -> SubwordDecoder:
+        return SubwordDecoder(self._pieces, self._rule)
 
     @cached_property
     def _edge_spaces(self) -> tuple[I32, I32]:
@@ -157,15 +148,16 @@ class Tokenizer:
         trailing = [len(piece) - len(piece.rstrip(_BYTE_SPACE)) for piece in self._pieces]
         return np.array(leading, np.int32), np.array(trailing, np.int32)
 
-    def _trim(self, encoded: Encoded) -> tuple[I32, I32]:
+    def _trimmed(self, encoded: Encoded) -> Encoded:
         """Spans without the spaces at their edges, as RoBERTa has them."""
-        ids, starts, ends, _ = encoded
+        ids, starts, ends, firsts = encoded
         leading, trailing = (spaces[ids] for spaces in self._edge_spaces)
         for token in self._added:
-            if token.takes_spaces:
-                found = (ids == token.id) & (ends > 0)
-                leading[found] = (ends - starts)[found] - len(token.text)
-        if self._template.spares_prefix_space:
+            if token.lstrip != token.rstrip:
+                found, edge = ids == token.id, leading if token.lstrip else trailing
+                edge[found] = (ends - starts)[found] - len(token.text)
+        if self._post_processor.spares_prefix_space:
             leading[(starts == 0) & (leading == 1)] = 0
         starts = np.minimum(starts + leading, ends)
-        return starts, np.where(ends >= trailing, np.maximum(ends - trailing, starts), ends)
+        ends = np.where(ends >= trailing, np.maximum(ends - trailing, starts), ends)
+        return Encoded(ids, starts, ends, firsts)

@@ -1,4 +1,4 @@
-"""Builds the character tables that the splitters of GPT-2 and BERT go by.
+"""Builds the character tables that subword normalizers and pre-tokenizers go by.
 
 Their ids are defined by Hugging Face `tokenizers`, whose tables are of other Unicode versions
 than ours. The ranges below set ours to the same versions; the benchmark compares every character.
@@ -13,13 +13,15 @@ import regex
 from plainly.engine.arrays import I32Matrix
 from plainly.engine.model_file import save_model
 from plainly.engine.unicode import CODE_POINTS
-from plainly.subwords.characters import FILE_NAME, KIND, VERSION, Characters
+from plainly.subwords.characters import FILE_NAME, KIND, VERSION, CharacterSets
 
 _LATER_LETTERS_AND_NUMBERS = """
     558 58B-58C 88F C5C CDC 208F 209D-209F A7CE-A7CF A7D2 A7D4 A7DD-A7F1 AB6C-AB6D 107BB-107BF
     10940-10959 10EC5-10EEE 11B0A 11DB0-11DF1 1246F-1247F 12550-12686 16EA0-16ED3 16FF2-16FF6
     187F8-187FF 18CD6-18CDA 18D09-191D2 1B123-1B128 1B168 1D6A6 1DF1F-1DF24 1DF2B-1DFFF
     1E6C0-1E6FF 2B73A-2B73F 2B81E 2CEA2-2CEAD 323B0-3FFFF"""
+_LATER_DIGITS = "1246F-1247F 12550-12686"
+_LATER_EXTENDERS = "5C8-5C9 B53-B54 1ADE-1ADF 1AEC-1AF0"
 _LATER_PUNCTUATION = """
     61D 9FD-A76 C77-C84 1B4E-1B4F 1B7D-1B7F 2E43-2E63 10D6E-10F89 113D4-1145D 11660-116B9
     1183B-11FFF 12FF1-12FF2 16D6D-16FE2 1E5FF-1E95F"""
@@ -54,13 +56,20 @@ def build(_data: Path, models: Path) -> None:
         for one in every
     ]
     lowered = [chr(_NEW_CAPITALS.get(ord(one), ord(one))).lower() for one in every]
-    tables = Characters(
+    tables = CharacterSets(
         letters=ranges(rf"\p{{L}}--{_set(_LATER_LETTERS_AND_NUMBERS)}"),
         numbers=ranges(rf"\p{{N}}--{_set(_LATER_LETTERS_AND_NUMBERS)}"),
         spaces=ranges(r"\p{White_Space}"),
         punctuation=ranges(rf"[\p{{P}}--{_set(_LATER_PUNCTUATION)}]$+<=>^`|~{_set('166D 111C9')}"),
         chinese=ranges(_set(_CHINESE)),
         controls=ranges(rf"[\p{{Cc}}\p{{Cf}}\p{{Co}}\uFFFD]--[\t\n\r{_set(_LATER_CONTROLS)}]"),
+        digits=ranges(rf"\p{{N}}--{_set(_LATER_DIGITS)}"),
+        word_characters=ranges(rf"\w--{_set(_LATER_LETTERS_AND_NUMBERS)}"),
+        extenders=ranges(
+            rf"[\p{{GCB=Extend}}\p{{GCB=ZWJ}}\p{{GCB=SpacingMark}}]--{_set(_LATER_EXTENDERS)}"
+        ),
+        prependers=ranges(r"\p{GCB=Prepend}"),
+        grapheme_controls=ranges(r"\p{GCB=Control}\r\n"),
         unaccented=_changes(unaccented),
         lowered=_changes(lowered),
     )

@@ -10,9 +10,10 @@ from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.texts import Texts
 from plainly.engine.word_table import WordTable, add_word, empty_table
-from plainly.engine.workspace import borrow_workspace
 from plainly.errors import InputError
-from plainly.subwords.splitting import Scheme, empty_draft, split_chunks, splitter_of
+from plainly.subwords.scheme import Scheme
+from plainly.subwords.splits import ADDED, END, START
+from plainly.subwords.trie import NO_PIECE
 
 _MAX_WORDS, _MAX_BYTES = 1 << 25, 1 << 29  # twice these is what a word table can address
 
@@ -55,15 +56,11 @@ class _Tally:
         return WordCounts(Texts(self._table.data[: offsets[-1]], offsets), self._counts[:used])
 
 
-def count_words(pieces: Iterable[Texts], scheme: Scheme) -> WordCounts:
-    splitter, tally = splitter_of(scheme), _Tally()
-    for texts in pieces:
-        data, bounds = texts.data[texts.offsets[0] :], texts.offsets - texts.offsets[0]
-        with borrow_workspace() as workspace:
-            workspace.make_room(int(bounds[-1]) + texts.size)
-            draft = workspace.buffers(empty_draft)
-            words, _ = split_chunks(splitter, data, bounds.astype(np.int32), draft)
-            tally.add(draft.data, draft.word_starts[:words], draft.word_ends[:words])
+def count_words(chunks: Iterable[Texts], scheme: Scheme) -> WordCounts:
+    tally, padding = _Tally(), np.zeros(8, np.uint8)
+    for data, _, rows in map(scheme.split, chunks):
+        is_word = rows[:, ADDED] == NO_PIECE
+        tally.add(np.append(data, padding), rows[:, START][is_word], rows[:, END][is_word])
     return tally.result()
 
 

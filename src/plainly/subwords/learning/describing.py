@@ -9,17 +9,12 @@ from plainly.engine.arrays import I32, I64
 from plainly.engine.texts import SURROGATES, Texts
 from plainly.errors import InputError
 from plainly.subwords.byte_letters import to_letters
-from plainly.subwords.description import (
-    SPLIT_BEFORE_SPACES,
-    VERSION,
-    WORD_END,
-    Json,
-    read_scheme,
-)
+from plainly.subwords.components import SPLIT_BEFORE_SPACES, VERSION, WORD_END, Json
 from plainly.subwords.learning import unigram
 from plainly.subwords.learning.counting import WordCounts, count_words
 from plainly.subwords.learning.merging import learn_merges
-from plainly.subwords.settings import Settings
+from plainly.subwords.scheme import Scheme
+from plainly.subwords.settings import SubwordSettings
 
 _UNKNOWN, _PREFIX = "[UNK]", "##"
 _WORDPIECE_LETTERS, _ANY_LETTERS = 100, 2**31 - 1
@@ -45,7 +40,7 @@ class _Spelled:
     counts: I64
 
 
-def learn(texts: Iterable[Texts], settings: Settings) -> Json:
+def learn(texts: Iterable[Texts], settings: SubwordSettings) -> Json:
     description = {
         "version": VERSION,
         "truncation": None,
@@ -57,7 +52,7 @@ def learn(texts: Iterable[Texts], settings: Settings) -> Json:
     }
     if settings.algorithm == "unigram":
         settings.room_beside(unigram.BASE_SIZE)  # fail before the corpus is read
-    corpus = count_words(texts, read_scheme(description, {}))
+    corpus = count_words(texts, Scheme(description, {}))
     if len(corpus.counts) == 0:
         raise InputError("there is no text to learn subwords from")
     model = (_unigram if settings.algorithm == "unigram" else _merged)(corpus, settings)
@@ -75,7 +70,7 @@ def _added_tokens(texts: Sequence[str], ids: dict[str, int]) -> list[Json]:
     return [{"id": ids.get(text, 0), "content": text, **plain, "special": True} for text in texts]
 
 
-def _stages(settings: Settings) -> Json:
+def _stages(settings: SubwordSettings) -> Json:
     by_words = settings.split == "words"
     if settings.algorithm == "unigram":
         return {"pre_tokenizer": dict(SPLIT_BEFORE_SPACES), "decoder": {"type": "ByteFallback"}}
@@ -96,7 +91,7 @@ def _stages(settings: Settings) -> Json:
     return {"pre_tokenizer": in_bytes if by_words else at_spaces, "decoder": in_bytes}
 
 
-def _unigram(corpus: WordCounts, settings: Settings) -> Json:
+def _unigram(corpus: WordCounts, settings: SubwordSettings) -> Json:
     size = unigram.BASE_SIZE + settings.room_beside(unigram.BASE_SIZE)
     pieces = dict(unigram.learn_unigram(corpus, size, by_script=settings.split == "words"))
     for special in settings.special_tokens:
@@ -105,7 +100,7 @@ def _unigram(corpus: WordCounts, settings: Settings) -> Json:
     return {"type": "Unigram", "unk_id": 0, "byte_fallback": True, "vocab": vocabulary}
 
 
-def _merged(corpus: WordCounts, settings: Settings) -> Json:
+def _merged(corpus: WordCounts, settings: SubwordSettings) -> Json:
     is_wordpiece = settings.algorithm == "wordpiece"
     prefix = _PREFIX if is_wordpiece else ""
     byte_level = not (is_wordpiece or settings.end_of_word)

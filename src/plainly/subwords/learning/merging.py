@@ -30,7 +30,7 @@ class _Places(NamedTuple):
     later: I32
 
 
-class _Pairs(NamedTuple):
+class _PairCounts(NamedTuple):
     used: I64  # one item
     sides: I32Matrix  # its symbols
     siblings: I32Matrix  # per side: an older pair with the same symbol there
@@ -83,8 +83,8 @@ def learn_merges(
     return [(left, right) for left, right in merges[:made].tolist()]
 
 
-def _no_pairs(room: int) -> _Pairs:
-    return _Pairs(
+def _no_pairs(room: int) -> _PairCounts:
+    return _PairCounts(
         used=np.zeros(1, np.int64),
         sides=np.empty((room, 2), np.int32),
         siblings=np.empty((room, 2), np.int32),
@@ -98,7 +98,7 @@ def _no_pairs(room: int) -> _Pairs:
 
 
 @inline_kernel
-def _note_change(pairs: _Pairs, pair: int) -> None:
+def _note_change(pairs: _PairCounts, pair: int) -> None:
     if not pairs.is_changed[pair]:
         pairs.is_changed[pair] = True
         pairs.changed[pairs.changes[0]] = pair
@@ -106,7 +106,7 @@ def _note_change(pairs: _Pairs, pair: int) -> None:
 
 
 @kernel
-def _link(places: _Places, pairs: _Pairs, symbols: _Symbols, place: int, side: int) -> None:
+def _link(places: _Places, pairs: _PairCounts, symbols: _Symbols, place: int, side: int) -> None:
     """Count the pair at `place`.
 
     All pairs with a given symbol on the other side are made in one go. So if this pair
@@ -135,7 +135,7 @@ def _link(places: _Places, pairs: _Pairs, symbols: _Symbols, place: int, side: i
 
 
 @kernel
-def _unlink(places: _Places, pairs: _Pairs, place: int) -> None:
+def _unlink(places: _Places, pairs: _PairCounts, place: int) -> None:
     pair, earlier, later = places.pairs[place], places.earlier[place], places.later[place]
     if earlier == _NONE:
         pairs.firsts[pair] = later
@@ -150,7 +150,7 @@ def _unlink(places: _Places, pairs: _Pairs, place: int) -> None:
 
 
 @inline_kernel
-def _merge(places: _Places, pairs: _Pairs, symbols: _Symbols, pair: int, merged: int) -> None:
+def _merge(places: _Places, pairs: _PairCounts, symbols: _Symbols, pair: int, merged: int) -> None:
     while pairs.firsts[pair] != _NONE:
         place = pairs.firsts[pair]
         right = places.after[place]
@@ -168,7 +168,7 @@ def _merge(places: _Places, pairs: _Pairs, symbols: _Symbols, pair: int, merged:
 
 
 @inline_kernel
-def _note_pairs_of(pairs: _Pairs, symbols: _Symbols, queue: Queue, symbol: int) -> None:
+def _note_pairs_of(pairs: _PairCounts, symbols: _Symbols, queue: Queue, symbol: int) -> None:
     """Note every queued pair with this symbol, and drop the others from its lists for good."""
     for side in range(2):
         pair = symbols.newest[symbol, side]
@@ -183,7 +183,7 @@ def _note_pairs_of(pairs: _Pairs, symbols: _Symbols, queue: Queue, symbol: int) 
 
 @inline_kernel
 def _score_changed(
-    pairs: _Pairs, symbols: _Symbols, queue: Queue, min_count: int, by_likelihood: bool
+    pairs: _PairCounts, symbols: _Symbols, queue: Queue, min_count: int, by_likelihood: bool
 ) -> None:
     for pair in pairs.changed[: pairs.changes[0]]:
         pairs.is_changed[pair] = False
@@ -200,7 +200,7 @@ def _score_changed(
 @kernel
 def _merge_all(
     places: _Places,
-    pairs: _Pairs,
+    pairs: _PairCounts,
     symbols: _Symbols,
     queue: Queue,
     by_letter: I64,

@@ -1,1 +1,1 @@
-"""The models: each tiles the words of a draft with pieces."""
+"""The models: each tiles words with pieces."""

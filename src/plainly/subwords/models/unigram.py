@@ -8,7 +8,7 @@ import numpy as np
 from plainly.engine.arrays import F64, I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.unicode import width
-from plainly.subwords.splitting import Draft
+from plainly.subwords.splits import ADDED, END, START, Splits, Tiling
 from plainly.subwords.trie import NO_NODE, NO_PIECE, ROOT, Trie, child_of, id_at, node_ids, trie_of
 
 _UNKNOWN_PENALTY = 10.0  # below the least likely piece, as in SentencePiece
@@ -22,12 +22,13 @@ class Unigram(NamedTuple):
     unknown_score: float
     byte_ids: I32  # spell out an unknown character; empty if `unknown` stands for it
 
-    def spell(self, draft: Draft, words: int, longest: int) -> None:
-        ids, starts = np.empty((2, longest + 1), np.int32)
-        _spell(self, draft, words, _Paths(np.empty(longest + 1), ids, starts))
+    def spell(self, splits: Splits, tiling: Tiling) -> None:
+        room = len(splits.data) + 1
+        paths = _ViterbiPaths(np.empty(room), np.empty(room, np.int32), np.empty(room, np.int32))
+        _spell(self, splits, tiling, paths)
 
 
-class _Paths(NamedTuple):
+class _ViterbiPaths(NamedTuple):
     """Per place in a word: the score of the best spelling up to it, and that one's last piece."""
 
     scores: F64
@@ -52,13 +53,13 @@ def unigram_model(
 
 
 @inline_kernel
-def _offer(paths: _Paths, start: int, end: int, piece: int, score: float) -> None:
+def _offer(paths: _ViterbiPaths, start: int, end: int, piece: int, score: float) -> None:
     if score > paths.scores[end]:
         paths.scores[end], paths.ids[end], paths.starts[end] = score, piece, start
 
 
 @inline_kernel
-def _find_paths(model: Unigram, word: U8, paths: _Paths) -> None:
+def _find_paths(model: Unigram, word: U8, paths: _ViterbiPaths) -> None:
     for place in range(len(word)):
         paths.scores[place + 1] = -np.inf
     paths.scores[0], start = 0.0, 0
@@ -77,18 +78,20 @@ def _find_paths(model: Unigram, word: U8, paths: _Paths) -> None:
 
 
 @kernel
-def _spell(model: Unigram, draft: Draft, words: int, paths: _Paths) -> None:
-    ids, ends = draft.piece_ids, draft.piece_ends
-    for word in range(words):
-        first, last = draft.word_starts[word] + 0, draft.word_ends[word] + 0
-        _find_paths(model, draft.data[first:last], paths)
+def _spell(model: Unigram, splits: Splits, tiling: Tiling, paths: _ViterbiPaths) -> None:
+    ids, ends = tiling
+    for row in range(len(splits.rows)):
+        if splits.rows[row, ADDED] != NO_PIECE:
+            continue
+        first, last = splits.rows[row, START] + 0, splits.rows[row, END] + 0
+        _find_paths(model, splits.data[first:last], paths)
         end = last
         while end > first:
             piece, start = paths.ids[end - first], first + paths.starts[end - first]
             ids[start], ends[start] = model.unknown if piece == NO_PIECE else piece, end
             if piece == NO_PIECE and len(model.byte_ids) > 0:
                 for at in range(start, end):
-                    ids[at], ends[at] = model.byte_ids[draft.data[at]], at + 1
+                    ids[at], ends[at] = model.byte_ids[splits.data[at]], at + 1
             elif end < last and ids[start] == ids[end] == model.unknown:
                 ends[start] = ends[end]  # one unknown piece stands for a whole run
             end = start

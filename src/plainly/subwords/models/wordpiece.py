@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from plainly.engine.kernel import kernel
 from plainly.engine.unicode import count_characters
-from plainly.subwords.splitting import Draft
+from plainly.subwords.splits import ADDED, END, START, Splits, Tiling
 from plainly.subwords.trie import NO_PIECE, Trie, longest_match, trie_of
 
 
@@ -16,8 +16,8 @@ class WordPiece(NamedTuple):
     unknown: int  # stands for a whole word that has no spelling, or too many letters
     max_letters: int
 
-    def spell(self, draft: Draft, words: int, _longest: int) -> None:
-        _spell(self, draft, words)
+    def spell(self, splits: Splits, tiling: Tiling) -> None:
+        _spell(self, splits, tiling)
 
 
 def wordpiece_model(
@@ -30,19 +30,26 @@ def wordpiece_model(
     )
 
 
+def word_level_model(ids: Mapping[bytes, int], unknown: int) -> WordPiece:
+    """No piece can follow another, so a word is one piece or unknown."""
+    return WordPiece(True, trie_of(ids), trie_of({}), unknown, max(map(len, ids), default=0))
+
+
 @kernel
-def _spell(model: WordPiece, draft: Draft, words: int) -> None:
-    for word in range(words):
-        start, end = draft.word_starts[word] + 0, draft.word_ends[word] + 0
+def _spell(model: WordPiece, splits: Splits, tiling: Tiling) -> None:
+    for row in range(len(splits.rows)):
+        if splits.rows[row, ADDED] != NO_PIECE:
+            continue
+        start, end = splits.rows[row, START] + 0, splits.rows[row, END] + 0
         fits = end - start <= model.max_letters or (
-            not model.byte_level and count_characters(draft.data, start, end) <= model.max_letters
+            not model.byte_level and count_characters(splits.data, start, end) <= model.max_letters
         )
         at, pieces = start, model.openers
         while fits and at < end:
-            piece, piece_end = longest_match(pieces, draft.data, at, end)
+            piece, piece_end = longest_match(pieces, splits.data, at, end)
             if piece == NO_PIECE:
                 break
-            draft.piece_ids[at], draft.piece_ends[at] = piece, piece_end
+            tiling.ids[at], tiling.ends[at] = piece, piece_end
             at, pieces = piece_end, model.followers
         if at < end:
-            draft.piece_ids[start], draft.piece_ends[start] = model.unknown, end
+            tiling.ids[start], tiling.ends[start] = model.unknown, end
