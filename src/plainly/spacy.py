@@ -6,7 +6,6 @@ become extensions, such as `doc._.plainly_lang` and `token._.plainly_kind`.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields
 from typing import Any
 
 from plainly.extras import needs_extra
@@ -17,12 +16,9 @@ with needs_extra("spacy"):
     from spacy.util import DummyTokenizer, minibatch, registry
 
 import plainly
-from plainly.analysis import doc as plain
 
 #: Not the fields that are worked out when they are read: lemmas would slow every pipeline down.
-_TOKEN_FIELDS = [
-    it.name for it in fields(plain.Token) if it.init and it.name not in ("text", "start", "end")
-]
+_TOKEN_FIELDS = ["kind", "norm", "lang", "confidence", "native"]
 _DOC_FIELDS = ["lang", "confidence", "normalized"]
 
 for _name in _TOKEN_FIELDS:

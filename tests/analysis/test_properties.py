@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import plainly
-from plainly.engine import workspace
+from plainly.engine import lexemes
 
 WORDS = """u r c tmrw sooooo goood dont wierd im the a is you see be some thing 2 4 b4 I U Dr l' qué
 das ist 中文 ไทย किताब İ ß http://a.b/( www. .com a@b.cc :) <3 Mar 11 1983 +44 (800) 19:45 pm w/"""
@@ -41,15 +41,15 @@ def test_tokens_and_edits_agree_with_the_text(lang):
         assert text == normalized
 
 
-def test_a_text_does_not_depend_on_its_neighbours_the_threads_or_the_word_table(monkeypatch):
+def test_a_text_does_not_depend_on_its_neighbours_the_threads_or_the_lexeme_store(monkeypatch):
     texts = TEXTS[:1500] * 4
     expected = [plainly.analyze(text) for text in texts[:1500]] * 4
     assert plainly.analyze(texts[::-1], threads=3) == expected[::-1]
-    monkeypatch.setattr(workspace, "TABLE_WORDS", 64)
-    workspace.forget_words()
+    monkeypatch.setattr(lexemes, "MOST_LEXEMES", 64)
+    lexemes.forget_words()
     assert plainly.analyze(texts, threads=2) == expected
     assert [plainly.analyze(text) for text in texts[:300]] == expected[:300]
-    workspace.forget_words()
+    lexemes.forget_words()
 
 
 def test_callers_threads_do_not_disturb_each_other():

@@ -10,7 +10,7 @@ FOLDS = {
     unicodedata.normalize("NFD", "한국어"): "한국어",
     "Stra\u00adße": "Straße",
     "wo\u200brd": "word",
-    "می\u200cروم": "میروم",
+    "wo\u200c\u200drd": "word",
     "доро\u0301га": "дорога",
     "שָׁלוֹם": "שלום",
     "𝓗𝓮𝓵𝓵𝓸": "Hello",
@@ -24,6 +24,7 @@ FOLDS = {
 }
 SOUND = [
     "naïve",
+    "می\u200cروم",
     "й",
     "ѓавол",
     "µm",

@@ -5,8 +5,8 @@ import random
 import pytest
 
 import plainly
-from plainly.engine.workspace import forget_words
-from plainly.forms import columns, vocabulary
+from plainly.engine import lexemes
+from plainly.forms import columns
 from plainly.forms.expressions import Expressions, find_collocations, merge_expressions
 from plainly.forms.stems import learn_suffixes
 from plainly.forms.stop_words import stop_languages, stop_words
@@ -137,8 +137,8 @@ def test_forms_depend_on_their_text_alone(choice, monkeypatch):
     together = [doc.tokens for doc in plainly.analyze(texts, **choice)]
     assert all(token.lemma and token.stem for text in together for token in text if token.norm)
     expanded = plainly.expand(texts, **choice)
-    forget_words()
-    monkeypatch.setattr(vocabulary, "TABLE_WORDS", 40)  # the tables start afresh many times
+    lexemes.forget_words()
+    monkeypatch.setattr(lexemes, "MOST_LEXEMES", 40)  # the store starts afresh many times
     assert [plainly.analyze(text, **choice).tokens for text in texts] == together
     assert [plainly.expand(text, **choice) for text in texts] == expanded
 

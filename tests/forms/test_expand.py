@@ -4,7 +4,6 @@ import random
 import pytest
 
 import plainly
-from plainly.forms import expansions
 from plainly.forms.contractions import sort_of, sorts_opened_by, words_in, words_of
 
 EXPANDED = {
@@ -118,9 +117,33 @@ def test_context_is_skipped_only_where_it_changes_nothing():
             assert words_in(form, before, after) == words_of(form)
 
 
-def test_skipping_texts_without_short_forms_changes_nothing():
-    short = [*expansions._listed(), "Jan. 5", "5 Sept 2020", "she’s", "'tis"]
-    cased = [case(form) for form in short for case in (str, str.upper, str.title)]
-    texts = [frame.format(form) for form in cased for frame in ("{}", "See {} Li 5", "(7 {}) 8")]
-    unsifted = plainly.Pipeline(expansions={"unheard": "of"})
-    assert plainly.expand(texts, lang="en") == unsifted.expand(texts, lang="en")
+@pytest.mark.parametrize(
+    ("text", "expanded"),
+    [
+        ("Serve it w/rice.", "Serve it with rice."),
+        ("See Fig.3 and vol.2", "See Figure 3 and volume 2"),
+        ("we won´t go, they`re late", "we will not go, they are late"),
+        ("it isn 't here and I 'll wait", "it is not here and I will wait"),
+        ("they could n't see", "they could not see"),
+        ("IMO this is fine", "In my opinion this is fine"),
+        ("the dog's a menace", "the dog is a menace"),
+        ("Anna's been here", "Anna has been here"),
+    ],
+)
+def test_spacing_and_odd_apostrophes(text, expanded):
+    assert plainly.expand(text, lang="en") == expanded
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Kohl's emailed me a code.",
+        "Trader Joe's opened in May.",
+        "She gave the Levi's a wash.",
+        "He is in his 40's now.",
+        "TBA signed the contract.",
+        "a T shirt, 5 m away",
+    ],
+)
+def test_names_plurals_and_acronyms_stay(text):
+    assert plainly.expand(text, lang="en") == text

@@ -8,10 +8,15 @@ import numpy as np
 import pytest
 
 import plainly
+from plainly.engine.lexemes import language_names
+from plainly.engine.texts import from_strings
+from plainly.engine.workspace import Workspace
 from plainly.forms import columns
-from plainly.forms.own_languages import with_own_languages
 from plainly.forms.words import words_from
+from plainly.stages.chunk import Chunk
+from plainly.stages.planner import fill
 from plainly.steps import DropStopWords, Lemmatize
+from plainly.tagging.tagger import Tags
 
 
 def lemmas(text, lang="en"):
@@ -99,13 +104,15 @@ def test_steps_keep_a_words_language_after_its_neighbours_are_dropped():
     assert pipeline.tokenize(MIXED, lang="es")[-4:] == ["niño", "playa", "play", "dog"]
 
 
-def test_a_lone_word_of_a_third_language_stays_with_its_text():
-    words = words_from([["two", "cafés"], ["unos", "cafés"], ["los", "cafés"]], "en")
-    names, tags = ["en", "es", "name"], np.array([0, 1, 2, 1, 1, 1], np.int32)
-    doubted = with_own_languages(words, names, tags, np.full(6, 0.6, np.float32))
-    assert {doubted.languages[label] for label in doubted.own_labels} == {"en"}
-    own = with_own_languages(words, names, tags, np.ones(6, np.float32))
-    assert [own.languages[label] for label in own.own_labels] == ["en"] * 4 + ["es"] * 2
+@pytest.mark.parametrize(("confidence", "last"), [(0.6, "en"), (1, "es")])
+def test_a_lone_word_of_a_third_language_stays_with_its_text(confidence, last):
+    texts = from_strings(["two cafés", "unos cafés", "los cafés"])
+    chunk = Chunk(plainly.Pipeline()._config("en", None), texts, Workspace())
+    fill(chunk, "text_languages", "tokens")
+    tags = np.array([0, 1, 2, 1, 1, 1], np.int32)
+    chunk.tags = Tags(["en", "es", "name"], tags, np.full(6, confidence, np.float32))
+    own = fill(chunk, "word_languages").word_languages
+    assert [language_names()[language] for language in own] == ["en"] * 4 + [last] * 2
 
 
 def test_tokens_that_are_not_words_keep_their_form():

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import plainly
-from plainly.analysis.stages import Stages
+from plainly.stages import scanning
 
 WORDS = "Dr. U.S. the It und am Mai 12. 1. 2) b. ca. No. I a.m. 3.5 www.a.com #a @b :) 😂 ... . ! ?"
 PIECES = [
@@ -59,13 +59,13 @@ def test_shapes():
 
 
 def test_the_language_is_sought_only_where_it_matters(monkeypatch):
-    asked, identify = [], Stages.identify
+    asked, identify = [], scanning.identify
 
-    def record(self, wanted=None):
+    def record(chunk, wanted):
         asked.extend(wanted.tolist())
-        identify(self, wanted)
+        identify(chunk, wanted)
 
-    monkeypatch.setattr(Stages, "identify", record)
+    monkeypatch.setattr(scanning, "identify", record)
     plainly.split_sentences(["It rains. We stay in.", "Ho parlato con il geom. Della Valle."])
     assert asked == [0, 1]
 

@@ -97,7 +97,7 @@ def test_steps_use_the_pipelines_settings():
 def test_analyze_keeps_every_token_and_tells_what_became_of_it():
     doc = Pipeline.preset("search").analyze("The cafÃ©s wuz open &lt;3", lang="en")
     assert [(token.text, token.norm) for token in doc.tokens] == [
-        ("The", ""), ("cafÃ©s", "café"), ("wuz", ""), ("open", "open"), ("&lt;3", "heart"),
+        ("The", ""), ("cafÃ©s", "cafe"), ("wuz", ""), ("open", "open"), ("&lt;3", "heart"),
     ]  # fmt: skip
     assert doc.tokens[2].lemma == "be"
     assert (doc.edits[-1].original, doc.edits[-1].reason) == ("&lt;3", "unescape_html, describe")
@@ -138,7 +138,7 @@ def test_pieces_and_threads_change_nothing():
     ("name", "output"),
     [
         ("reading", "@ann I love these cafés <3 http://a.com/x"),
-        ("search", "@ann love café heart a.com"),
+        ("search", "@ann love cafe heart a.com"),
         ("training", "<mention> I love these cafés <3 <url>"),
     ],
 )

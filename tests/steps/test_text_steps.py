@@ -6,7 +6,7 @@ import ftfy
 import pytest
 
 from plainly import InputError, Pipeline
-from plainly.steps import MapText, Mask, Substitute, repairs
+from plainly.steps import MapText, Mask, Substitute, mojibake
 from plainly.steps.text_edits import differences
 
 REPAIRS = Pipeline(["unescape_unicode", "unescape_html", "fix_mojibake"])
@@ -84,7 +84,7 @@ def test_ftfy_sees_only_suspects_and_only_short_stretches(monkeypatch):
     assert seen == ["Ã©"]
     marks = "a" + "\u0301\u0316" * 20_000
     assert REPAIRS.normalize(f"cafÃ© {marks} cafÃ©") == f"café {marks} café"
-    assert max(map(len, seen)) <= repairs.LONGEST_STRETCH
+    assert max(map(len, seen)) <= mojibake.LONGEST_STRETCH
 
 
 @pytest.mark.parametrize(

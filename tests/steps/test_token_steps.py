@@ -138,7 +138,7 @@ def test_a_function_sees_each_distinct_token_once():
         (["drop_stop_words", "expand"], "words and marks around"),
         (["restore_case", "fold_case"], "undoes"),
         ([Drop("emoji"), Describe("emoji")], "no emoji token is left"),
-        ([Keep("word"), Mask()], "no url or email or mention or phone token is left"),
+        ([Keep("word"), Mask()], "no url or email or mention or phone .*token is left"),
         ([Mask("emoji"), Describe("emoji")], "no step changes a mask"),
         ([MergeExpressions(["a b"]), Substitute("a", "b")], "cut the merged"),
         ("stem", "steps must be a list"),

@@ -1,15 +1,16 @@
-"""What a function gives for one piece of a batch: a value per text, as a list or for Arrow."""
+"""What a function gives for one chunk of a batch: a value per text, as a list or for Arrow."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from plainly.engine.arrays import I32
 from plainly.engine.spans import gather
-from plainly.engine.texts import from_strings, numbers_to_arrow
+from plainly.engine.texts import Texts, from_strings, numbers_to_arrow
 
 
 class Answer(Protocol):
@@ -41,6 +42,8 @@ class Numbers(NamedTuple):
         return list(self.values.tolist())
 
     def to_arrow(self) -> Any:
+        if self.values.dtype == bool:  # Arrow packs those into bits
+            return numbers_to_arrow(self.values.view(np.uint8)).cast(pa.bool_())
         return numbers_to_arrow(self.values)
 
 
@@ -67,6 +70,29 @@ class Names(NamedTuple):
         return gather(names.data, offsets[self.chosen], offsets[1:][self.chosen]).to_arrow()
 
 
+class OptionalTexts(NamedTuple):
+    """A column in which an empty text stands for a missing one."""
+
+    texts: Texts
+
+    @property
+    def size(self) -> int:
+        return self.texts.size
+
+    def rows(self, start: int, stop: int) -> "OptionalTexts":
+        return OptionalTexts(self.texts.rows(start, stop))
+
+    def to_list(self) -> list[str | None]:
+        if self.texts.offsets[0] == self.texts.offsets[-1]:
+            return [None] * self.size
+        return [text or None for text in self.texts.to_list()]
+
+    def to_arrow(self) -> Any:
+        present = np.packbits(np.diff(self.texts.offsets) > 0, bitorder="little")
+        buffers = [pa.py_buffer(present), *self.texts.to_arrow().buffers()[1:]]
+        return pa.Array.from_buffers(pa.string(), self.size, buffers)
+
+
 class Lists(NamedTuple):
     """A list for each text: the items from `firsts[i]` up to `firsts[i + 1]`."""
 
@@ -79,7 +105,7 @@ class Lists(NamedTuple):
 
     def rows(self, start: int, stop: int) -> "Lists":
         firsts = self.firsts[start : stop + 1]
-        return Lists(self.items.rows(firsts[0], firsts[-1]), firsts - firsts[0])
+        return Lists(self.items.rows(firsts.item(0), firsts.item(-1)), firsts - firsts[0])
 
     def to_list(self) -> list[list[Any]]:
         items = self.items.to_list()
@@ -102,9 +128,6 @@ class Records(NamedTuple):
     def rows(self, start: int, stop: int) -> "Records":
         cut = {name: column.rows(start, stop) for name, column in self.columns.items()}
         return Records(self.record, cut)
-
-    def select(self, names: Sequence[str]) -> "Records":
-        return Records(self.record, {name: self.columns[name] for name in names})
 
     def to_list(self) -> list[Any]:
         return list(map(self.record, *(column.to_list() for column in self.columns.values())))

@@ -1,21 +1,23 @@
 """What `analyze` says about one text. Offsets count characters, as Python's slices do."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from plainly.analysis.drawing import draw
-from plainly.analysis.lazy_forms import LazyForms
 from plainly.analysis.runs import Run, runs_of, shares_of
+from plainly.analysis.views import View, viewed
 from plainly.errors import InputError
 
 
-@dataclass(slots=True)
-class Token(LazyForms):
+@viewed
+@dataclass(init=False)
+class Token(View):
+    """A view of a row of the token table. A field is worked out when it is first read."""
+
     text: str
     start: int
     end: int
-    #: word, number, punct, symbol, url, email, mention, hashtag, emoji, emoticon, phone, date,
-    #: time or money
+    #: One of `tokens.kinds.KIND_NAMES`: word, number, url, emoji and so on.
     kind: str
     #: The standard form. It may hold spaces; it is empty if merged into the token before.
     norm: str
@@ -25,13 +27,12 @@ class Token(LazyForms):
     confidence: float
     #: A romanized word in its own script.
     native: str | None
-    #: The words that the standard form is made of; empty for a simple word. This and the fields
-    #: below are worked out when they are first read.
-    parts: list[str] = field(init=False)
-    lemma: str = field(init=False)
-    stem: str = field(init=False)
+    #: The words that the standard form is made of; empty for a simple word.
+    parts: list[str]
+    lemma: str
+    stem: str
     #: Negations are not stop words.
-    is_stop: bool = field(init=False)
+    is_stop: bool
 
 
 @dataclass(slots=True)
@@ -52,8 +53,9 @@ class Sentence:
     end: int
 
 
-@dataclass(slots=True)
-class Doc:
+@viewed
+@dataclass(init=False)
+class Doc(View):
     #: The input, untouched.
     text: str
     lang: str

@@ -7,16 +7,16 @@ from typing import Any, overload
 
 import pyarrow as pa
 
-from plainly.analysis.answers import Records
 from plainly.analysis.doc import Doc
 from plainly.analysis.shapes import with_nulls
+from plainly.analysis.views import Views
 from plainly.engine.arrays import I64
 from plainly.engine.threads import map_in_threads
 
 
-def as_table(pieces: list[Any], missing: I64) -> Any:
+def as_table(chunks: list[Any], missing: I64) -> Any:
     """A table of struct arrays, in which the `missing` rows are null."""
-    rows = pa.chunked_array(pieces)
+    rows = pa.chunked_array(chunks)
     columns = with_nulls(rows, missing).flatten()
     return pa.Table.from_arrays(columns, [field.name for field in rows.type])
 
@@ -24,16 +24,16 @@ def as_table(pieces: list[Any], missing: I64) -> Any:
 class Docs(Sequence[Doc | None]):
     """A missing text gives `None`. A `Doc` is built only when it is asked for."""
 
-    def __init__(self, pieces: list[Records], missing: I64, threads: int | None) -> None:
-        self._pieces, self._threads = pieces, threads
-        self._firsts = list(accumulate((piece.size for piece in pieces), initial=0))
+    def __init__(self, chunks: list[Views], missing: I64, threads: int | None) -> None:
+        self._chunks, self._threads = chunks, threads
+        self._firsts = list(accumulate((chunk.size for chunk in chunks), initial=0))
         self._missing = missing
         self._is_missing = frozenset(missing.tolist())
 
     def to_arrow(self) -> Any:
         """A table with a row for each text, and a column for each field of `Doc`."""
-        pieces = map_in_threads(Records.to_arrow, self._pieces, self._threads)
-        return as_table(pieces, self._missing)
+        chunks = map_in_threads(Views.to_arrow, self._chunks, self._threads)
+        return as_table(chunks, self._missing)
 
     def __len__(self) -> int:
         return self._firsts[-1]
@@ -50,18 +50,26 @@ class Docs(Sequence[Doc | None]):
         row = range(len(self))[index]
         if row in self._is_missing:
             return None
-        piece = bisect_right(self._firsts, row) - 1
-        row -= self._firsts[piece]
-        doc: Doc = self._pieces[piece].rows(row, row + 1).to_list()[0]
+        chunk = bisect_right(self._firsts, row) - 1
+        row -= self._firsts[chunk]
+        doc: Doc = self._chunks[chunk].rows(row, row + 1).to_list()[0]
         return doc
 
     def __iter__(self) -> Iterator[Doc | None]:
-        for first, piece in zip(self._firsts, self._pieces, strict=False):
-            for row, doc in enumerate(piece.to_list(), first):
+        for first, chunk in zip(self._firsts, self._chunks, strict=False):
+            for row, doc in enumerate(chunk.to_list(), first):
                 yield None if row in self._is_missing else doc
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Docs | list) and list(self) == list(other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy takes the columns along, and not the lexeme store that they are made from."""
+        return Docs, (
+            [chunk.materialized() for chunk in self._chunks],
+            self._missing,
+            self._threads,
+        )
 
     def __repr__(self) -> str:
         return f"<Docs: {len(self):,} texts>"

@@ -10,16 +10,17 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from plainly.analysis.normalizing import Normalizing
-from plainly.analysis.plan import Plan, make_plan
 from plainly.analysis.shapes import apply
-from plainly.analysis.stages import Stages
 from plainly.engine.texts import SURROGATES, Texts, from_strings
 from plainly.engine.workspace import borrow_workspace
 from plainly.errors import InputError
 from plainly.language.identifier import shipped_identifier
 from plainly.normalization.free_words import free_words
 from plainly.normalization.noise import Noise, Operators
+from plainly.stages.chunk import Chunk
+from plainly.stages.config import Config, make_config
+from plainly.stages.normalizing import Normalizing
+from plainly.stages.planner import fill
 
 Span = tuple[int, int]
 
@@ -52,32 +53,30 @@ def add_noise(
         operators = list(operators)
     noise_for = cache(partial(Noise, operators=operators, abbreviations=abbreviations))
     noise_for("en")  # reports bad settings even when there is no text
-    work = partial(_noise_piece, _plan(lang), noise_for, float(rate), int(seed) % 2**64)
+    work = partial(_noise_chunk, _config(lang), noise_for, float(rate), int(seed) % 2**64)
     return apply(work, texts, threads)
 
 
 @lru_cache(maxsize=64)
-def _plan(lang: str | None) -> Plan:
-    return make_plan(shipped_identifier(), Normalizing(), lang, None)
+def _config(lang: str | None) -> Config:
+    return make_config(shipped_identifier(), Normalizing(), lang, None)
 
 
-def _noise_piece(
-    plan: Plan, noise_for: Callable[[str], Noise], rate: float, seed: int, texts: Texts
+def _noise_chunk(
+    config: Config, noise_for: Callable[[str], Noise], rate: float, seed: int, texts: Texts
 ) -> Texts:
     with borrow_workspace() as workspace:
-        stages = Stages(plan, texts, workspace)
-        stages.identify()
-        stages.settle_tokens()
-        buffer, tokens = stages.buffer, stages.tokens
+        chunk = fill(Chunk(config, texts, workspace), "text_languages", "tokens")
+        buffer, tokens = chunk.buffer, chunk.tokens
         words = np.flatnonzero(free_words(buffer, tokens, texts.size))
         firsts = np.searchsorted(words, tokens.firsts[: texts.size + 1]).tolist()
         shifts = np.repeat(buffer.starts[: texts.size], np.diff(firsts))
         starts, ends = (at[words] - shifts for at in (tokens.starts, tokens.ends))
         spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
     noisy = []
-    for row, label in enumerate(stages.labels.tolist()):
+    for row, label in enumerate(chunk.labels.tolist()):
         text = texts.data[texts.offsets[row] : texts.offsets[row + 1]].tobytes()
-        noise = noise_for(plan.identifier.labels[label])
+        noise = noise_for(config.identifier.labels[label])
         random = Random(xxhash.xxh3_64_intdigest(text, seed))
         parts = _noisy_parts(text, spans[firsts[row] : firsts[row + 1]], noise, rate, random)
         noisy.append("".join(parts))

@@ -1,42 +1,39 @@
 """`Pipeline`: the library's functions, bound to a choice of models."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, overload
 
-from plainly.analysis.answers import Records
-from plainly.analysis.cuts import characters_piece, sentences_piece
-from plainly.analysis.detection import detect_piece, rank_piece
+import numpy as np
+
+from plainly.analysis import outputs
+from plainly.analysis.annotation import annotate
+from plainly.analysis.answers import Answer, Lists
+from plainly.analysis.detection import detect_chunk, rank_chunk
 from plainly.analysis.doc import DOC_FIELDS, Doc, checked_fields
 from plainly.analysis.docs import Docs, as_table
-from plainly.analysis.expansion import expand_piece, expansion_norms
-from plainly.analysis.natives import checked_language
-from plainly.analysis.normalizing import Normalizing
-from plainly.analysis.pieces import (
-    analyze_piece,
-    normalize_piece,
-    suggest_piece,
-    tag_piece,
-    tokenize_piece,
-    transliterate_piece,
-)
-from plainly.analysis.plan import Plan, make_plan
+from plainly.analysis.fields import docs_of
 from plainly.analysis.shapes import apply, batch_of, is_missing
-from plainly.analysis.stepped_docs import analyze_with_steps
-from plainly.analysis.stepping import Runner
 from plainly.analysis.token_lists import analyze_token_lists
+from plainly.analysis.views import Views
 from plainly.analysis.word_lists import Replacements, Words, read_replacements, read_words
-from plainly.engine.texts import Texts
+from plainly.engine.texts import Texts, from_strings
 from plainly.errors import InputError
 from plainly.forms.expansions import Expander
 from plainly.language.identifier import load_identifier, shipped_identifier
 from plainly.normalization.han_baldwin.normalizer import HAN_BALDWIN, shipped_han_baldwin
 from plainly.normalization.normalizer import LearnedNormalizer, Settings, load_normalizer
 from plainly.normalization.own_words import OwnWords
+from plainly.normalization.suggestions import suggestions
 from plainly.segmentation.model import load_segmenter
+from plainly.stages.chunk import Chunk, GivenTokens
+from plainly.stages.config import Config, make_config
+from plainly.stages.natives import checked_language
+from plainly.stages.normalizing import Normalizing
+from plainly.steps import Expand, Normalize, SplitParts, Step
 from plainly.steps.listing import read_steps
 from plainly.steps.pipeline_file import load_pipeline, save_pipeline
 from plainly.steps.presets import preset_steps
@@ -45,6 +42,9 @@ from plainly.tokens.conventions import conventions, listed_abbreviations
 
 Languages = Iterable[str] | None
 ModelPath = str | PathLike[str] | None
+
+_NORMALIZE, _EXPAND = (Normalize(),), (Expand(),)
+_MOST_CONFIGS = 300
 
 
 class Pipeline:
@@ -76,7 +76,7 @@ class Pipeline:
         change. An edit needs a confidence of at least `threshold`. With `strict`, only words
         outside the dictionary change, each to one word. `expansions` add to those of `expand`.
         `segmenter` is a trained one. `abbreviations` keep their dot, and end no sentence.
-        With `steps`, `normalize`, `tokenize` and `analyze` run exactly those, as `run` does.
+        With `steps`, `normalize`, `tokenize`, `tag` and the `analyze` methods run exactly those.
         """
         self.steps = None if steps is None else read_steps(steps)
         if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
@@ -101,7 +101,7 @@ class Pipeline:
         self.segmenter = None if segmenter is None else Path(segmenter).absolute()
         self._segmenter = None if segmenter is None else load_segmenter(segmenter)
         self.abbreviations = listed_abbreviations(abbreviations)
-        self._plans = lru_cache(maxsize=64)(self._make_plan)
+        self._configs: dict[tuple[Any, Any], Config] = {}
 
     @property
     def options(self) -> dict[str, Any]:
@@ -134,7 +134,7 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """For each text the steps' `output`, and its `tokens` with their offsets in the input."""
-        return apply(self._runner(lang, languages).results, texts, threads)
+        return self._answer(outputs.results, self._steps, texts, lang, languages, threads)
 
     def trace(
         self,
@@ -145,7 +145,8 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """For each text its tokens as `input`, and after each step under that step's name."""
-        return apply(self._runner(lang, languages).trace, texts, threads)
+        trace = partial(outputs.trace, self._steps)
+        return self._answer(trace, (), texts, lang, languages, threads)
 
     def detect(
         self,
@@ -156,7 +157,7 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """Each text's BCP 47 language code; `und` if it has none, or none that is likely enough."""
-        work = partial(detect_piece, self._plan(None, languages), min_confidence)
+        work = partial(detect_chunk, self._config(None, languages), min_confidence)
         return apply(work, texts, threads)
 
     def rank_languages(
@@ -168,7 +169,7 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """For each text, its `top` languages (None for all) with their confidences, best first."""
-        return apply(partial(rank_piece, self._plan(None, languages), top), texts, threads)
+        return apply(partial(rank_chunk, self._config(None, languages), top), texts, threads)
 
     def tokenize(
         self,
@@ -182,11 +183,8 @@ class Pipeline:
         """The tokens of each text, exactly as they are written."""
         if by not in ("word", "character"):
             raise InputError(f"by must be 'word' or 'character', not {by!r:.40}")
-        if self.steps is not None:
-            runner = self._runner(lang, languages)
-            return apply(runner.tokens if by == "word" else runner.characters, texts, threads)
-        words = partial(tokenize_piece, self._plan(lang, languages))
-        return apply(words if by == "word" else characters_piece, texts, threads)
+        output = outputs.tokens if by == "word" else outputs.characters
+        return self._answer(output, self.steps or (), texts, lang, languages, threads)
 
     def split_sentences(
         self,
@@ -197,7 +195,7 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """The sentences of each text. Only the white space between them is left out."""
-        return apply(partial(sentences_piece, self._plan(lang, languages)), texts, threads)
+        return self._answer(outputs.sentences, (), texts, lang, languages, threads)
 
     def normalize(
         self,
@@ -208,9 +206,8 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """Each text with its non-standard words repaired, and all else as it was."""
-        if self.steps is not None:
-            return apply(self._runner(lang, languages).output, texts, threads)
-        return apply(partial(normalize_piece, self._plan(lang, languages)), texts, threads)
+        output = outputs.normalized if self.steps is None else Chunk.output
+        return self._answer(output, self.steps or (), texts, lang, languages, threads)
 
     def correct(
         self,
@@ -221,10 +218,7 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """Each text with its spelling errors repaired. Slang and texting forms stay."""
-        plan = self._plan(lang, languages)
-        settings = plan.normalizing.settings._replace(spelling_only=True)
-        plan = replace(plan, normalizing=replace(plan.normalizing, settings=settings))
-        return apply(partial(normalize_piece, plan), texts, threads)
+        return self._answer(outputs.corrected, (), texts, lang, languages, threads)
 
     def expand(
         self,
@@ -235,18 +229,17 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """Each text with its contractions, abbreviations and slang spelled out."""
-        work = partial(expand_piece, self._plan(lang, languages), self._expander)
-        return apply(work, texts, threads)
+        return self._answer(Chunk.output, _EXPAND, texts, lang, languages, threads)
 
     def suggest(
         self, words: Any, *, lang: str = "en", limit: int = 10, threads: int | None = None
     ) -> Any:
         """For each word, the other words that it may stand for, best first."""
-        plan = self._plan(lang, None)
-        normalizer = plan.normalizing.for_language(plan.identifier.labels[plan.label or 0])
+        config = self._config(lang, None)
+        normalizer = config.normalizing.for_language(config.identifier.labels[config.label or 0])
         if not isinstance(normalizer, LearnedNormalizer):
             raise InputError(f"there is no learned normalizer for {lang!r}, so no suggestions")
-        return apply(partial(suggest_piece, normalizer, limit), words, threads)
+        return apply(partial(_suggest, normalizer, limit), words, threads)
 
     def tag(
         self,
@@ -257,7 +250,7 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """For each text, the language of each token that `tokenize` gives."""
-        return apply(partial(tag_piece, self._plan(lang, languages)), texts, threads)
+        return self._answer(outputs.tags, self.steps or (), texts, lang, languages, threads)
 
     def transliterate(
         self,
@@ -272,9 +265,14 @@ class Pipeline:
         With `lang`, every word is taken to be of that language. Without it, English words and
         names stay as they are.
         """
-        plan = self._plan(lang, languages)
-        code = None if plan.label is None else checked_language(plan.identifier.labels[plan.label])
-        return apply(partial(transliterate_piece, plan, code), texts, threads)
+        config = self._config(lang, languages)
+        code = (
+            None
+            if config.label is None
+            else checked_language(config.identifier.labels[config.label])
+        )
+        output = partial(outputs.transliterated, code)
+        return self._answer(output, (), texts, lang, languages, threads)
 
     @overload
     def analyze(
@@ -323,8 +321,8 @@ class Pipeline:
         """The `fields` of `analyze(texts).to_arrow()`. Only the stages that they need are run."""
         chosen = checked_fields(fields)
         work, batch = self._analysis(lang, languages, chosen), batch_of(texts)
-        pieces = batch.map(lambda piece: work(piece).select(chosen).to_arrow(), threads)
-        return as_table(pieces, batch.missing)
+        chunks = batch.map(lambda chunk: work(chunk).to_arrow(chosen), threads)
+        return as_table(chunks, batch.missing)
 
     def analyze_tokens(
         self,
@@ -335,31 +333,67 @@ class Pipeline:
         threads: int | None = None,
     ) -> Docs:
         """Like `analyze`, but keeps the given tokens one to one, with a space between them."""
-        return analyze_token_lists(self._plan(lang, languages), token_lists, threads)
+        return analyze_token_lists(
+            self._analysis(lang, languages, DOC_FIELDS), token_lists, threads
+        )
+
+    @property
+    def _steps(self) -> Sequence[Step]:
+        """What `run` and `trace` run."""
+        return _NORMALIZE if self.steps is None else self.steps
+
+    def _answer(
+        self,
+        output: Callable[[Chunk], Answer],
+        steps: Sequence[Step],
+        texts: Any,
+        lang: str | None,
+        languages: Languages,
+        threads: int | None,
+    ) -> Any:
+        work = partial(outputs.answer, output, self._config(lang, languages), steps)
+        return apply(work, texts, threads)
 
     def _analysis(
         self, lang: str | None, languages: Languages, fields: tuple[str, ...]
-    ) -> Callable[[Texts], Records]:
-        if self.steps is not None:
-            return partial(analyze_with_steps, self._runner(lang, languages))
-        return partial(analyze_piece, self._plan(lang, languages), fields=fields)
+    ) -> Callable[..., Views]:
+        return partial(_analyze, self._config(lang, languages), self.steps, fields)
 
-    def _runner(self, lang: str | None, languages: Languages) -> Runner:
-        plan = self._plan(lang, languages)
-        return Runner(self.steps, plan, partial(expansion_norms, plan, self._expander))
-
-    def _plan(self, lang: str | None, languages: Languages) -> Plan:
-        if lang is None and languages is None:
-            return self._plans(None, None)
+    def _config(self, lang: str | None, languages: Languages) -> Config:
         if isinstance(languages, str):
             languages = [languages]
         codes = None if languages is None else tuple(languages)
         for code in (*(codes or ()), "" if lang is None else lang):
             if not isinstance(code, str):
                 raise InputError(f"a language is a code such as 'en', not {code!r:.40}")
-        return self._plans(lang, codes)
-
-    def _make_plan(self, lang: str | None, languages: tuple[str, ...] | None) -> Plan:
+        if config := self._configs.get((lang, codes)):
+            return config
+        if len(self._configs) >= _MOST_CONFIGS:
+            self._configs = {}
         identifier = self._identifier or shipped_identifier()
-        plan = make_plan(identifier, self._normalizing, lang, languages, self._tagger)
-        return replace(plan, conventions=conventions(self.abbreviations), segmenter=self._segmenter)
+        config = self._configs[lang, codes] = replace(
+            make_config(identifier, self._normalizing, lang, codes, self._tagger),
+            conventions=conventions(self.abbreviations),
+            segmenter=self._segmenter,
+            expander=self._expander,
+            reads_hashtags=any(
+                isinstance(step, SplitParts) and "hashtag" in step.kinds for step in self._steps
+            ),
+        )
+        return config
+
+
+def _analyze(
+    config: Config,
+    steps: Sequence[Step] | None,
+    fields: tuple[str, ...],
+    texts: Texts,
+    given: GivenTokens | None = None,
+) -> Views:
+    return docs_of(annotate(config, steps, fields, texts, given))
+
+
+def _suggest(normalizer: LearnedNormalizer, limit: int, words: Texts) -> Lists:
+    lists = suggestions(normalizer, words.to_list(), limit)
+    firsts = np.cumsum([0, *map(len, lists)], dtype=np.int32)
+    return Lists(from_strings([word for found in lists for word in found]), firsts)

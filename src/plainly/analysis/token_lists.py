@@ -1,23 +1,25 @@
 """Analyzes texts that come as lists of tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from plainly.analysis.answers import Records
 from plainly.analysis.docs import Docs
-from plainly.analysis.pieces import analyze_piece
-from plainly.analysis.plan import Plan
 from plainly.analysis.shapes import is_missing
+from plainly.analysis.views import Views
+from plainly.engine.texts import Texts
 from plainly.engine.threads import map_in_threads
 from plainly.engine.workspace import CHUNK_BYTES
 from plainly.errors import NotTextError
+from plainly.stages.chunk import GivenTokens
 from plainly.tokens.given import join_tokens
 
 
-def analyze_token_lists(plan: Plan, token_lists: Any, threads: int | None) -> Docs:
+def analyze_token_lists(
+    work: Callable[[Texts, GivenTokens], Views], token_lists: Any, threads: int | None
+) -> Docs:
     if isinstance(token_lists, pa.Array | pa.ChunkedArray):
         token_lists = token_lists.to_pylist()
     if not isinstance(token_lists, Iterable):
@@ -26,13 +28,13 @@ def analyze_token_lists(plan: Plan, token_lists: Any, threads: int | None) -> Do
     missing = [row for row, tokens in enumerate(given) if is_missing(tokens)]
     texts, sizes, firsts = join_tokens([_checked(row, tokens) for row, tokens in enumerate(given)])
 
-    def analyze(rows: tuple[int, int]) -> Records:
+    def analyze(rows: tuple[int, int]) -> Views:
         own = firsts[rows[0] : rows[1] + 1]
         tokens = sizes[own[0] : own[-1]], own - own[0]
-        return analyze_piece(plan, texts.rows(*rows), tokens)
+        return work(texts.rows(*rows), tokens)
 
-    pieces = map_in_threads(analyze, list(texts.chunks(CHUNK_BYTES)), threads)
-    return Docs(pieces, np.array(missing, np.int64), threads)
+    chunks = map_in_threads(analyze, list(texts.chunks(CHUNK_BYTES)), threads)
+    return Docs(chunks, np.array(missing, np.int64), threads)
 
 
 def _checked(row: int, tokens: Any) -> list[str]:

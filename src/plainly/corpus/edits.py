@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plainly.analysis.answers import Records
+from plainly.analysis.views import Views
 from plainly.corpus.statistics import ranked
 from plainly.normalization.edit_classes import CLASSES, edit_class
 
@@ -34,7 +34,7 @@ class Change:
 
 
 class Edits:
-    def __init__(self, analyzed: Records | None = None) -> None:
+    def __init__(self, analyzed: Views | None = None) -> None:
         self.changes: dict[tuple[str, str], Change] = {}
         #: By the language of the text.
         self.edited_texts: Counter[str] = Counter()
@@ -74,7 +74,7 @@ class Edits:
         examples = (change.least_confident for change in self.changes.values())
         return heapq.nsmallest(limit, examples, key=lambda example: example.confidence)
 
-    def _count(self, analyzed: Records) -> None:
+    def _count(self, analyzed: Views) -> None:
         columns: Any = analyzed.columns
         lists = (columns[name].to_list() for name in ("text", "lang", "edits"))
         for text, language, edits in zip(*lists, strict=True):

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from plainly.analysis.answers import Records
 from plainly.analysis.doc import Doc
 from plainly.analysis.drawing import draw
+from plainly.analysis.views import Views
 from plainly.corpus.statistics import count_names
 from plainly.tagging.model import NOT_LANGUAGES
 from plainly.tokens.kinds import WORD
@@ -19,7 +19,7 @@ _LONGEST_EXAMPLE_BYTES, _EXAMPLE_WORDS = 200, 4
 
 
 class Mixing:
-    def __init__(self, analyzed: Records | None = None) -> None:
+    def __init__(self, analyzed: Views | None = None) -> None:
         #: Words by their label, which may be `name`.
         self.words: Counter[str] = Counter()
         #: Texts by their two main languages, in alphabetical order.
@@ -36,7 +36,7 @@ class Mixing:
             if example[0] > self.examples.get(pair, (0, ""))[0]:
                 self.examples[pair] = example
 
-    def _count(self, analyzed: Records) -> None:
+    def _count(self, analyzed: Views) -> None:
         columns: Any = analyzed.columns
         tokens, sizes = columns["tokens"].items.columns, np.diff(columns["text"].offsets)
         names, labels = tokens["lang"]

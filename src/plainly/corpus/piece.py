@@ -1,37 +1,40 @@
-"""The tokens of one piece of a corpus, as they are written and in their standard forms."""
+"""The words of one chunk of a corpus, as they are written and in their standard forms."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
-from plainly.analysis.answers import Records
-from plainly.analysis.pieces import analyze_piece
-from plainly.analysis.plan import Plan
+from plainly.analysis.annotation import Annotation, annotate
+from plainly.analysis.answers import Names
+from plainly.engine.spans import take
 from plainly.engine.texts import Texts
-from plainly.forms.columns import fold_case
-from plainly.forms.own_languages import with_own_languages
-from plainly.forms.words import Words, take
+from plainly.forms.columns import fold_case, lemmas
+from plainly.forms.words import Words
+from plainly.stages.config import Config
 from plainly.tokens.kinds import WORD
 
 
 class Piece(NamedTuple):
+    languages: Names  # of the texts
     written: Words
     standard: Words
 
 
-def read_piece(plan: Plan, texts: Texts) -> Piece:
-    return piece_of(analyze_piece(plan, texts, fields=("tokens",)))
+def read_piece(config: Config, texts: Texts) -> Piece:
+    return piece_of(annotate(config, None, ("tokens",), texts))
 
 
-def piece_of(analyzed: Records) -> Piece:
-    columns: Any = analyzed.columns
-    tokens, languages = columns["tokens"].items.columns, columns["lang"]
-    kinds, firsts = tokens["kind"].chosen.astype(np.uint8), columns["tokens"].firsts
-    written = Words(tokens["text"], kinds, firsts, languages.names, languages.chosen)
-    standard, tags = written._replace(forms=tokens["norm"]), tokens["lang"]
-    confidences = tokens["confidence"].values
-    return Piece(written, with_own_languages(standard, tags.names, tags.chosen, confidences))
+def piece_of(found: Annotation) -> Piece:
+    chunk = found.filled("words")
+    return Piece(
+        Names(chunk.config.identifier.labels, chunk.labels), chunk.words, found.standard_words
+    )
+
+
+def lemmatized(tokens: Words) -> Words:
+    forms = tokens.store.add(lemmas(tokens))
+    return Words(tokens.store, forms, tokens.kinds, tokens.firsts, tokens.languages)
 
 
 def folded_words(tokens: Words) -> Any:

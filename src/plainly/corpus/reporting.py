@@ -1,12 +1,14 @@
 """`plainly.report`: what a corpus holds, and what normalizing it would do."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from plainly.analysis.pieces import analyze_piece
+from plainly.analysis.annotation import annotate
+from plainly.analysis.doc import DOC_FIELDS
+from plainly.analysis.fields import docs_of
 from plainly.analysis.pipeline import Languages, Pipeline
 from plainly.analysis.shapes import Batch
 from plainly.corpus.edits import Edits
@@ -72,16 +74,16 @@ def report_on(
     pipeline: Pipeline | None,
     threads: int | None,
 ) -> Report:
-    runner = checked(pipeline)._runner(lang, languages)
-    plan, preset = runner.plan, _USUAL_PRESET if runner.listed is None else None
-    shrinking = Shrinking(replace(runner, listed=preset_steps(preset)) if preset else runner)
+    config, steps = checked(pipeline)._config(lang, languages), checked(pipeline).steps
+    preset = _USUAL_PRESET if steps is None else None
+    shrinking = Shrinking(config, preset_steps(_USUAL_PRESET) if steps is None else steps)
     stream, totals, mixing, edits = Stream(batches, threads), Totals(), Mixing(), Edits()
     kept = Tally("word", "language")
 
     def of_piece(texts: Texts) -> tuple[Any, ...]:
-        analyzed = analyze_piece(plan, texts)
-        counts, steps = totals.of_piece(piece_of(analyzed)), shrinking.of_piece(texts)
-        return counts, Mixing(analyzed), Edits(analyzed), count_kept_words(analyzed), steps
+        analyzed = docs_of(found := annotate(config, None, DOC_FIELDS, texts))
+        counts, effects = totals.of_piece(piece_of(found)), shrinking.of_piece(texts)
+        return counts, Mixing(analyzed), Edits(analyzed), count_kept_words(analyzed), effects
 
     collectors: tuple[Any, ...] = (totals, mixing, edits, kept, shrinking)
     for parts in stream.map(of_piece):
@@ -93,9 +95,9 @@ def report_on(
         stats,
         mixing,
         edits,
-        frequent_unknown(kept.table(), plan.normalizing, _UNKNOWN_WORDS),
+        frequent_unknown(kept.table(), config.normalizing, _UNKNOWN_WORDS),
         shrinking.effects(),
         preset,
-        frozenset(filter(plan.normalizing.for_language, stats.languages)),
-        dict(plan.identifier.names),
+        frozenset(filter(config.normalizing.for_language, stats.languages)),
+        dict(config.identifier.names),
     )

@@ -10,13 +10,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from plainly.analysis.stepping import Runner
 from plainly.corpus.tally import Tally, counted_rows, summed
+from plainly.engine.alignment import Alignment
+from plainly.engine.arrays import I32
+from plainly.engine.spans import gather
+from plainly.engine.text_buffer import buffer_of
 from plainly.engine.texts import Texts, numbers_to_arrow
-from plainly.forms.words import take
-from plainly.steps.draft import Draft, Spans
-from plainly.steps.splices import Page, Splice, traced_back
-from plainly.steps.token_edits import differ
+from plainly.engine.workspace import borrow_workspace
+from plainly.stages.chunk import Chunk
+from plainly.stages.config import Config
+from plainly.stages.planner import fill, run
+from plainly.steps.step import Step, TextStep
+from plainly.tokens.table import Rendering, render
 
 _GROUPS, _MEMBERS, _DROPPED = 8, 6, 20
 
@@ -52,25 +57,24 @@ class _Changes(NamedTuple):
 
 
 class Shrinking:
-    def __init__(self, runner: Runner) -> None:
-        self._runner, self._input = runner, Tally("form")
+    def __init__(self, config: Config, steps: Sequence[Step]) -> None:
+        self._config, self._steps, self._input = config, steps, Tally("form")
         self._changes = [
-            _Changes(Tally("form"), Tally("form"), Tally("before", "after")) for _ in runner.steps
+            _Changes(Tally("form"), Tally("form"), Tally("before", "after")) for _ in steps
         ]
 
     def of_piece(self, texts: Texts) -> tuple[Any, list[_Changes | None]]:
         """For any thread; `add` takes the answers in order."""
-        draft = Draft(texts, self._runner)
-        tokens, changes = draft.peek(), list[_Changes | None]()
-        given = _counted(draft.page.cut(tokens.starts, tokens.ends))
-        for step in self._runner.steps:
-            page, before, done = draft.page, tokens, len(draft.splices)
-            step.apply(draft)
-            if splices := draft.splices[done:]:
-                tokens = draft.peek()
-            changes.append(
-                _compared(page, before, splices, draft.page, tokens) if splices else None
-            )
+        with borrow_workspace() as workspace:
+            chunk, changes = Chunk(self._config, texts, workspace), list[_Changes | None]()
+            old = _tokens_of(chunk)
+            given = _counted(chunk.store.spellings(old.forms))
+            for step in self._steps:
+                starts, ends = _run_traced(chunk, step, old.rendering)
+                new = _tokens_of(chunk)
+                is_same = np.array_equal(old.forms, new.forms)
+                changes.append(None if is_same else _compared(old, new, starts, ends))
+                old = new
         return given, changes
 
     def add(self, piece: tuple[Any, list[_Changes | None]]) -> None:
@@ -83,7 +87,7 @@ class Shrinking:
         """The first stands for the input."""
         forms = self._input.table()
         effects = [Effect("input", _total(forms), len(forms))]
-        for step, (removed, added, changed) in zip(self._runner.steps, self._changes, strict=True):
+        for step, (removed, added, changed) in zip(self._steps, self._changes, strict=True):
             kept = _combined(forms, removed.table(), -1)
             forms, pairs = _combined(kept, added.table(), 1), changed.table()
             is_dropped = pc.equal(pairs["after"], "")
@@ -95,30 +99,59 @@ class Shrinking:
         return effects
 
 
-def _compared(
-    old_page: Page, old: Spans, splices: Sequence[Splice], new_page: Page, new: Spans
-) -> _Changes:
-    old_forms, new_forms = old_page.cut(old.starts, old.ends), new_page.cut(new.starts, new.ends)
-    starts, ends = traced_back(splices, new.starts, new.ends)
+class _Snapshot(NamedTuple):
+    forms: I32
+    rendering: Rendering
+
+
+def _tokens_of(chunk: Chunk) -> _Snapshot:
+    """Cut on a fork, so that looking does not settle a text's language early."""
+    table = fill(chunk.fork(), "table").table
+    return _Snapshot(table.forms, render(chunk.store, table))
+
+
+def _run_traced(chunk: Chunk, step: Step, old: Rendering) -> tuple[I32, I32]:
+    """Run a step, and tell for each token that it leaves the span of `old` that it came from."""
+    if isinstance(step, TextStep):
+        depth = len(chunk.alignment.rewrites) + chunk.is_edited
+        _, starts, ends = _tokens_of(run(chunk, [step])).rendering
+        return Alignment(chunk.alignment.rewrites[depth:]).back(starts, ends)
+    before = fill(chunk, *step.requires).table
+    chunk.table = before._replace(starts=old.starts, ends=old.ends)
+    after = run(chunk, [step]).table
+    first, last = old.starts.searchsorted(after.starts), old.ends.searchsorted(after.ends)
+    chunk.table = after._replace(starts=before.starts[first], ends=before.ends[last])
+    return after.starts, after.ends
+
+
+def _compared(before: _Snapshot, after: _Snapshot, starts: I32, ends: I32) -> _Changes:
+    old, new = before.rendering, after.rendering
+    old_text, new_text = buffer_of(old.texts).data, buffer_of(new.texts).data
     # Each old token became the new ones from `first` up to `stop`.
     first, stop = np.searchsorted(ends, old.starts, "right"), np.searchsorted(starts, old.ends)
     is_dropped = stop <= first
     shares = np.zeros(len(first) + 1, bool)  # with the token before it, as in a merge
     shares[1:-1] = (first[1:] < stop[:-1]) & ~is_dropped[1:] & ~is_dropped[:-1]
     alone = np.flatnonzero((stop - first == 1) & ~shares[:-1] & ~shares[1:])
-    same = alone[~differ(take(old_forms, alone), take(new_forms, first[alone]))]
+    same = alone[before.forms[alone] == after.forms[first[alone]]]
     removed = np.delete(np.arange(len(first)), same)
     added = np.delete(np.arange(len(starts)), first[same])
 
     opening, closing = removed[~shares[removed]], removed[~shares[removed + 1]]
-    after_starts = np.append(new.starts, 1)[np.where(is_dropped[opening], -1, first[opening])]
-    after_ends = np.append(new.ends, 1)[np.where(is_dropped[opening], -1, stop[closing] - 1)]
+    after_starts = np.append(new.starts, np.int32(1))[
+        np.where(is_dropped[opening], -1, first[opening])
+    ]
+    after_ends = np.append(new.ends, np.int32(1))[
+        np.where(is_dropped[opening], -1, stop[closing] - 1)
+    ]
     pairs = {
-        "before": old_page.cut(old.starts[opening], old.ends[closing]).to_arrow(),
-        "after": new_page.cut(after_starts, after_ends).to_arrow(),
+        "before": gather(old_text, old.starts[opening], old.ends[closing]).to_arrow(),
+        "after": gather(new_text, after_starts, after_ends).to_arrow(),
     }
     return _Changes(
-        _counted(take(old_forms, removed)), _counted(take(new_forms, added)), counted_rows(pairs)
+        _counted(gather(old_text, old.starts[removed], old.ends[removed])),
+        _counted(gather(new_text, new.starts[added], new.ends[added])),
+        counted_rows(pairs),
     )
 
 

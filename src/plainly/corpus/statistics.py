@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from plainly.analysis.pipeline import Languages, Pipeline
 from plainly.analysis.shapes import Batch
 from plainly.corpus.laws import Heaps, ZipfMandelbrot, fit_heaps, fit_zipf_mandelbrot, log_spaced
-from plainly.corpus.piece import Piece, folded_words, read_piece, single_words
+from plainly.corpus.piece import Piece, folded_words, lemmatized, read_piece, single_words
 from plainly.corpus.stream import Stream, batches_of
 from plainly.corpus.tally import Tally, counted_rows
 from plainly.errors import InputError
-from plainly.forms.columns import lemmas
 from plainly.tokens.kinds import KIND_NAMES
 
 
@@ -89,9 +88,9 @@ def count_batches(
     pipeline: Pipeline | None,
     threads: int | None,
 ) -> Stats:
-    plan = checked(pipeline)._plan(lang, languages)
+    config = checked(pipeline)._config(lang, languages)
     stream, totals = Stream(batches, threads), Totals()
-    for counts in stream.map(lambda texts: totals.of_piece(read_piece(plan, texts))):
+    for counts in stream.map(lambda texts: totals.of_piece(read_piece(config, texts))):
         totals.add(counts)
     return totals.stats(stream)
 
@@ -124,13 +123,13 @@ class Totals:
 
     def of_piece(self, piece: Piece) -> Counts:
         """For any thread; `add` takes the answers in order."""
-        written, standard = piece
+        languages, written, standard = piece
         return Counts(
-            count_names(written.languages, written.labels),
+            count_names(*languages),
             count_names(KIND_NAMES, written.kinds),
             counted_rows({"word": folded_words(written)}),
             counted_rows({"word": single_words(standard)}),
-            counted_rows({"word": single_words(standard._replace(forms=lemmas(standard)))}),
+            counted_rows({"word": single_words(lemmatized(standard))}),
         )
 
     def add(self, counts: Counts) -> None:

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from plainly.analysis.answers import Names, Records
-from plainly.analysis.normalizing import Normalizing
+from plainly.analysis.answers import Names
+from plainly.analysis.views import Views
 from plainly.corpus.tally import counted_rows
 from plainly.engine.texts import from_strings
 from plainly.engine.unicode import unicode_tables
 from plainly.normalization.alphabet import ROW, spell
 from plainly.normalization.lexicon import NOT_STANDARD, look_up
 from plainly.normalization.normalizer import LearnedNormalizer
+from plainly.stages.normalizing import Normalizing
 from plainly.tagging.model import NAME, NOT_LANGUAGES
 
 
@@ -25,7 +26,7 @@ class Unknown(NamedTuple):
     times: int
 
 
-def count_kept_words(analyzed: Records) -> Any:
+def count_kept_words(analyzed: Views) -> Any:
     """The words that no edit touches, names aside, each with its language or else its text's."""
     columns: Any = analyzed.columns
     tokens = columns["tokens"].items.columns

@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+Flags: TypeAlias = NDArray[np.bool_]  # for NumPy; kernels take them as U8
 U8: TypeAlias = NDArray[np.uint8]
 U16: TypeAlias = NDArray[np.uint16]
 U32: TypeAlias = NDArray[np.uint32]
@@ -18,6 +19,7 @@ F64: TypeAlias = NDArray[np.float64]
 # The annotation's argument is the number of dimensions.
 U8Matrix: TypeAlias = Annotated[U8, 2]
 I8Matrix: TypeAlias = Annotated[I8, 2]
+U16Matrix: TypeAlias = Annotated[U16, 2]
 I16Matrix: TypeAlias = Annotated[I16, 2]
 I32Matrix: TypeAlias = Annotated[I32, 2]
 F32Matrix: TypeAlias = Annotated[F32, 2]

@@ -18,8 +18,8 @@ from plainly.engine.unicode import code_point, width
 
 #: Ranges of code points, both ends included.
 _INVISIBLE = (
-    (0xAD, 0xAD), (0x34F, 0x34F), (0x61C, 0x61C), (0x200B, 0x200F), (0x202A, 0x202E),
-    (0x2060, 0x2069), (0xFE00, 0xFE0F), (0xFEFF, 0xFEFF),
+    (0xAD, 0xAD), (0x34F, 0x34F), (0x61C, 0x61C), (0x200B, 0x200B), (0x200E, 0x200F),
+    (0x202A, 0x202E), (0x2060, 0x2069), (0xFE00, 0xFE0F), (0xFEFF, 0xFEFF),
     (0x332, 0x333), (0x335, 0x336),  # the lines of underlined and struck-through text
 )  # fmt: skip
 _STYLED = (
@@ -32,7 +32,7 @@ _UNSTABLE = (
     (0x300, 0x36F), (0x653, 0x655), (0x93C, 0x93C), (0x958, 0x95F), (0x9DC, 0x9DF), (0xA33, 0xA36),
     (0xA59, 0xA5E), (0x1100, 0x11FF), (0x1F71, 0x1F7D), (0x3099, 0x309A), (0xF900, 0xFAFF),
 )  # fmt: skip
-_HEBREW_POINTS = (0x591, 0x5C7)
+_JOINERS, _HEBREW_POINTS = (0x200C, 0x200D), (0x591, 0x5C7)
 _GREEK_AND_CYRILLIC = (0x370, 0x52F)
 _SMALL_CAPITALS = dict(zip("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯǫʀꜱᴛᴜᴠᴡʏᴢ", "abcdefghijklmnopqqrstuvwyz", strict=True))
 #: These stand in for the small capitals that fonts lack, and are letters elsewhere.
@@ -45,6 +45,8 @@ _TO_CYRILLIC = str.maketrans(_LATIN[:19], _CYRILLIC[:19])
 _LATIN_LETTER = re.compile("[A-Za-z]")
 _OTHER_LETTER = re.compile("[\u0370-\u052f]")
 _LETTER_RUN = re.compile(r"[^\W\d_]+")
+#: In Arabic and Indic scripts a joiner is part of the spelling, as the Persian half-space is.
+_STRAY_JOINERS = re.compile("(?<![\u0600-\u0dff])[\u200c\u200d]")
 _STRESS = re.compile("(?<=[\u0400-\u04ff])[\u0300\u0301]")
 _POINT = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]")
 #: Yiddish spells with these pointed letters, so they stay in a word that has no other points.
@@ -54,7 +56,8 @@ _YIDDISH = re.compile("א[\u05b7\u05b8]|[ופכת]\u05bc|[בפ]\u05bf|י\u05b4|[
 def fold(word: str) -> str:
     if word.isascii():
         return word
-    folded = unicodedata.normalize("NFC", word.translate(_plain_characters()))
+    folded = _STRAY_JOINERS.sub("", word.translate(_plain_characters()))
+    folded = unicodedata.normalize("NFC", folded)
     if any(letter in _SMALL_CAPITALS for letter in word if letter != "ǫ"):
         folded = "".join(_ONLY_AMONG_SMALL_CAPITALS.get(letter, letter) for letter in folded)
     folded = _STRESS.sub("", folded)
@@ -101,7 +104,7 @@ def folding_signs() -> U8:
     signs = np.zeros(_TABLE_POINTS, np.uint8)
     signs[ord("A") : ord("Z") + 1] = signs[ord("a") : ord("z") + 1] = _LATIN_SCRIPT
     signs[_GREEK_AND_CYRILLIC[0] : _GREEK_AND_CYRILLIC[1] + 1] = _OTHER_SCRIPT
-    for first, last in (*_INVISIBLE, *_STYLED, *_UNSTABLE, _HEBREW_POINTS):
+    for first, last in (*_INVISIBLE, *_STYLED, *_UNSTABLE, _JOINERS, _HEBREW_POINTS):
         signs[first : last + 1] = _MAY_FOLD
     signs[list(map(ord, _SMALL_CAPITALS))] = _MAY_FOLD
     return signs

@@ -18,7 +18,7 @@ from plainly.engine.machine import prefetch
 from plainly.engine.ragged import appended, with_room
 from plainly.engine.spans import gather
 from plainly.engine.texts import SURROGATES, Texts, from_strings
-from plainly.engine.word_table import ABSENT, WordTable, add_word, empty_table
+from plainly.engine.word_table import ABSENT, WordTable, add_word, empty_table, padded
 
 #: The strings that every store starts with. The empty one also stands for "no word".
 EMPTY, SPACE, LINE_BREAK = range(3)
@@ -28,7 +28,6 @@ MOST_LEXEMES, MOST_BYTES = 1 << 19, 1 << 24
 _FIRST_LEXEMES, _BYTES_PER_LEXEME = 1 << 16, 16
 _MOST_CLAIMS = 1 << 15  # at a time, which bounds the scratch space of an attribute's function
 _AHEAD = 16  # tokens between asking for memory and reading it
-_PADDING = np.zeros(8, np.uint8)
 _NO_LANGUAGES = np.empty(0, np.uint16)
 # An entry is a lexeme in one language. Those of a lexeme form a linked list.
 _LEXEME, _LANGUAGE, _NEXT, _ROW, _ENTRY_FIELDS = range(5)
@@ -275,13 +274,6 @@ def _enlarged(table: WordTable) -> WordTable:
     bounds = table.offsets[: size + 1]
     _add_spans(larger, table.data, bounds[:-1], bounds[1:], np.empty(size, np.int32))
     return larger
-
-
-def padded(texts: Texts) -> Texts:
-    """With the bytes after the last word that word tables need."""
-    start, end = texts.offsets.item(0), texts.offsets.item(-1)
-    offsets = texts.offsets - start if start else texts.offsets
-    return Texts(np.concatenate((texts.data[start:end], _PADDING)), offsets)
 
 
 _shared: LexemeStore | None = None

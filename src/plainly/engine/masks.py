@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plainly.engine.arrays import U8
+from plainly.engine.arrays import U8, Flags
 
 
 def all_of(count: int) -> U8:
@@ -11,6 +11,6 @@ def all_of(count: int) -> U8:
     return mask
 
 
-def holds_any(mask: U8) -> bool:
+def holds_any(mask: U8 | Flags) -> bool:
     """Of a mask of zeros and ones."""
     return 1 in mask.tobytes()

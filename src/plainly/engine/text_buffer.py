@@ -11,7 +11,7 @@ import numpy as np
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.texts import Texts
-from plainly.engine.unicode import END, code_point, width
+from plainly.engine.unicode import END, code_point, count_characters, unicode_tables, width
 
 PADDING = 16
 END_BYTE = 0xFF  # never occurs in UTF-8
@@ -23,6 +23,11 @@ class TextBuffer(NamedTuple):
     data: U8
     classes: U8  # every byte has the class of its character
     starts: I32
+
+    def copy(self, count: int) -> "TextBuffer":
+        """Of the first `count` texts."""
+        size, starts = self.starts.item(count) + PADDING, self.starts[: count + 1].copy()
+        return TextBuffer(self.data[:size].copy(), self.classes[:size].copy(), starts)
 
 
 def empty_buffer(size: int) -> TextBuffer:
@@ -58,3 +63,36 @@ def lay_out(texts: Texts, class_of: U8, buffer: TextBuffer) -> None:
     buffer.starts[count] = at + 1
     for padding in range(at, at + 1 + PADDING):
         data[padding], classes[padding] = END_BYTE, END
+
+
+def buffer_of(texts: Texts) -> TextBuffer:
+    """A buffer that belongs to no workspace."""
+    buffer = empty_buffer(texts.offsets.item(-1) - texts.offsets.item(0) + len(texts.offsets))
+    lay_out(texts, unicode_tables().classes, buffer)
+    return buffer
+
+
+def text_starts(texts: Texts) -> I32:
+    """The `starts` that a buffer of these texts has."""
+    gaps = np.arange(1, len(texts.offsets) + 1)
+    return (texts.offsets - texts.offsets.item(0) + gaps).astype(np.int32)
+
+
+def in_characters(buffer: TextBuffer, firsts: I32, places: I32) -> I32:
+    """Places as Python counts them: in characters, from the start of their text.
+
+    Those of text `i` are from `firsts[i]` up to `firsts[i + 1]`, and about in order.
+    """
+    offsets = np.empty(len(places), np.int32)
+    _count_characters(buffer, firsts, places, offsets)
+    return offsets
+
+
+@kernel
+def _count_characters(buffer: TextBuffer, firsts: I32, places: I32, offsets: I32) -> None:
+    for text in range(len(firsts) - 1):
+        at, characters = buffer.starts[text], 0
+        for row in range(firsts[text], firsts[text + 1]):
+            characters += count_characters(buffer.data, at, places[row])
+            characters -= count_characters(buffer.data, places[row], at)
+            at, offsets[row] = places[row], characters

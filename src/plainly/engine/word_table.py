@@ -16,6 +16,7 @@ from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import copy_bytes
 
 ABSENT = -1
+_PADDING = np.zeros(8, np.uint8)
 _ID_BITS = 0x3FFFFFF  # a slot holds id + 1, under five bits of the hash
 
 
@@ -39,12 +40,12 @@ def empty_table(words: int, data_bytes: int, seed: int = 0) -> WordTable:
     )
 
 
-def table_of(words: Sequence[str]) -> WordTable:
+def table_of(words: Sequence[str] | Texts) -> WordTable:
     """A table in which each of the distinct `words` has its position as its id."""
-    texts = _padded(words)
-    table = empty_table(len(words), int(texts.offsets[-1]))
+    texts = padded(words if isinstance(words, Texts) else from_strings(words))
+    table = empty_table(texts.size, int(texts.offsets[-1]))
     _add_all(table, texts)
-    if table.used[0] != len(words):
+    if table.used[0] != texts.size:
         raise ValueError("the words of a table must be distinct")
     return table
 
@@ -65,8 +66,11 @@ def is_sound(table: WordTable) -> bool:
     )
 
 
-def _padded(words: Sequence[str]) -> Texts:
-    return from_strings([*words, " " * 8]).rows(0, len(words))
+def padded(texts: Texts) -> Texts:
+    """With the bytes after the last word that hashing needs."""
+    start, end = texts.offsets.item(0), texts.offsets.item(-1)
+    offsets = texts.offsets - start if start else texts.offsets
+    return Texts(np.concatenate((texts.data[start:end], _PADDING)), offsets)
 
 
 @inline_kernel

@@ -9,41 +9,36 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plainly.engine.arrays import I32, I64
-from plainly.engine.texts import Texts, from_strings
+from plainly.engine.arrays import I32, I64, Flags
+from plainly.engine.lexemes import EMPTY, Attribute, NewWords
 from plainly.forms.contractions import english_facts
+from plainly.forms.groups import LanguageGroup, by_language
 from plainly.forms.stop_words import stop_words
-from plainly.forms.vocabulary import NO_WORD, Batch, Run, Vocabulary
-from plainly.forms.words import ITSELF, pick, replaced, take
-from plainly.tokens.kinds import NUMBER, PHONE, WORD
+from plainly.forms.words import Words
+from plainly.tokens.kinds import KIND_TRAITS, LEXICAL, NUMERIC, WORD
 from plainly.traits import has_trait, lower_case_of
 
-Mask = NDArray[np.bool_]
 _UNLISTED = -1
 _BREAKS_HARMONY = re.compile("I[^aeiouAEIOU]*[eiouEOU]")
 _ENDS = frozenset(".!?…。！？؟।")
 
 
 class _Shapes(NamedTuple):
-    has_lower: Mask
-    has_capital: Mask
-    is_shouted: Mask
-    ends_sentence: Mask
-    is_ordinary: Mask  # known to be in lower case as a rule
-    is_name: Mask  # known not to be
-    is_stop: Mask
-
-
-class _Folded(NamedTuple):
-    forms: Texts
+    has_lower: Flags
+    has_capital: Flags
+    is_shouted: Flags
+    ends_sentence: Flags
+    is_ordinary: Flags  # known to be in lower case as a rule
+    is_name: Flags  # known not to be
+    is_stop: Flags
 
 
 class _Usual(NamedTuple):
-    forms: Texts
+    forms: I32
     numbers: I32  # in the model
 
 
-class _Model(NamedTuple):
+class _CaseModel(NamedTuple):
     words: list[str]  # each in its usual case
     numbers: dict[str, int]
     pair_keys: I64
@@ -51,7 +46,7 @@ class _Model(NamedTuple):
 
 
 @cache
-def _model() -> _Model:
+def _model() -> _CaseModel:
     facts = english_facts()
     words = facts["cased_words"].split()
     numbers = {word.lower(): number for number, word in enumerate(words)}
@@ -60,109 +55,117 @@ def _model() -> _Model:
         for pair in map(str.split, facts["cased_pairs"].split("\n"))
     }
     keys = sorted(pairs)
-    return _Model(words, numbers, np.array(keys, np.int64), [pairs[key] for key in keys])
+    return _CaseModel(words, numbers, np.array(keys, np.int64), [pairs[key] for key in keys])
 
 
-def folded_of(run: Run, spare_names: bool = False) -> Texts:
-    kept = (run.ids == NO_WORD) | (_names(run) if spare_names else False)
-    forms = run.vocabulary.notes(_fold).forms
-    return pick(forms, np.where(kept, ITSELF, run.ids), run.words.forms)
+def caseless_ids(words: Words, spare_names: bool = False) -> I32:
+    ids = words.values(_CASELESS, words.inflected)
+    return words.or_forms(np.where(_names(words), EMPTY, ids) if spare_names else ids)
 
 
-def restored_of(run: Run) -> Texts:
+def restored_ids(words: Words) -> I32:
     """A word that has a capital is left as it is, unless its whole text is in capitals."""
-    has_model = run.has_trait("case_model")
+    has_model = words.has_trait("case_model")
     if not has_model.any():
-        return run.words.forms
-    shapes, usual, model = run.vocabulary.notes(_shapes), run.vocabulary.notes(_usual), _model()
-    is_open = (run.words.kinds == WORD) & (run.ids != NO_WORD) & has_model
-    is_open &= ~shapes.has_capital[run.ids] | _is_shouting(run, shapes)
-    forms = pick(usual.forms, np.where(is_open, run.ids, ITSELF), run.words.forms)
+        return words.forms
+    shapes, model = _shapes_of_tokens(words), _model()
+    is_open = (words.kinds == WORD) & (words.inflected != EMPTY) & has_model
+    is_open &= ~shapes.has_capital | _is_shouting(words, shapes)
+    rows, usual = words.store.look_up(_USUAL, words.inflected)
+    forms = np.where(is_open, usual.forms.take(rows), words.forms)
 
-    is_pair, places = _pairs(run)
+    is_pair, places = _pairs(words)
     changes = {
         token: word
         for left in np.flatnonzero(is_pair).tolist()
         for token, word in enumerate(model.pairs[places[left]], left)
         if is_open[token]
     }
-    openers = np.flatnonzero(_opens_sentence(run, shapes) & is_open)
-    for token, word in zip(openers.tolist(), take(forms, openers).to_list(), strict=True):
+    openers = np.flatnonzero(_opens_sentence(words, shapes) & is_open)
+    for token, word in zip(
+        openers.tolist(), words.store.spellings(forms[openers]).to_list(), strict=True
+    ):
         word = changes.get(token, word)
         changes[token] = word[0].title() + word[1:] if word.islower() else word
-    return replaced(forms, changes)
+    forms[list(changes)] = words.store.add_strings(list(changes.values()))
+    return forms
 
 
-def _names(run: Run) -> Mask:
-    shapes, ids = run.vocabulary.notes(_shapes), run.ids
-    is_capital = shapes.has_capital[ids] & (run.words.kinds == WORD)
-    is_shouting, opens = _is_shouting(run, shapes), _opens_sentence(run, shapes)
-    is_free = is_capital & ~is_shouting & ~shapes.is_stop[ids]  # the author chose the capital
-    inside = is_free & ~opens & ~(shapes.is_shouted[ids] & shapes.is_ordinary[ids])
-    is_unlisted = ~shapes.is_ordinary[ids] & run.has_trait("case_model")
+def _names(words: Words) -> Flags:
+    shapes, ids = _shapes_of_tokens(words), words.ids
+    is_capital = shapes.has_capital & (words.kinds == WORD)
+    is_shouting, opens = _is_shouting(words, shapes), _opens_sentence(words, shapes)
+    is_free = is_capital & ~is_shouting & ~shapes.is_stop  # the author chose the capital
+    inside = is_free & ~opens & ~(shapes.is_shouted & shapes.is_ordinary)
+    is_unlisted = ~shapes.is_ordinary & words.has_trait("case_model")
     # An opening capital proves nothing, unless a name follows or the word is one elsewhere.
-    leads = np.roll(inside & ~_starts_text(run), -1)
-    leads &= ~run.has_trait("capital_nouns")
-    leads &= ~shapes.is_ordinary[ids] | _leads_pair(run)
-    in_text = _texts(run) << 32 | ids
+    leads = np.roll(inside & ~_starts_text(words), -1)
+    leads &= ~words.has_trait("capital_nouns")
+    leads &= ~shapes.is_ordinary | _leads_pair(words)
+    in_text = _texts(words) << 32 | ids
     recurs = np.isin(in_text, in_text[inside])
-    is_acronym = is_capital & ~is_shouting & shapes.is_shouted[ids] & ~shapes.is_ordinary[ids]
-    known = is_capital & shapes.is_name[ids] & ~shapes.is_stop[ids]
-    names: Mask = inside | known | is_acronym | (is_free & (is_unlisted | leads | recurs))
+    is_acronym = is_capital & ~is_shouting & shapes.is_shouted & ~shapes.is_ordinary
+    known = is_capital & shapes.is_name & ~shapes.is_stop
+    names: Flags = inside | known | is_acronym | (is_free & (is_unlisted | leads | recurs))
     return names
 
 
-def _leads_pair(run: Run) -> Mask:
-    has_model = run.has_trait("case_model")
-    return _pairs(run)[0] & has_model if has_model.any() else has_model
+def _leads_pair(words: Words) -> Flags:
+    has_model = words.has_trait("case_model")
+    return _pairs(words)[0] & has_model if has_model.any() else has_model
 
 
-def _pairs(run: Run) -> tuple[Mask, I64]:
+def _pairs(words: Words) -> tuple[Flags, I64]:
     """Whether each token starts one of the model's pairs, and which."""
-    model, numbers = _model(), run.vocabulary.notes(_usual).numbers[run.ids].astype(np.int64)
-    following = np.roll(np.where(_starts_text(run), _UNLISTED, numbers), -1)
+    rows, usual = words.store.look_up(_USUAL, words.inflected)
+    model, numbers = _model(), usual.numbers.take(rows).astype(np.int64)
+    following = np.roll(np.where(_starts_text(words), _UNLISTED, numbers), -1)
     keys = numbers * len(model.words) + following
     places = np.minimum(np.searchsorted(model.pair_keys, keys), len(model.pairs) - 1)
     return (model.pair_keys[places] == keys) & (following != _UNLISTED), places
 
 
-def _texts(run: Run) -> NDArray[Any]:
-    return np.repeat(np.arange(len(run.words.labels)), np.diff(run.words.firsts))
+def _texts(words: Words) -> NDArray[Any]:
+    return np.repeat(np.arange(len(words.firsts) - 1), np.diff(words.firsts))
 
 
-def _starts_text(run: Run) -> Mask:
-    starts: Mask = np.diff(_texts(run), prepend=-1) != 0
+def _starts_text(words: Words) -> Flags:
+    starts: Flags = np.diff(_texts(words), prepend=-1) != 0
     return starts
 
 
-def _is_shouting(run: Run, shapes: _Shapes) -> Mask:
+def _is_shouting(words: Words, shapes: _Shapes) -> Flags:
     """Per token: whether its text has several words, and none with a small letter."""
-    texts, is_word = _texts(run), run.words.kinds == WORD
-    lower = np.bincount(texts, shapes.has_lower[run.ids] & is_word)
-    capitals = np.bincount(texts, shapes.has_capital[run.ids] & is_word)
-    is_shouting: Mask = ((lower == 0) & (capitals > 1))[texts]
+    texts, is_word = _texts(words), words.kinds == WORD
+    lower = np.bincount(texts, shapes.has_lower & is_word)
+    capitals = np.bincount(texts, shapes.has_capital & is_word)
+    is_shouting: Flags = ((lower == 0) & (capitals > 1))[texts]
     return is_shouting
 
 
-def _opens_sentence(run: Run, shapes: _Shapes) -> Mask:
+def _opens_sentence(words: Words, shapes: _Shapes) -> Flags:
     """Whether each token is the first word or number of its text, or after a closing mark."""
-    sentences = np.cumsum(shapes.ends_sentence[run.ids] | _starts_text(run))
-    kinds = run.words.kinds
-    words = np.flatnonzero((kinds <= NUMBER) | (kinds >= PHONE))
-    opens = np.zeros(len(run.ids), bool)
-    opens[words[np.diff(sentences[words], prepend=-1) != 0]] = True
+    sentences = np.cumsum(shapes.ends_sentence | _starts_text(words))
+    spoken = np.flatnonzero(KIND_TRAITS[words.kinds] & (LEXICAL | NUMERIC))
+    opens = np.zeros(len(words.ids), bool)
+    opens[spoken[np.diff(sentences[spoken], prepend=-1) != 0]] = True
     return opens
 
 
-def _shapes(vocabulary: Vocabulary, first: int) -> _Shapes:
-    rows = [row for batch in vocabulary.batches(first) for row in _shapes_of(batch)]
+def _shapes_of_tokens(words: Words) -> _Shapes:
+    rows, shapes = words.look_up(_SHAPES)
+    return _Shapes(*(column.take(rows) for column in shapes))
+
+
+def _shapes(words: NewWords) -> _Shapes:
+    rows = [row for group in by_language(words) for row in _shapes_of(group)]
     return _Shapes(*np.array(rows, bool).T.copy())
 
 
-def _shapes_of(batch: Batch) -> Iterator[tuple[bool, ...]]:
-    model = _model() if has_trait(batch.language, "case_model") else None
-    stops = stop_words(batch.language, keep_negations=False)
-    for word, folded in zip(batch.written, batch.folded, strict=True):
+def _shapes_of(group: LanguageGroup) -> Iterator[tuple[bool, ...]]:
+    model = _model() if has_trait(group.language, "case_model") else None
+    stops = stop_words(group.language, keep_negations=False)
+    for word, folded in zip(group.written, group.folded, strict=True):
         host = folded.partition("'")[0]
         usual = model.words[model.numbers[host]] if model and host in model.numbers else ""
         yield (
@@ -176,16 +179,24 @@ def _shapes_of(batch: Batch) -> Iterator[tuple[bool, ...]]:
         )
 
 
-def _fold(vocabulary: Vocabulary, first: int) -> _Folded:
+def _caseless(words: NewWords) -> I32:
     forms: list[str] = []
-    for language, _, written, _, _ in vocabulary.batches(first):
-        composed = [unicodedata.normalize("NFC", form) for form in written]
-        if has_trait(language, "dotless_i"):
-            composed = list(map(_with_foreign_i, composed))
-        forms += map(lower_case_of(language), composed)
+    for language, _, written, _, _ in by_language(words):
+        is_dotless = has_trait(language, "dotless_i")
+        forms += [
+            form.lower() if form.isascii() and not is_dotless else _case_folded(form, language)
+            for form in written
+        ]
+    return words.store.add_strings(forms)
+
+
+def _case_folded(form: str, language: str) -> str:
+    form = unicodedata.normalize("NFC", form)
+    if has_trait(language, "dotless_i"):
+        form = _with_foreign_i(form)
     # Outside Turkish, İ folds to an i with a second dot, which no one would search for.
-    folded = (form.casefold().replace("i\u0307", "i") for form in forms)
-    return _Folded(from_strings([unicodedata.normalize("NFC", form) for form in folded]))
+    folded = lower_case_of(language)(form).casefold().replace("i\u0307", "i")
+    return unicodedata.normalize("NFC", folded)
 
 
 def _with_foreign_i(word: str) -> str:
@@ -198,8 +209,8 @@ def _with_foreign_i(word: str) -> str:
     return word.replace(host, host.lower(), 1) if is_foreign else word
 
 
-def _usual(vocabulary: Vocabulary, first: int) -> _Usual:
-    model = _model()
+def _usual(words: NewWords) -> _Usual:
+    model, lowered = _model(), list(map(str.lower, words.spellings.to_list()))
 
     def usual(word: str) -> str:
         host = word if word in model.numbers else word.replace("’", "'").partition("'")[0]
@@ -207,6 +218,11 @@ def _usual(vocabulary: Vocabulary, first: int) -> _Usual:
             model.words[model.numbers[host]] + word[len(host) :] if host in model.numbers else word
         )
 
-    forms = [" ".join(map(usual, form.lower().split(" "))) for form in vocabulary.written[first:]]
-    numbers = [model.numbers.get(form, _UNLISTED) for form in vocabulary.folded[first:]]
-    return _Usual(from_strings(forms), np.array(numbers, np.int32))
+    forms = [" ".join(map(usual, form.split(" "))) for form in lowered]
+    numbers = [model.numbers.get(form.replace("’", "'"), _UNLISTED) for form in lowered]
+    return _Usual(words.store.add_strings(forms), np.array(numbers, np.int32))
+
+
+_SHAPES = Attribute(_shapes)
+_CASELESS = Attribute(_caseless)
+_USUAL = Attribute(_usual)

@@ -1,64 +1,45 @@
 """Word forms for all the tokens of some texts, in any mix of languages: a value per token."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
-
+from plainly.engine.arrays import Flags
 from plainly.engine.texts import Texts
-from plainly.forms.casing import folded_of, restored_of
+from plainly.forms.casing import caseless_ids, restored_ids
 from plainly.forms.expressions import Expressions
 from plainly.forms.lemmas import lemmas_of
-from plainly.forms.parts import parts_of
-from plainly.forms.stems import Suffixes, check_stemmer, stems_of
-from plainly.forms.stop_words import stop_like_names, stops_of
-from plainly.forms.vocabulary import Run, run_of
+from plainly.forms.parts import part_ids
+from plainly.forms.stems import Suffixes, check_stemmer, stem_ids
+from plainly.forms.stop_words import stops_of
 from plainly.forms.words import Words
-
-Column = TypeVar("Column")
 
 
 def parts(words: Words) -> Texts:
     """With a space between them; empty for a simple word."""
-    return _one(words, parts_of)
+    return words.store.spellings(part_ids(words))
 
 
 def lemmas(words: Words) -> Texts:
-    return _one(words, lemmas_of)
+    return words.shared(lemmas_of)
 
 
 def stems(words: Words, stemmer: str | Suffixes = "snowball") -> Texts:
     """`porter` is for English; with it, other languages still get their usual stemmer."""
     check_stemmer(stemmer)
-    return _one(words, partial(stems_of, stemmer=stemmer))
+    return words.store.spellings(stem_ids(words, stemmer))
 
 
-def are_stop_words(words: Words, *, keep_negations: bool = True) -> NDArray[np.bool_]:
-    return _one(words, partial(stops_of, keep_negations=keep_negations))
-
-
-def are_stop_like_names(words: Words) -> NDArray[np.bool_]:
-    """The acronyms and names that would be stop words in lower case: `US`, `Theresa May`."""
-    return _one(words, stop_like_names)
+def are_stop_words(words: Words, *, keep_negations: bool = True) -> Flags:
+    return stops_of(words, keep_negations)
 
 
 def fold_case(words: Words, *, spare_names: bool = False) -> Texts:
     """Words and hashtags in Unicode's caseless form. Links and emoticons stay."""
-    return _one(words, partial(folded_of, spare_names=spare_names))
+    return words.store.spellings(caseless_ids(words, spare_names))
 
 
 def restore_case(words: Words) -> Texts:
     """English words with their usual capitals. Other languages stay."""
-    return _one(words, restored_of)
+    return words.store.spellings(restored_ids(words))
 
 
-def joins_previous(words: Words, expressions: Expressions) -> NDArray[np.bool_]:
+def joins_previous(words: Words, expressions: Expressions) -> Flags:
     """Whether each token goes on with a multi-word expression that the one before is part of."""
-    return _one(words, expressions.joins_of)
-
-
-def _one(words: Words, work: Callable[[Run], Column]) -> Column:
-    with run_of(words) as run:
-        return work(run)
+    return expressions.joins_of(words)

@@ -28,6 +28,7 @@ class Classes(NamedTuple):
     adverbs: frozenset[str]
     objects: frozenset[str]
     prepositions: frozenset[str]
+    giving: frozenset[str]
     never_owned: frozenset[str]
     after_does: frozenset[str]
     intransitive: frozenset[str]
@@ -109,7 +110,7 @@ def words_in(form: str, before: Sequence[str], after: Sequence[str]) -> tuple[st
     host = words[0].lower()
     if folded.endswith("'d"):
         verb = _after_d(known, host, after)
-    elif host in known.subjects or _is_verb(known, before, after):
+    elif host in known.subjects or _is_verb(known, words[0], before, after):
         verb = _after_s(known, host, after)
     else:
         return words
@@ -171,13 +172,16 @@ def _after_d(known: Classes, host: str, after: Sequence[str]) -> str:
     return "had" if head in ("better", "best") or _is_participle(known, head) else "would"
 
 
-def _is_verb(known: Classes, before: Sequence[str], after: Sequence[str]) -> bool:
-    """Whether a noun's `'s` surely is not a possessive."""
-    if before[-1] in known.prepositions:
+def _is_verb(known: Classes, noun: str, before: Sequence[str], after: Sequence[str]) -> bool:
+    """Whether a noun's `'s` surely is no possessive, plural or part of a name."""
+    governor = before[0] if before[-1] in known.objects else before[-1]
+    if noun[-1].isdigit() or before[-1] in known.prepositions or governor in known.giving:
         return False
     head, following = _head(known, after)
     if after[0] == "not" or head in known.never_owned:
         return following != "-" and after[1] != "-"
+    if noun[0].isupper() and _is_participle(known, head) and head.endswith(("d", "t")):
+        return False  # the past tense after a name such as Macy's looks the same
     ends_phrase = following in known.prepositions or following in known.objects
     ends_phrase |= following in ("", ".", "!", "?")
     return head in known.predicates and head not in known.prepositions and ends_phrase

@@ -1,14 +1,16 @@
 """Spells out English contractions, abbreviations and slang, and whatever a user adds."""
 
-from collections.abc import Iterable, Mapping
-from functools import cache
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plainly.engine.arrays import U8
-from plainly.engine.text_buffer import TextBuffer
+from plainly.engine.arrays import I32, U8, Flags
+from plainly.engine.kernel import kernel
+from plainly.engine.lexemes import Attribute, NewWords
 from plainly.errors import InputError
 from plainly.forms.abbreviations import Place, abbreviation, with_full_month
 from plainly.forms.contractions import (
@@ -20,27 +22,25 @@ from plainly.forms.contractions import (
     sort_of,
     words_in,
 )
+from plainly.forms.groups import by_language, plain_apostrophes
 from plainly.forms.inner_words import neighbours, unsettled
-from plainly.forms.short_forms import sieve_of, sift_texts
-from plainly.forms.traits import data_file, meets_english
-from plainly.forms.vocabulary import Run, Vocabulary, run_of
+from plainly.forms.stop_words import stop_words
+from plainly.forms.traits import data_file
 from plainly.forms.words import Words
-from plainly.tokens.kinds import DATE, HASHTAG
-from plainly.tokens.scanner import Tokens
+from plainly.tokens.kinds import DATE
+from plainly.traits import lingua_franca
 
-#: What a form is to the expander. An open one depends on its context; a dotted one needs a dot.
-_SETTLED, _CONTRACTION, _OPEN, _DOTTED, _DOT, _JOINER = range(1, 7)
+#: What a form is to the expander. An open one depends on its context; a dotted one needs a dot;
+#: a clitic may have been parted from its word, as in `doesn 't`.
+_SETTLED, _CONTRACTION, _OPEN, _DOTTED, _CLITIC, _DATE, _DOT, _JOINER = range(1, 9)
+_CLITICS = ("t", "ll", "re", "ve", "m")
 _ALSO_NOUNS = ("cant", "wont")
 
 
 class _Roles(NamedTuple):
     roles: U8
     sorts: U8  # of a contraction, by `sort_of`
-    alone: NDArray[np.object_]  # the full form without context, or None
-
-
-class _Triggers(NamedTuple):
-    may_expand: NDArray[np.bool_]
+    alone: NDArray[np.object_]  # the full form or None: in other languages, and in English
 
 
 class Expander:
@@ -66,21 +66,17 @@ class Expander:
         self._starts = {
             short.lower()[:end] for short in self._added for end in range(1, len(short) + 1)
         }
+        self._may_start = Attribute(partial(_find_starts, self._starts))
 
-    def wanted_texts(self, buffer: TextBuffer, tokens: Tokens, count: int) -> U8:
-        """Those that may have something to expand, whatever their language."""
-        wanted = np.ones(count, np.uint8)
-        if not self._added:
-            sift_texts(_sieve(), buffer, tokens, wanted)
-        return wanted
-
-    def expansions(self, words: Words, touches: NDArray[np.bool_]) -> dict[int, str]:
+    def expansions(
+        self, words: Words, touches: Flags, are_english: Callable[[U8], Flags]
+    ) -> dict[int, str]:
         """The full forms, by token. `touches` tells if a token follows another with no space.
 
         Where several tokens make one short form, those after the first get an empty string.
+        `are_english` is asked only about the texts in its mask, which have a short form.
         """
-        with run_of(words) as run:
-            found = _built_in(run, touches) | self._users(run, touches)
+        found = _built_in(words, touches, are_english) | self._users(words, touches)
         return self._without_kept(words, found) if self._kept else found
 
     def _without_kept(self, words: Words, found: dict[int, str]) -> dict[int, str]:
@@ -94,15 +90,14 @@ class Expander:
                 allowed |= {token: found[token] for token in range(start, stop)}
         return allowed
 
-    def _users(self, run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
+    def _users(self, words: Words, touches: Flags) -> dict[int, str]:
         found: dict[int, str] = {}
         if not self._added:
             return found
-        may_start = run.vocabulary.notes(self._find_starts).may_expand[run.ids]
-        for start in np.flatnonzero(may_start | (run.words.kinds > HASHTAG)).tolist():
+        for start in words.store.values(self._may_start, words.forms).nonzero()[0].tolist():
             short, stop, match = "", start, None
             while start not in found and (stop == start or (stop < len(touches) and touches[stop])):
-                short, stop = short + run.words.form(stop).replace("’", "'"), stop + 1
+                short, stop = short + words.form(stop).replace("’", "'"), stop + 1
                 if short.lower() not in self._starts:
                     break
                 if short in self._added:
@@ -118,77 +113,115 @@ class Expander:
                 found |= {**dict.fromkeys(range(start, match[0]), ""), start: match[1]}
         return found
 
-    def _find_starts(self, vocabulary: Vocabulary, first: int) -> _Triggers:
-        return _Triggers(np.array([form in self._starts for form in vocabulary.folded[first:]]))
+
+def _find_starts(starts: set[str], words: NewWords) -> Flags:
+    return np.array([form in starts for group in by_language(words) for form in group.folded])
 
 
 def _caseless(word: str) -> str:
     return word.lower().replace("’", "'").removesuffix(".")
 
 
-def _built_in(run: Run, touches: NDArray[np.bool_]) -> dict[int, str]:
-    vocabulary, ids = run.vocabulary, run.ids
-    notes = vocabulary.notes(_classify)
-    roles = notes.roles[ids]
-    next_roles, previous_roles = np.roll(roles * touches, -1), np.roll(roles, 1) * touches
-    # Part of a longer name, path or compound.
-    roles[((next_roles == _JOINER) | (previous_roles == _JOINER)) & (roles != _CONTRACTION)] = 0
-    is_open = (roles == _OPEN) | ((roles == _DOTTED) & (next_roles == _DOT))
-    is_open |= (run.words.kinds == DATE) & run.has_trait("meets_english")
-    is_open[unsettled(run, notes.sorts.take(ids))] = True
+def _built_in(words: Words, touches: Flags, are_english: Callable[[U8], Flags]) -> dict[int, str]:
+    rows, listed = words.store.look_up(_ROLES, words.ids)
+    roles, wanted = listed.roles.take(rows), np.zeros(len(words.firsts) - 1, np.uint8)
+    texts = np.empty(len(rows), np.int32)
+    if not _read_roles(roles, words.kinds, touches.view(np.uint8), words.firsts, texts, wanted):
+        return {}
+    tokens = ((roles > 0) & (roles < _DOT)).nonzero()[0]
+    is_english = are_english(wanted)[texts[tokens]]
+    is_kept = is_english | (roles[tokens] == _CONTRACTION)
+    tokens, is_english = tokens[is_kept], is_english[is_kept]
+    is_open = roles > _CONTRACTION
+    is_open[unsettled(words, listed.sorts.take(rows))] = True
+    is_open = is_open[tokens]
 
-    settled = np.flatnonzero(((roles == _SETTLED) | (roles == _CONTRACTION)) & ~is_open)
-    found: dict[int, str | None]
-    found = dict(zip(settled.tolist(), notes.alone[ids[settled]].tolist(), strict=True))
-    tokens, form = np.flatnonzero(is_open), run.form
-    texts = np.searchsorted(run.words.firsts, tokens, side="right")
-    limits = np.stack((run.words.firsts[texts - 1], run.words.firsts[texts]), axis=1).tolist()
-    for token, around, (first, stop) in zip(
-        tokens.tolist(), neighbours(run, tokens), limits, strict=True
-    ):
-        previous = form(token - 1) if token > first else ""
-        following = form(token + 1) if token + 1 < stop else ""
-        place = Place(form(token), vocabulary.folded[ids[token]], *around, previous, following)
-        is_date = run.words.kinds[token] == DATE
-        language = vocabulary.languages[run.codes[token]]
-        full = with_full_month(place.form) if is_date else _full(place, language)
-        if not full and next_roles[token] == _DOT:
-            later = form(token + 2) if token + 2 < stop else ""
-            after = [*place.after[1:], ""]
-            dotted = Place(
-                f"{place.form}.", f"{place.folded}.", place.before, after, previous, later
-            )
-            if full := abbreviation(dotted):
-                found[token + 1] = ""
-        found[token] = full
+    settled = tokens[~is_open]
+    alone = listed.alone[rows[settled], is_english[~is_open].view(np.uint8)]
+    found: dict[int, str | None] = dict(zip(settled.tolist(), alone.tolist(), strict=True))
+    if len(tokens := tokens[is_open]):
+        forms = words.store.spellings(words.around(words.or_forms(words.ids), tokens, -2, 3))
+        written, english = forms.to_list(), is_english[is_open].tolist()
+        for at, (token, around) in enumerate(
+            zip(tokens.tolist(), neighbours(words, tokens), strict=True)
+        ):
+            window = written[5 * at : 5 * at + 5]
+            own = _in_context(roles.item(token), window, *around, english[at])
+            found |= {token + shift: full for shift, full in own.items()}
     return {token: full for token, full in found.items() if full is not None}
 
 
-def _full(place: Place, language: str) -> str | None:
+@kernel
+def _read_roles(roles: U8, kinds: U8, touches: U8, firsts: I32, texts: I32, wanted: U8) -> int:
+    """Clear the roles that a token's neighbours rule out. Count the rest, and mark their texts."""
+    count = 0
+    for text in range(len(wanted)):
+        for token in range(firsts[text], firsts[text + 1]):
+            role = _DATE if kinds[token] == DATE else roles[token] + 0
+            if role == 0 or role >= _DOT:
+                continue
+            after = roles[token + 1] if token + 1 < len(roles) and touches[token + 1] else 0
+            before = roles[token - 1] if touches[token] else 0
+            is_joined = before == _JOINER or after == _JOINER  # part of a name, path or compound
+            if (is_joined and role not in (_CONTRACTION, _DATE)) or (
+                role == _DOTTED and after != _DOT
+            ):
+                roles[token] = 0
+            else:
+                roles[token] = _DOTTED if role == _OPEN and after == _DOT else role
+                texts[token], wanted[text] = text, 1
+                count += 1
+    return count
+
+
+def _in_context(
+    role: int, window: list[str], before: list[str], after: list[str], is_english: bool
+) -> dict[int, str | None]:
+    """The full forms, by their distance from the middle of five written tokens."""
+    _, previous, form, following, later = window
+    if role == _DATE:
+        return {0: date} if (date := with_full_month(form)) != form else {}
+    if role == _CLITIC:
+        return _rejoined(window[:3], after)
+    place = Place(form, plain_apostrophes(form.lower()), before, after, previous, following)
+    if (full := _full(place, is_english)) or role != _DOTTED:
+        return {0: full}
+    dotted = Place(f"{form}.", f"{place.folded}.", before, [*after[1:], ""], previous, later)
+    return {0: full, 1: ""} if (full := abbreviation(dotted)) else {}
+
+
+def _rejoined(tokens: list[str], after: list[str]) -> dict[int, str | None]:
+    """The expansion of a contraction that came as two or three tokens, the last of these."""
+    tokens = tokens if plain_apostrophes(tokens[1]) == "'" else tokens[1:]
+    form = plain_apostrophes("".join(tokens))
+    place = Place(form, form.lower(), ["", ""], after, "", "")
+    full = _contraction(place, is_english=False) if form.count("'") == 1 else None
+    first = 1 - len(tokens)
+    return {at: full if at == first else "" for at in range(first, 1)} if full else {}
+
+
+def _full(place: Place, is_english: bool) -> str | None:
     if "'" in place.folded:
-        return _contraction(place, meets_english(language))
+        return _contraction(place._replace(form=re.sub("[´`]", "'", place.form)), is_english)
     return _informal(place) or abbreviation(place)
 
 
-def _classify(vocabulary: Vocabulary, first: int) -> _Roles:
-    written, folded = vocabulary.written[first:], vocabulary.folded[first:]
-    roles = np.zeros(len(written), np.uint8)
-    for batch in vocabulary.batches(first):
-        listed = _listed() if meets_english(batch.language) else {}
-        for row in batch.rows_in(listed) if listed else ():
-            roles[batch.start + row] = listed[batch.folded[row]]
-        for row in batch.marked:
-            if "'" in batch.folded[row][:-1]:
-                roles[batch.start + row] = _CONTRACTION
-    notes = _Roles(roles, np.zeros_like(roles), np.full(len(roles), None))
-    for row in np.flatnonzero((roles == _SETTLED) | (roles == _CONTRACTION)).tolist():
-        if roles[row] == _SETTLED and not written[row].islower():
-            roles[row] = _OPEN  # it may be a name
-            continue
-        notes.sorts[row] = sort_of(folded[row])
-        place = Place(written[row], folded[row], [""] * 2, [""] * 5, "", "")
-        notes.alone[row] = _full(place, vocabulary.language(first + row))
-    return notes
+def _classify(words: NewWords) -> _Roles:
+    (group,), listed = by_language(words), _listed()
+    roles, sorts = np.zeros((2, len(words.ids)), np.uint8)
+    alone = np.full((len(roles), 2), None)
+    found = {row: _CONTRACTION for row in group.marked if "'" in group.folded[row][:-1]}
+    for row, role in (found | {r: listed[group.folded[r]] for r in group.rows_in(listed)}).items():
+        written, folded = group.written[row], group.folded[row]
+        may_be_name = role == _SETTLED and not written.islower()
+        roles[row] = _OPEN if may_be_name else role
+        if roles[row] <= _CONTRACTION:
+            place = Place(written, folded, [""] * 2, [""] * 5, "", "")
+            sorts[row], alone[row] = sort_of(folded), (_full(place, False), _full(place, True))
+    return _Roles(roles, sorts, alone)
+
+
+_ROLES = Attribute(_classify)
 
 
 @cache
@@ -203,13 +236,9 @@ def _listed() -> dict[str, int]:
         | dict.fromkeys([*english["fused"], *english["slang"], *bare], _SETTLED)
         | dict.fromkeys([*(f"{key}." for key in keys), *undotted, *unsure], _OPEN)
         | dict.fromkeys("-/_\\=", _JOINER)
+        | dict.fromkeys([*_CLITICS, *(f"'{clitic}" for clitic in _CLITICS), "n't"], _CLITIC)
         | {".": _DOT}
     )
-
-
-@cache
-def _sieve() -> U8:
-    return sieve_of(form for form, role in _listed().items() if role in (_SETTLED, _OPEN))
 
 
 def _contraction(place: Place, is_english: bool) -> str | None:
@@ -244,7 +273,10 @@ def _informal(place: Place) -> str | None:
         return None
     if form.isupper() and folded in english["acronyms"]["words"].split():
         is_inside = place.previous[-1:].isalnum() and place.following[:1].isalnum()
-        if is_inside or place.before[-1] in ("the", "a", "an") or place.following.istitle():
+        next_word = place.after[0].partition("'")[0]
+        is_subject = place.following.islower() and next_word not in stop_words(lingua_franca())
+        is_named = place.before[-1] in ("the", "a", "an") or place.following.istitle()
+        if is_inside or is_subject or is_named:
             return None
     return _in_sentence_case(place, full)
 

@@ -4,26 +4,23 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from plainly.engine.arrays import Flags
+from plainly.engine.lexemes import Attribute, NewWords
 from plainly.errors import InputError
 from plainly.forms.stop_words import stop_words
-from plainly.forms.vocabulary import Run, Vocabulary, run_of
-from plainly.forms.words import words_from
+from plainly.forms.words import Words, words_from
 
 #: Expressions and tokens are compared piece by piece, so it does not matter how `St.` was cut.
 #: In a script without spaces, each character is a piece.
 _UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u9fff\uf900-\ufaff\uff66-\uff9f"
 _PIECES = re.compile(rf"[^\s.,&/'’{_UNSPACED}\U00020000-\U0003ffff-]+|\S")
 _COMPLETE = ""
-
-
-class _Starts(NamedTuple):
-    can_start: NDArray[np.bool_]
 
 
 class Expressions:
@@ -39,15 +36,16 @@ class Expressions:
             for piece in _pieces(expression):
                 node = node.setdefault(piece, {})
             node[_COMPLETE] = {}
+        self._can_start = Attribute(partial(_find_starts, self._tree))
 
-    def joins_of(self, run: Run) -> NDArray[np.bool_]:
-        joins = np.zeros(len(run.ids), bool)
-        starts = np.flatnonzero(run.vocabulary.notes(self._find_starts).can_start[run.ids])
-        stops = run.words.firsts[np.searchsorted(run.words.firsts, starts, side="right")]
+    def joins_of(self, words: Words) -> Flags:
+        joins = np.zeros(len(words.forms), bool)
+        starts = words.store.values(self._can_start, words.inflected).nonzero()[0]
+        stops = words.firsts[words.firsts.searchsorted(starts, "right")]
         for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
             node = None if joins[start] else self._tree
             for token in range(start, stop):
-                for piece in _pieces(run.form(token)):
+                for piece in _pieces(words.form(token)):
                     node = node and node.get(piece)
                 if not node:
                     break
@@ -55,9 +53,10 @@ class Expressions:
                     joins[start + 1 : token + 1] = True
         return joins
 
-    def _find_starts(self, vocabulary: Vocabulary, first: int) -> _Starts:
-        pieces = map(_pieces, vocabulary.written[first:])
-        return _Starts(np.array([bool(own) and own[0] in self._tree for own in pieces], bool))
+
+def _find_starts(tree: dict[str, Any], words: NewWords) -> Flags:
+    pieces = map(_pieces, words.spellings.to_list())
+    return np.array([bool(own) and own[0] in tree for own in pieces], bool)
 
 
 def _pieces(text: str) -> list[str]:
@@ -73,8 +72,7 @@ def merge_expressions(
     if not isinstance(expressions, Expressions):
         expressions = Expressions(expressions)
     texts = _checked(token_lists)
-    with run_of(words_from(texts, "und")) as run:
-        joins = iter(expressions.joins_of(run).tolist())
+    joins = iter(expressions.joins_of(words_from(texts, "und")).tolist())
     merged: list[list[str]] = [[] for _ in texts]
     for tokens, out in zip(texts, merged, strict=True):
         for token in tokens:

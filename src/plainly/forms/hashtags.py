@@ -11,10 +11,9 @@ import numpy as np
 from plainly.engine.arrays import F32, I8, I32, I64, U8, F32Matrix, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.model_file import SHIPPED, open_model
+from plainly.engine.ragged import offsets_of
 from plainly.engine.texts import Texts, from_strings
-from plainly.engine.word_table import ABSENT, WordTable, find_word
-from plainly.forms.vocabulary import padded, table_from
-from plainly.forms.words import offsets_of
+from plainly.engine.word_table import ABSENT, WordTable, find_word, padded, table_of
 
 KIND, VERSION = "hashtags", 1
 LONGEST_TAG, LONGEST_WORD = 100, 24
@@ -66,7 +65,7 @@ class _Paths(NamedTuple):
 def unpack(stored: Stored) -> Segmenter:
     firsts, sums = offsets_of(stored.pair_counts), offsets_of(stored.pair_steps)
     seconds = (sums[1:] - np.repeat(sums[firsts[:-1]], stored.pair_counts)).astype(np.int32)
-    words = table_from(Texts(stored.spellings, offsets_of(stored.sizes)))
+    words = table_of(Texts(stored.spellings, offsets_of(stored.sizes)))
     return Segmenter(words, stored.costs, firsts, seconds, *stored[-3:])
 
 

@@ -12,15 +12,15 @@ import numpy as np
 
 from plainly.engine.arrays import I8, I32, I64, U8, U16, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.lexemes import EMPTY
 from plainly.engine.machine import mix, prefetch
 from plainly.engine.model_file import open_model
+from plainly.engine.ragged import offsets_of
 from plainly.engine.spans import copy_word
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import UPPER
 from plainly.engine.word_shape import word_shape
-from plainly.engine.word_table import ABSENT, WordTable, find_word, hash_bytes
-from plainly.forms.vocabulary import NO_WORD, table_from
-from plainly.forms.words import offsets_of
+from plainly.engine.word_table import ABSENT, WordTable, find_word, hash_bytes, table_of
 
 KIND, VERSION = "lemmas", 1
 LONGEST_ENDING = 10  # bytes
@@ -109,7 +109,7 @@ def unpack(stored: Stored) -> LemmaModel:
     words, endings = entries.rows(0, stored.words), entries.rows(stored.words, entries.size)
     firsts, keys = offsets_of(stored.counts), stored.rules.keys[stored.candidates]
     return LemmaModel(
-        Lexicon(table_from(words), table_from(endings), stored.tags),
+        Lexicon(table_of(words), table_of(endings), stored.tags),
         Choices(firsts, stored.candidates, stored.sources, keys, stored.weights),
         stored.rules,
         bool(stored.is_complete),
@@ -234,9 +234,9 @@ def spell_candidates(
 @inline_kernel
 def _describe(facts: Facts, ids: I32, first: int, stop: int, at: int, out: I64) -> None:
     """The context of the word at `at`. Its items pair with a source, a rule, then a class."""
-    before = ids[at - 1] if at > first else NO_WORD
-    earlier = ids[at - 2] if at > first + 1 else NO_WORD
-    after = ids[at + 1] if at + 1 < stop else NO_WORD
+    before = ids[at - 1] if at > first else EMPTY
+    earlier = ids[at - 2] if at > first + 1 else EMPTY
+    after = ids[at + 1] if at + 1 < stop else EMPTY
     word, left, right = facts.hashes[ids[at]], facts.hashes[before], facts.hashes[after]
     tag, left_tag, right_tag = (
         facts.tags[ids[at]] + 0,

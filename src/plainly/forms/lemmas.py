@@ -1,25 +1,28 @@
 """Lemmas: by a model where the language has one, else by the dictionary alone."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import kernel
+from plainly.engine.lexemes import EMPTY, Attribute, NewWords, language_names
 from plainly.engine.machine import prefetch
 from plainly.engine.model_file import SHIPPED
-from plainly.engine.spans import copy_word
+from plainly.engine.ragged import Ragged, offsets_of
+from plainly.engine.spans import copy_word, replaced, take
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import unicode_tables
+from plainly.engine.word_table import padded
 from plainly.forms import lemma_model
 from plainly.forms.clitics import bare_pronoun
 from plainly.forms.dictionary import dictionary_of
-from plainly.forms.inner_words import InnerWords, inner_words, settled_ids, split_forms
+from plainly.forms.groups import LanguageGroup, by_language
+from plainly.forms.inner_words import InnerWords, inner_words
 from plainly.forms.lemma_model import Facts, LemmaModel, Spellings
-from plainly.forms.vocabulary import NO_WORD, Batch, Nested, Run, Vocabulary, padded
-from plainly.forms.words import offsets_of, replaced, sparse, take
+from plainly.forms.words import Words
 from plainly.tokens.ascii import DASH
 from plainly.tokens.kinds import HASHTAG, WORD
 
@@ -30,7 +33,7 @@ class Candidates(NamedTuple):
     """Per distinct word."""
 
     facts: Facts
-    lemmas: Nested  # `Texts`: those of the word's entry, then the dictionary's
+    lemmas: Ragged  # `Texts`: those of the word's entry, then the dictionary's
 
 
 class _Chosen(NamedTuple):
@@ -39,25 +42,25 @@ class _Chosen(NamedTuple):
     lemmas: Texts
 
 
-def lemmas_of(run: Run) -> Texts:
-    inner, vocabulary, words = inner_words(run), run.vocabulary, run.words
-    facts, (lemmas, firsts) = vocabulary.notes(candidates_of, lemma_model_of)
-    rows, places = np.empty((2, len(inner.ids)), np.int32)
-    places = places[: _take_first(firsts, inner.ids, rows, places)]
-    codes, texts = vocabulary.codes.take(inner.ids.take(places)), inner.firsts.take(words.firsts)
-    for code in np.flatnonzero(np.bincount(codes)).tolist():
-        model, own = lemma_model_of(vocabulary.languages[code]), places[codes == code]
-        lemma_model.choose(model.choices, facts, inner.ids, texts, own, rows)
-    chosen, ids = _Chosen(inner, rows, lemmas), run.once(settled_ids)
-    silent = vocabulary.notes(split_forms).silent
-    room = 2 * (words.forms.offsets.item(-1) - words.forms.offsets.item(0))
-    out = Texts(np.empty(room, np.uint8), np.empty(len(ids) + 1, np.int64))
-    while (room := _join(words.forms, words.kinds, ids, silent, chosen, out)) > len(out.data):
+def lemmas_of(words: Words) -> Texts:
+    inner, forms = inner_words(words), words.spellings
+    entries, (facts, (lemmas, firsts)) = words.store.look_up(_CANDIDATES, *inner[:2])
+    rows, places = np.empty((2, len(entries)), np.int32)
+    places = places[: _take_first(firsts, entries, rows, places)]
+    languages, texts = inner.languages.take(places), inner.firsts.take(words.firsts)
+    for language in np.bincount(languages).nonzero()[0].tolist():
+        model, own = lemma_model_of(language_names()[language]), places[languages == language]
+        lemma_model.choose(model.choices, facts, entries, texts, own, rows)
+    chosen = _Chosen(inner, rows, lemmas)
+    out = Texts(np.empty(2 * len(forms.data), np.uint8), np.empty(forms.size + 1, np.int64))
+    while (room := _join(forms, words.kinds, words.ids, chosen, out)) > len(out.data):
         out = out._replace(data=np.empty(room, np.uint8))
-    tied = np.flatnonzero(words.kinds == WORD)
+    tied = (words.kinds == WORD).nonzero()[0]
     tied = tied[out.data.take(out.offsets[tied], mode="clip") == DASH] if room else tied[:0]
+    if not len(tied):
+        return out
     bare = map(bare_pronoun, take(out, tied).to_list())
-    return replaced(out, dict(zip(tied.tolist(), bare, strict=True))) if len(tied) else out
+    return replaced(out, dict(zip(tied.tolist(), bare, strict=True)))
 
 
 @kernel
@@ -72,7 +75,7 @@ def _take_first(firsts: I64, ids: I32, rows: I32, places: I32) -> int:
 
 
 @kernel
-def _join(forms: Texts, kinds: U8, ids: I32, silent: U8, chosen: _Chosen, out: Texts) -> int:
+def _join(forms: Texts, kinds: U8, ids: I32, chosen: _Chosen, out: Texts) -> int:
     """Write the lemmas of each token, with a space between them. Returns the room needed."""
     at = out.offsets[0] = 0
     rows, (data, offsets) = chosen.rows, chosen.lemmas
@@ -81,10 +84,10 @@ def _join(forms: Texts, kinds: U8, ids: I32, silent: U8, chosen: _Chosen, out: T
         if first + 2 * _AHEAD < len(rows):
             prefetch(offsets, rows[first + 2 * _AHEAD])
             prefetch(data, offsets[rows[first + _AHEAD]])
-        if ids[token] == NO_WORD or kinds[token] == HASHTAG:
+        if ids[token] == EMPTY or kinds[token] == HASHTAG:
             at = copy_word(forms.data, forms.offsets[token], forms.offsets[token + 1], out.data, at)
         else:
-            for word in range(first, stop - silent[ids[token]]):
+            for word in range(first, stop - chosen.inner.silent[token]):
                 if word > first and at < len(out.data):
                     out.data[at] = 0x20
                 at += word > first
@@ -108,35 +111,36 @@ def _shipped_paths() -> dict[str, str]:
     return {path.stem: path.name for path in (SHIPPED / "lemmas").glob("*.plainly")}
 
 
-def candidates_of(
-    vocabulary: Vocabulary, first: int, model_of: Callable[[str], LemmaModel]
-) -> Candidates:
-    written = padded(vocabulary.spellings(first))
-    folded = padded(from_strings(vocabulary.folded[first:]))
+def candidates_of(model_of: Callable[[str], LemmaModel], words: NewWords) -> Candidates:
+    groups, written = list(by_language(words)), words.spellings
+    folded = padded(from_strings([form for group in groups for form in group.folded]))
     facts, counts = lemma_model.empty_facts(written.size), np.empty(written.size, np.uint8)
     classes, stretches = unicode_tables().classes, []
-    found: dict[int, str] = {}
-    for batch in vocabulary.batches(first):
-        model, rows = model_of(batch.language), (batch.start, batch.start + len(batch.written))
+    found = [""] * written.size
+    for group in groups:
+        model, rows = model_of(group.language), (group.start, group.start + len(group.written))
         lemma_model.describe_words(model, classes, written, folded, *rows, facts, counts)
         stretches.append((model, rows))
         if not model.is_complete:
-            for row, (answer, lemma) in _answers(batch, model, facts.entries[slice(*rows)]).items():
-                facts.answers[batch.start + row], found[batch.start + row] = answer, lemma
+            for row, (answer, lemma) in _answers(group, model, facts.entries[slice(*rows)]).items():
+                facts.answers[group.start + row], found[group.start + row] = answer, lemma
     firsts = offsets_of(np.maximum(counts + (facts.answers > 0), 1))
-    spellings = Spellings(written, folded, sparse(found, written.size))
+    spellings = Spellings(written, folded, from_strings(found))
     out = Texts(np.empty(3 * len(folded.data), np.uint8), np.zeros(firsts[-1] + 1, np.int64))
     while True:
         for model, rows in stretches:
             lemma_model.spell_candidates(model, facts, spellings, *rows, firsts, out)
         if out.offsets[-1] <= len(out.data):
-            return Candidates(facts, Nested(out._replace(data=out.data[: out.offsets[-1]]), firsts))
+            return Candidates(facts, Ragged(out._replace(data=out.data[: out.offsets[-1]]), firsts))
         out = out._replace(data=np.empty(out.offsets[-1], np.uint8))
 
 
-def _answers(batch: Batch, model: LemmaModel, entries: I32) -> dict[int, tuple[int, str]]:
+_CANDIDATES = Attribute(partial(candidates_of, lemma_model_of))
+
+
+def _answers(group: LanguageGroup, model: LemmaModel, entries: I32) -> dict[int, tuple[int, str]]:
     """The dictionary's lemmas of rare words, after a number that tells what kind each is."""
-    language, _, written, folded, _ = batch
+    language, _, written, folded, _ = group
     is_rare = (entries >= model.lexicon.words.used.item()).tolist()
     rare = [row for row, word in enumerate(written) if is_rare[row] and word[:1].isalpha()]
     dictionary, answers = dictionary_of(language) if rare else None, {}

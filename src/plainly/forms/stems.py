@@ -3,16 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache, partial
 
-import numpy as np
 import Stemmer
 
+from plainly.engine.arrays import I32
+from plainly.engine.lexemes import Attribute, NewWords
 from plainly.engine.model_file import SHIPPED, open_model
-from plainly.engine.texts import Texts, from_strings
 from plainly.errors import InputError
-from plainly.forms.vocabulary import NO_WORD, Run, Vocabulary
-from plainly.forms.words import ITSELF, pick
+from plainly.forms.accents import with_accented_endings, without_accents
+from plainly.forms.groups import by_language
+from plainly.forms.words import Words
 from plainly.traits import language_info
 
 KIND, VERSION = "suffixes", 1
@@ -61,25 +62,33 @@ def check_stemmer(stemmer: object) -> None:
         raise InputError(f"a stemmer is snowball, porter or learned suffixes, not {stemmer!r:.40}")
 
 
-def stems_of(run: Run, stemmer: str | Suffixes = "snowball") -> Texts:
-    stems = run.vocabulary.notes(_stem_forms, stemmer)
-    return pick(stems, np.where(run.ids == NO_WORD, ITSELF, run.ids), run.words.forms)
+def stem_ids(words: Words, stemmer: str | Suffixes = "snowball", fold_accents: bool = False) -> I32:
+    return words.or_forms(words.values(_stem_attribute(stemmer, fold_accents)))
 
 
-def _stem_forms(vocabulary: Vocabulary, first: int, stemmer: str | Suffixes) -> Texts:
-    stems = []
-    for language, _, written, folded, _ in vocabulary.batches(first):
+@lru_cache(maxsize=8)
+def _stem_attribute(stemmer: str | Suffixes, fold_accents: bool) -> Attribute[I32]:
+    return Attribute(partial(_stems, stemmer, fold_accents))
+
+
+def _stems(stemmer: str | Suffixes, fold_accents: bool, words: NewWords) -> I32:
+    stems: list[str] = []
+    for language, _, _, folded, _ in by_language(words):
         stem = _function(language, stemmer)
-        stems += [
-            (stem(form) or form) if form.isalpha() else _stem_words(stem, form) or as_written
-            for form, as_written in zip(folded, written, strict=True)
+        if fold_accents:
+            folded = with_accented_endings(list(map(without_accents, folded)), language)
+        own = [
+            (stem(form) or form) if form.isalpha() else _stem_words(stem, form) for form in folded
         ]
-    return from_strings(stems)
+        stems += map(without_accents, own) if fold_accents else own
+    return words.store.add_strings(stems)
 
 
-def _stem_words(stem: Callable[[str], str], form: str) -> str | None:
+def _stem_words(stem: Callable[[str], str], form: str) -> str:
+    """Empty for what is no word. A half-space does not part a Persian word from its ending."""
+    form = form.replace("\u200c", "").replace("\u200d", "")
     if not form[:1].isalpha() or not form.isprintable():
-        return None
+        return ""
     return " ".join([stem(word) or word for word in form.split(" ")])
 
 

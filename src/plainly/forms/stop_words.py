@@ -1,15 +1,17 @@
 """Stop words. Negations are listed apart, since dropping them turns a text's meaning round."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
-from numpy.typing import NDArray
 
+from plainly.engine.arrays import Flags
+from plainly.engine.lexemes import Attribute, NewWords
 from plainly.forms.clitics import bare_pronoun
 from plainly.forms.contractions import POSSESSIVE, bare_contractions, english_facts, words_of
+from plainly.forms.groups import by_language
 from plainly.forms.traits import data_file
-from plainly.forms.vocabulary import Run, Vocabulary
-from plainly.tokens.kinds import NUMBER, WORD
+from plainly.forms.words import Words
+from plainly.tokens.kinds import KIND_TRAITS, LEXICAL
 from plainly.traits import has_trait
 
 _LONGEST_ACRONYM = 4
@@ -34,23 +36,23 @@ def _stop_words(language: str, keep_negations: bool) -> frozenset[str]:
     return frozenset(words - negations if keep_negations else words | negations)
 
 
-def stops_of(run: Run, keep_negations: bool = True) -> NDArray[np.bool_]:
-    listed: NDArray[np.bool_] = run.vocabulary.notes(_find_stops, keep_negations).take(run.ids)
-    return listed & ~stop_like_names(run)
+def stops_of(words: Words, keep_negations: bool = True) -> Flags:
+    listed: Flags = words.values(_STOP if keep_negations else _STOP_OR_NEGATION)
+    return listed & ~stop_like_names(words)
 
 
-def stop_like_names(run: Run) -> NDArray[np.bool_]:
-    names: NDArray[np.bool_] = run.vocabulary.notes(_find_possible_names).take(run.ids)
-    tokens, firsts = np.flatnonzero(names), run.words.firsts
-    for token, text in zip(tokens.tolist(), firsts.searchsorted(tokens, "right"), strict=True):
-        around = [
-            run.form(at)
-            if firsts[text - 1] <= at < firsts[text] and run.words.kinds[at] in (WORD, NUMBER)
-            else ""
-            for at in range(token - 2, token + 3)
-        ]
-        is_name = _is_acronym if around[2].isupper() else _is_name
-        names[token] = is_name(around, run.vocabulary.languages[run.codes[token]])
+def stop_like_names(words: Words) -> Flags:
+    """The acronyms and names that would be stop words in lower case: `US`, `Theresa May`."""
+    names: Flags = words.values(_MAY_BE_NAME)
+    if not len(tokens := names.nonzero()[0]):
+        return names
+    around = words.store.spellings(
+        words.around(np.where(KIND_TRAITS.take(words.kinds) & LEXICAL, words.ids, 0), tokens, -2, 3)
+    ).to_list()
+    for at, token in enumerate(tokens.tolist()):
+        window = around[5 * at : 5 * at + 5]
+        is_name = _is_acronym if window[2].isupper() else _is_name
+        names[token] = is_name(window, words.language(token))
     return names
 
 
@@ -79,29 +81,34 @@ def _ordinary_words() -> frozenset[str]:
     return frozenset(filter(str.islower, english_facts()["cased_words"].split())) - stop_words("en")
 
 
-def _find_possible_names(vocabulary: Vocabulary, first: int) -> NDArray[np.bool_]:
-    found = np.zeros(len(vocabulary.written) - first, bool)
-    for batch in vocabulary.batches(first):
-        names = stop_languages().get(batch.language, {}).get("names", "").title().split()
-        for row in batch.rows_in(stop_words(batch.language, keep_negations=False)):
-            word = batch.written[row]
+def _find_possible_names(words: NewWords) -> Flags:
+    found = np.zeros(len(words.ids), bool)
+    for group in by_language(words):
+        names = stop_languages().get(group.language, {}).get("names", "").title().split()
+        for row in group.rows_in(stop_words(group.language, keep_negations=False)):
+            word = group.written[row]
             is_acronym = word.isupper() and word.isalpha() and 1 < len(word) <= _LONGEST_ACRONYM
-            found[batch.start + row] = is_acronym or word in names
+            found[group.start + row] = is_acronym or word in names
     return found
 
 
-def _find_stops(vocabulary: Vocabulary, first: int, keep_negations: bool) -> NDArray[np.bool_]:
+def _find_stops(keep_negations: bool, words: NewWords) -> Flags:
     """A form of several words is a stop word if they all are."""
     stops = []
-    for batch in vocabulary.batches(first):
-        listed = stop_words(batch.language, keep_negations=keep_negations)
-        is_english = has_trait(batch.language, "contractions")
-        rows = [*batch.rows_in(_with_bare(listed) if is_english else listed)]
-        rows += [row for row in batch.marked if _are_all_in(listed, batch.folded[row], is_english)]
-        stops += [batch.start + row for row in rows]
-    found = np.zeros(len(vocabulary.written) - first, bool)
+    for group in by_language(words):
+        listed = stop_words(group.language, keep_negations=keep_negations)
+        is_english = has_trait(group.language, "contractions")
+        rows = [*group.rows_in(_with_bare(listed) if is_english else listed)]
+        rows += [row for row in group.marked if _are_all_in(listed, group.folded[row], is_english)]
+        stops += [group.start + row for row in rows]
+    found = np.zeros(len(words.ids), bool)
     found[stops] = True
     return found
+
+
+_MAY_BE_NAME = Attribute(_find_possible_names)
+_STOP = Attribute(partial(_find_stops, True))
+_STOP_OR_NEGATION = Attribute(partial(_find_stops, False))
 
 
 @cache

@@ -1,94 +1,121 @@
-"""What this stage works on: the tokens of some texts, as columns."""
+"""What this stage works on: the forms of some tokens, each as a lexeme in a language."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from plainly.engine.arrays import I32, I64, U8
+from plainly.engine.arrays import I32, I64, U8, U16, Flags
+from plainly.engine.folding import FOLDED
 from plainly.engine.kernel import kernel
-from plainly.engine.spans import copy_word
-from plainly.engine.texts import SURROGATES, Texts, from_strings
-from plainly.tokens.kinds import HASHTAG, PUNCT, WORD
+from plainly.engine.lazy import lazy
+from plainly.engine.lexemes import (
+    EMPTY,
+    Attribute,
+    LexemeStore,
+    language_id,
+    language_names,
+    shared_store,
+)
+from plainly.engine.texts import Texts
+from plainly.tokens.kinds import HASHTAG, INFLECTED, PUNCT, WORD, kind_is
+from plainly.traits import Trait, languages_with
 
-#: In place of a row of other strings: the token keeps its form.
-ITSELF = -1
-_USUAL_BYTES = 8  # of a token
+_LONGEST_FORM_BYTES = 200
+
+Values = TypeVar("Values")
 
 
-class Words(NamedTuple):
-    """The tokens of text `i` are those from `firsts[i]` up to `firsts[i + 1]`."""
+class Words:
+    """A view of some columns of a token table. Text `i` has the tokens from `firsts[i]` on."""
 
-    forms: Texts  # per token; a form may hold spaces, or be empty
-    kinds: U8  # per token
-    firsts: I32  # starts with 0
-    languages: Sequence[str]
-    labels: I32  # per text: an index into `languages`
-    own_labels: I32 | None = None  # per token, in place of its text's
+    def __init__(
+        self, store: LexemeStore, forms: I32, kinds: U8, firsts: I32, languages: U16
+    ) -> None:
+        """A form may hold spaces, or be empty. `languages` has a `language_id` for each token."""
+        self.store, self.forms, self.kinds, self.firsts = store, forms, kinds, firsts
+        self.languages = languages
+        #: The forms, but EMPTY for tokens that are never looked up: links, emoji, very long runs.
+        self.inflected: I32 = np.empty_like(forms)
+        _mask_uninflected(store.table.offsets, forms, kinds, self.inflected)
+        self._shared: dict[Callable[..., Any], Any] = {}
+
+    @lazy
+    def ids(self) -> I32:
+        """What is looked up: the folded form of each inflected token."""
+        ids: I32 = self.store.values(FOLDED, self.inflected)
+        return ids
+
+    @lazy
+    def spellings(self) -> Texts:
+        return self.store.spellings(self.forms)
+
+    def look_up(self, attribute: Attribute[Values], ids: I32 | None = None) -> tuple[I32, Values]:
+        return self.store.look_up(attribute, self.ids if ids is None else ids, self.languages)
+
+    def values(self, attribute: Attribute[Any], ids: I32 | None = None) -> Any:
+        return self.store.values(attribute, self.ids if ids is None else ids, self.languages)
+
+    def or_forms(self, ids: I32) -> I32:
+        """The ids, with the token's own form in place of EMPTY."""
+        return np.where(ids, ids, self.forms)
+
+    def around(self, ids: I32, tokens: I64, start: int, stop: int) -> I32:
+        """Of `ids`, those in this range of places from each token; EMPTY past its text."""
+        windows = np.empty(len(tokens) * (stop - start), np.int32)
+        _copy_windows(ids, self.firsts, tokens, start, stop, windows)
+        return windows
 
     def form(self, token: int) -> str:
-        start, end = self.forms.offsets.item(token), self.forms.offsets.item(token + 1)
-        return str(self.forms.data.data[start:end], "utf-8", SURROGATES)
+        return self.store.spelling(self.forms.item(token))
+
+    def language(self, token: int) -> str:
+        return language_names()[self.languages.item(token)]
+
+    def has_trait(self, trait: Trait) -> Flags:
+        """Per token: whether its language has it."""
+        return having_trait(trait).take(self.languages)
+
+    def shared(self, work: Callable[["Words"], Values]) -> Values:
+        """`work(self)`, kept for the other forms that need it."""
+        if work not in self._shared:
+            self._shared[work] = work(self)
+        return self._shared[work]  # type: ignore[no-any-return]
+
+
+def having_trait(trait: Trait) -> Flags:
+    """By `language_id`."""
+    having = list(map(language_id, languages_with(trait)))
+    found = np.zeros(len(language_names()), bool)
+    found[having] = True
+    return found
 
 
 def words_from(texts: Sequence[Sequence[str]], language: str) -> Words:
     """`Words` from lists of tokens, with kinds told roughly by their characters."""
-    forms = [form for text in texts for form in text]
+    forms, store = [form for text in texts for form in text], shared_store()
     kinds = [
         PUNCT if not any(map(str.isalnum, form)) else HASHTAG if form[0] == "#" else WORD
         for form in forms
     ]
     firsts = np.cumsum([0, *map(len, texts)]).astype(np.int32)
-    labels = np.zeros(len(texts), np.int32)
-    return Words(from_strings(forms), np.array(kinds, np.uint8), firsts, [language], labels)
-
-
-def offsets_of(sizes: NDArray[Any]) -> I64:
-    offsets = np.zeros(len(sizes) + 1, np.int64)
-    sizes.cumsum(dtype=np.int64, out=offsets[1:])
-    return offsets
-
-
-def ranges(starts: NDArray[Any], sizes: NDArray[Any]) -> I64:
-    """The numbers of all the ranges, one range after another."""
-    offsets = offsets_of(sizes)
-    numbers: I64 = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
-    return numbers
-
-
-def take(strings: Texts, rows: NDArray[Any]) -> Texts:
-    return pick(strings, rows, strings)
-
-
-def pick(strings: Texts, rows: NDArray[Any], forms: Texts) -> Texts:
-    """For each token its row of `strings`, or its own form where the row is ITSELF."""
-    rows = rows.astype(np.int32, copy=False)
-    out = Texts(np.empty(_USUAL_BYTES * len(rows), np.uint8), np.empty(len(rows) + 1, np.int64))
-    while (room := _pick(strings, rows, forms, out)) > len(out.data):
-        out = out._replace(data=np.empty(room, np.uint8))
-    return out._replace(data=out.data[:room])
-
-
-def replaced(forms: Texts, replacements: dict[int, str]) -> Texts:
-    rows = np.full(forms.size, ITSELF, np.int32)
-    rows[list(replacements)] = np.arange(len(replacements))
-    return pick(from_strings(list(replacements.values())), rows, forms)
-
-
-def sparse(strings: dict[int, str], size: int) -> Texts:
-    """A column of `size` rows, empty but for these, which are in order."""
-    filled, sizes = from_strings(list(strings.values())), np.zeros(size, np.int64)
-    sizes[list(strings)] = np.diff(filled.offsets)
-    return Texts(filled.data, offsets_of(sizes))
+    languages = np.full(len(forms), language_id(language), np.uint16)
+    return Words(store, store.add_strings(forms), np.array(kinds, np.uint8), firsts, languages)
 
 
 @kernel
-def _pick(strings: Texts, rows: I32, forms: Texts, out: Texts) -> int:
-    """Returns the room needed."""
-    at = out.offsets[0] = 0
-    for token in range(len(rows)):
-        source, row = (forms, token) if rows[token] == ITSELF else (strings, rows[token] + 0)
-        at = copy_word(source.data, source.offsets[row], source.offsets[row + 1], out.data, at)
-        out.offsets[token + 1] = at
-    return at
+def _mask_uninflected(offsets: I32, forms: I32, kinds: U8, out: I32) -> None:
+    for token, form in enumerate(forms):
+        is_short = offsets[form + 1] - offsets[form] <= _LONGEST_FORM_BYTES
+        out[token] = form if is_short and kind_is(kinds[token], INFLECTED) else EMPTY
+
+
+@kernel
+def _copy_windows(ids: I32, firsts: I32, tokens: I64, start: int, stop: int, out: I32) -> None:
+    text = at = 0
+    for token in tokens:
+        while firsts[text + 1] <= token:
+            text += 1
+        for near in range(token + start, token + stop):
+            out[at] = ids[near] if firsts[text] <= near < firsts[text + 1] else EMPTY
+            at += 1

@@ -16,6 +16,7 @@ from plainly.language.codes import admitted
 from plainly.language.model import KIND, VERSION, IdentifierModel, checked_model
 from plainly.language.text_scores import Predictions, classify_texts, text_scratch
 from plainly.language.word_scores import score_words, word_scratch
+from plainly.tokens.folded import folded_tokens
 from plainly.tokens.scanner import Tokens
 
 _NO_SCORES = np.zeros((0, 0), np.float32)
@@ -79,6 +80,7 @@ class Identifier:
 
         `scores`, if given, gets a row of log scores for each: their softmax is the probabilities.
         """
+        buffer, tokens = folded_tokens(workspace.lexemes, buffer, tokens, count)
         classify_texts(
             self.model,
             prior,

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plainly.engine.alignment import Changes
 from plainly.engine.arrays import F32, I32, I64, U8
 from plainly.engine.kernel import kernel
-from plainly.engine.text_buffer import TextBuffer
+from plainly.engine.lexemes import LexemeStore
+from plainly.engine.spans import gather
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import copy_bytes
 from plainly.tokens.scanner import Tokens
@@ -44,25 +46,33 @@ def with_room(norms: Norms, data_bytes: int) -> Norms:
     return norms._replace(data=data, used=norms.used.copy())
 
 
-def render(buffer: TextBuffer, tokens: Tokens, count: int, norms: Norms) -> Texts:
-    """The texts with their replacements, and everything between those as it was."""
-    room = buffer.starts.item(count) + norms.used.item()
-    out = Texts(np.empty(room, np.uint8), np.empty(count + 1, np.int64))
-    _render(buffer, tokens, norms, out)
-    return out
+def replacement_ids(store: LexemeStore, norms: Norms) -> tuple[I64, I32]:
+    """The tokens that change, and the lexemes that replace them: EMPTY for a merged one."""
+    rows = norms.reasons.nonzero()[0]
+    is_replaced = norms.reasons[rows] > KEPT
+    spans = norms.starts[rows] * is_replaced, norms.ends[rows] * is_replaced
+    return rows, store.add(gather(norms.data, *spans))
+
+
+def changes_of(tokens: Tokens, norms: Norms) -> Changes:
+    """One for each replaced token, over it and the tokens that are merged into it."""
+    size = len(norms.reasons)
+    new = Texts(np.empty(norms.used.item(), np.uint8), np.empty(size + 1, np.int64))
+    starts, ends = np.empty(size, np.int32), np.empty(size, np.int32)
+    count = _list_changes(tokens, norms, Changes(starts, ends, new))
+    return Changes(starts[:count], ends[:count], new.rows(0, count))
 
 
 @kernel
-def _render(buffer: TextBuffer, tokens: Tokens, norms: Norms, out: Texts) -> None:
-    at = out.offsets[0] = 0
-    for text in range(len(out.offsets) - 1):
-        copied = buffer.starts[text]
-        for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
-            if norms.reasons[token] == KEPT:
-                continue
-            if norms.reasons[token] != MERGED:
-                at = copy_bytes(buffer.data, copied, tokens.starts[token], out.data, at)
-                at = copy_bytes(norms.data, norms.starts[token], norms.ends[token], out.data, at)
-            copied = tokens.ends[token]
-        at = copy_bytes(buffer.data, copied, buffer.starts[text + 1] - 1, out.data, at)
-        out.offsets[text + 1] = at
+def _list_changes(tokens: Tokens, norms: Norms, out: Changes) -> int:
+    data, offsets = out.replacements
+    count = offsets[0] = 0
+    for token, reason in enumerate(norms.reasons):
+        if reason > KEPT:
+            start, end = norms.starts[token], norms.ends[token]
+            offsets[count + 1] = copy_bytes(norms.data, start, end, data, offsets[count])
+            out.starts[count] = tokens.starts[token]
+            count += 1
+        if reason != KEPT:
+            out.ends[count - 1] = tokens.ends[token]
+    return count

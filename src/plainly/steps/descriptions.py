@@ -2,14 +2,17 @@
 
 import re
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
-from plainly.engine.texts import from_strings
-from plainly.forms.words import ITSELF, Words, pick, replaced, take
+from plainly.engine.arrays import I32, I64, Flags
+from plainly.engine.lexemes import Attribute, NewWords, language_id, language_names
+from plainly.engine.masks import holds_any
+from plainly.forms.words import Words
+from plainly.stages.chunk import Chunk
+from plainly.stages.planner import fill
 from plainly.steps.clock_times import join_meridiems, times_in_ranges
-from plainly.steps.draft import Draft
 from plainly.steps.pictures import emoji_languages, emoji_words, emoticon_words, symbol_words
 from plainly.steps.standard_forms import (
     host_of,
@@ -18,9 +21,10 @@ from plainly.steps.standard_forms import (
     standard_phone,
     standard_time,
 )
-from plainly.steps.step import Names, Step, of_kinds
-from plainly.steps.token_edits import replace_tokens
-from plainly.tokens.kinds import DATE, KIND_NAMES, TIME
+from plainly.steps.step import Names, Step, of_kinds, unmasked
+from plainly.steps.token_edits import replace_forms
+from plainly.tokens.kinds import DATE, EMOJI, KIND_NAMES, TIME
+from plainly.traits import lingua_franca
 
 _IN_WORDS = ("emoji", "emoticon", "symbol", "mention")
 _IN_STANDARD_FORM = ("date", "time", "phone", "url")
@@ -60,31 +64,43 @@ class Describe(Step):
         if self.region is not None and not is_region(self.region.upper()):
             raise self.error(f"region must be a country code such as US, not {self.region!r:.40}")
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, chunk: Chunk) -> None:
         ranges = {}
-        if "time" in self.kinds:
-            join_meridiems(draft, self.name)
-            ranges = times_in_ranges(draft)
-        words = draft.words()
-        is_chosen = of_kinds(draft, self.kinds) & ~draft.tokens.is_masked
-        is_chosen[_versions(words)] = False
-        chosen = np.flatnonzero(is_chosen)
-        labels = words.labels[np.searchsorted(words.firsts, chosen, "right") - 1]
-        forms = take(words.forms, chosen).to_list()
-        numbers: dict[tuple[str, int, int], int] = {}
-        keys = zip(forms, words.kinds[chosen].tolist(), labels.tolist(), strict=True)
-        rows = np.full(words.forms.size, ITSELF, np.int32)
-        rows[chosen] = [numbers.setdefault(key, len(numbers)) for key in keys]
-        described = [
-            self._describe(form, KIND_NAMES[kind], words.languages[label])
-            for form, kind, label in numbers
-        ]
-        new = pick(from_strings(described), rows, words.forms)
+        if "time" in self.kinds and holds_any(of_kinds(chunk, ("number", "time"))):
+            join_meridiems(fill(chunk, "words"), self.name)
+            ranges = times_in_ranges(fill(chunk, "words"))
+        if not holds_any(chosen := of_kinds(chunk, self.kinds)):
+            return
+        words, table = fill(chunk, "words").words, chunk.table
+        rows, forms = unmasked(chunk, chosen).nonzero()[0], table.forms.copy()
+        kinds, languages = table.kinds.copy(), table.languages.copy()
+        for kind in set(kinds[rows].tolist()):
+            own = rows[kinds[rows] == kind]
+            own = own[~_are_versions(words, own)] if kind == DATE else own
+            attribute = _descriptions(self, kind)
+            found = words.store.values(attribute, forms[own], words.languages[own])
+            forms[own], languages[own] = found[:, 0], found[:, 1]
         if ranges:
-            new, kinds = replaced(new, ranges), draft.tokens.kinds.copy()
+            forms[list(ranges)] = words.store.add_strings(list(ranges.values()))
             kinds[[token for token, time in ranges.items() if ":" in time]] = TIME
-            draft.relabel(draft.tokens._replace(kinds=kinds))
-        replace_tokens(draft, self.name, words.forms, new, now_words=of_kinds(draft, _IN_WORDS))
+        chunk.edit(table._replace(kinds=kinds, languages=languages))
+        replace_forms(chunk, self.name, forms, now_words=of_kinds(chunk, _IN_WORDS))
+
+    def _describe_all(self, kind: int, words: NewWords) -> I32:
+        """For each, the lexeme of its description, and the language that this is in or 0."""
+        languages = [language_names()[language] for language in words.languages.tolist()]
+        pairs = zip(words.spellings.to_list(), languages, strict=True)
+        described = [form and self._describe(form, KIND_NAMES[kind], own) for form, own in pairs]
+        written_in = {own: self._language_of(kind, own) for own in set(languages)}
+        ids = words.store.add_strings(described)
+        return np.column_stack((ids, [written_in[own] for own in languages])).astype(np.int32)
+
+    def _language_of(self, kind: int, of_text: str) -> int:
+        named_in = (self.language or of_text).partition("-")[0]
+        if kind == EMOJI and named_in in emoji_languages():
+            return language_id(named_in)
+        is_named = KIND_NAMES[kind] in ("emoji", "emoticon", "symbol")
+        return language_id(lingua_franca()) if is_named else 0
 
     def _describe(self, form: str, kind: str, language: str) -> str:
         # In English, a number in North America's own layout needs no region.
@@ -103,12 +119,17 @@ class Describe(Step):
         return described.replace(" ", self.joiner) if kind in _IN_WORDS else described
 
 
-def _versions(words: Words) -> list[int]:
-    """The tokens that only look like dates."""
-    dates = np.setdiff1d(np.flatnonzero(words.kinds == DATE), words.firsts).tolist()
-    return [
-        token
-        for token in dates
-        if _VERSION.fullmatch(words.form(token))
-        and _BEFORE_VERSION.fullmatch(words.form(token - 1))
-    ]
+@lru_cache(maxsize=32)
+def _descriptions(step: Describe, kind: int) -> Attribute[I32]:
+    return Attribute(partial(step._describe_all, kind))
+
+
+def _are_versions(words: Words, dates: I64) -> Flags:
+    """Whether each only looks like a date."""
+    pairs = words.store.spellings(words.around(words.forms, dates, -1, 1)).to_list()
+    return np.array(
+        [
+            bool(_VERSION.fullmatch(date) and _BEFORE_VERSION.fullmatch(before))
+            for before, date in zip(pairs[::2], pairs[1::2], strict=True)
+        ]
+    )

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plainly.engine.texts import from_strings
-from plainly.forms.words import ITSELF, pick
-from plainly.steps.draft import Draft
+from plainly.engine.masks import holds_any
+from plainly.stages.chunk import Chunk
 from plainly.steps.step import Names, Step, of_kinds
-from plainly.steps.token_edits import drop_tokens, replace_tokens
-from plainly.tokens.kinds import KIND_NAMES
+from plainly.steps.token_edits import drop_tokens, replace_forms
+from plainly.tokens.kinds import KIND_NAMES, PERSONAL, kinds_with
+from plainly.tokens.table import MASKED
+
+_PERSONAL = kinds_with(PERSONAL)
 
 
 @dataclass(frozen=True)
@@ -20,8 +22,8 @@ class Keep(Step):
     name = "keep"
     kinds: Names
 
-    def apply(self, draft: Draft) -> None:
-        drop_tokens(draft, self.name, ~of_kinds(draft, self.kinds))
+    def apply(self, chunk: Chunk) -> None:
+        drop_tokens(chunk, self.name, ~of_kinds(chunk, self.kinds))
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Drop(Step):
     name = "drop"
     kinds: Names
 
-    def apply(self, draft: Draft) -> None:
-        drop_tokens(draft, self.name, of_kinds(draft, self.kinds))
+    def apply(self, chunk: Chunk) -> None:
+        drop_tokens(chunk, self.name, of_kinds(chunk, self.kinds))
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Mask(Step):
     """Put `template` for the tokens of these kinds. `{kind}` or `{KIND}` in it is their kind."""
 
     name = "mask"
-    kinds: Names = ("url", "email", "mention", "phone")
+    kinds: Names = _PERSONAL
     template: str = "<{kind}>"
 
     def check(self) -> None:
@@ -50,14 +52,14 @@ class Mask(Step):
             if field not in ("{kind}", "{KIND}"):
                 raise self.error(f"template can hold {{kind}} or {{KIND}}, but not {field:.40}")
 
-    def apply(self, draft: Draft) -> None:
-        tokens, chosen = draft.tokens, of_kinds(draft, self.kinds)
+    def apply(self, chunk: Chunk) -> None:
+        if not holds_any(chosen := of_kinds(chunk, self.kinds)):
+            return
         masks = [
             self.template.replace("{kind}", kind).replace("{KIND}", kind.upper())
             for kind in KIND_NAMES
         ]
-        forms = draft.words().forms
-        new = pick(
-            from_strings(masks), np.where(chosen, tokens.kinds.astype(np.int32), ITSELF), forms
-        )
-        replace_tokens(draft, self.name, forms, new, masked=chosen)
+        table = chunk.table
+        forms = np.where(chosen, chunk.store.add_strings(masks).take(table.kinds), table.forms)
+        chunk.edit(table._replace(flags=table.flags | chosen * np.uint8(MASKED)))
+        replace_forms(chunk, self.name, forms)

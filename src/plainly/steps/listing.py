@@ -5,33 +5,13 @@ from dataclasses import MISSING, fields
 from difflib import get_close_matches
 from typing import Any
 
+from plainly import steps as library
 from plainly.errors import InputError
-from plainly.steps.descriptions import Describe
-from plainly.steps.kinds import Drop, Keep, Mask
+from plainly.steps import MapText, Step
 from plainly.steps.order import check_order
-from plainly.steps.own import MapText, MapTokens, Substitute
-from plainly.steps.repairs import FixMojibake, UnescapeHtml, UnescapeUnicode
-from plainly.steps.step import Step
-from plainly.steps.words import (
-    Correct,
-    DropStopWords,
-    Expand,
-    FoldCase,
-    Lemmatize,
-    MergeExpressions,
-    Normalize,
-    RestoreCase,
-    SplitParts,
-    Stem,
-)
 
 STEPS: dict[str, type[Step]] = {
-    step.name: step
-    for step in (
-        *(UnescapeUnicode, UnescapeHtml, FixMojibake, Substitute, MapText),
-        *(Normalize, Correct, Expand, RestoreCase, FoldCase, SplitParts, MergeExpressions),
-        *(Keep, Drop, Mask, Describe, MapTokens, DropStopWords, Lemmatize, Stem),
-    )
+    step.name: step for name in library.__all__ if (step := getattr(library, name)) is not Step
 }
 
 

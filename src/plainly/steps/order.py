@@ -4,22 +4,20 @@ from collections.abc import Sequence
 
 from plainly.errors import InputError
 from plainly.steps.kinds import Drop, Keep, Mask
-from plainly.steps.own import MapText, Substitute
 from plainly.steps.repairs import Repair
-from plainly.steps.step import Step
+from plainly.steps.rewrites import Rewrite
+from plainly.steps.step import Step, TextStep
 from plainly.steps.words import (
     DropStopWords,
     FoldCase,
     Lemmatize,
     MergeExpressions,
     RestoreCase,
-    Rewrite,
     SplitParts,
     Stem,
 )
 from plainly.tokens.kinds import KIND_NAMES
 
-_ON_TEXT = Repair | Substitute | MapText
 _IN_CONTEXT = Rewrite | RestoreCase | Lemmatize
 
 
@@ -50,7 +48,7 @@ def _clash(earlier: Step, step: Step) -> str | None:
 
 
 def _too_late(earlier: Step, step: Step) -> str | None:
-    if isinstance(step, Repair) and not isinstance(earlier, _ON_TEXT):
+    if isinstance(step, Repair) and not isinstance(earlier, TextStep):
         return "a text is cut into the wrong tokens until it is repaired"
     if isinstance(earlier, Stem) and isinstance(
         step, _IN_CONTEXT | DropStopWords | SplitParts | MergeExpressions
@@ -65,7 +63,7 @@ def _too_late(earlier: Step, step: Step) -> str | None:
             return "it decides by the words and marks around each word"
     if isinstance(earlier, DropStopWords) and isinstance(step, MergeExpressions):
         return "words that were apart would be merged, and expressions with a stop word missed"
-    if isinstance(earlier, MergeExpressions) and isinstance(step, _ON_TEXT | Rewrite | SplitParts):
+    if isinstance(earlier, MergeExpressions) and isinstance(step, TextStep | Rewrite | SplitParts):
         return "it would cut the merged expressions up again"
     if isinstance(earlier, Mask) and not isinstance(step, Drop | Keep | Mask):
         kinds = set(getattr(step, "kinds", ()))

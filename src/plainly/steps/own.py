@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 import regex
 
-from plainly.steps.columns import mapped
-from plainly.steps.draft import Draft
+from plainly.engine.alignment import Changes
+from plainly.engine.text_buffer import text_starts
+from plainly.engine.texts import Texts
+from plainly.stages.chunk import Chunk
 from plainly.steps.references import Template
-from plainly.steps.step import Names, Step, of_kinds
+from plainly.steps.step import Names, Step, TextStep, of_kinds, unmasked
 from plainly.steps.text_edits import as_changes, changes_in, differences, sparing_links
-from plainly.steps.token_edits import replace_tokens
+from plainly.steps.token_edits import replace_forms
 
 
 @dataclass(frozen=True)
-class Substitute(Step):
+class Substitute(TextStep):
     r"""Replace each match of a pattern. `\1` and `\g<name>` in `replacement` stand for groups.
 
     With `posix`, the longest of the leftmost matches wins. `timeout` is in seconds for each text.
@@ -50,20 +52,20 @@ class Substitute(Step):
             cause = f"the replacement {self.replacement!r:.60} is not valid: {error}"
             raise self.error(cause) from error
 
-    def apply(self, draft: Draft) -> None:
-        compiled, page = self._compiled(), draft.page
-        template, texts = Template(self.replacement), page.texts.to_list()
-        places, matches = page.starts[:-1], [list(self._matches(compiled, text)) for text in texts]
+    def changes(self, texts: Texts) -> Changes:
+        compiled, template = self._compiled(), Template(self.replacement)
+        places, written = text_starts(texts)[:-1], texts.to_list()
+        matches = [list(self._matches(compiled, text)) for text in written]
         whole = as_changes(
-            places, texts, ([(m.start(), m.end(), new) for m, new in own] for own in matches)
+            places, written, ([(m.start(), m.end(), new) for m, new in own] for own in matches)
         )
-        changes = allowed = whole if self.in_links else sparing_links(page, whole)
+        changes = allowed = whole if self.in_links else sparing_links(texts, whole)
         if template.groups:
             found = ([c for match in own for c in template.changes(*match)] for own in matches)
-            changes = as_changes(places, texts, found)
+            changes = as_changes(places, written, found)
             owners = np.searchsorted(whole.starts, changes.starts, "right") - 1
             changes = changes.only(np.isin(whole.starts[owners], allowed.starts))
-        draft.change_text(self.name, changes)
+        return changes
 
     def _compiled(self) -> Any:
         flags = regex.POSIX * self.posix | regex.IGNORECASE * self.ignore_case
@@ -101,15 +103,14 @@ class OwnFunction(Step):
 
 
 @dataclass(frozen=True)
-class MapText(OwnFunction):
+class MapText(OwnFunction, TextStep):
     """Your function from a text to a text. Offsets are found by aligning the two."""
 
     name = "map_text"
 
-    def apply(self, draft: Draft) -> None:
-        rows = np.flatnonzero(np.diff(draft.page.texts.offsets))
-        changes = changes_in(draft.page, rows, lambda text: differences(text, self._call(text)))
-        draft.change_text(self.name, changes)
+    def changes(self, texts: Texts) -> Changes:
+        rows = np.flatnonzero(np.diff(texts.offsets))
+        return changes_in(texts, rows, lambda text: differences(text, self._call(text)))
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,10 @@ class MapTokens(OwnFunction):
     name = "map_tokens"
     kinds: Names = ("word",)
 
-    def apply(self, draft: Draft) -> None:
-        forms, chosen = draft.words().forms, of_kinds(draft, self.kinds) & ~draft.tokens.is_masked
-        new = mapped(forms, chosen, lambda form: self._call(form).strip())
-        replace_tokens(draft, self.name, forms, new)
+    def apply(self, chunk: Chunk) -> None:
+        store, forms = chunk.store, chunk.table.forms.copy()
+        chosen = unmasked(chunk, of_kinds(chunk, self.kinds))
+        distinct, places = np.unique(forms[chosen], return_inverse=True)
+        new = [self._call(form).strip() for form in store.spellings(distinct).to_list()]
+        forms[chosen] = store.add_strings(new)[places]
+        replace_forms(chunk, self.name, forms)

@@ -1,11 +1,23 @@
 """Ready lists of steps."""
 
-from plainly.steps.descriptions import Describe
-from plainly.steps.kinds import Drop, Mask
+from plainly.steps import (
+    Dehyphenate,
+    Describe,
+    Drop,
+    DropStopWords,
+    Expand,
+    FixMojibake,
+    FoldCase,
+    Mask,
+    Normalize,
+    SplitParts,
+    Stem,
+    Step,
+    StripMarkup,
+    UnescapeHtml,
+    UnescapeUnicode,
+)
 from plainly.steps.listing import unknown
-from plainly.steps.repairs import FixMojibake, UnescapeHtml, UnescapeUnicode
-from plainly.steps.step import Step
-from plainly.steps.words import DropStopWords, Expand, FoldCase, Normalize, SplitParts, Stem
 
 # In this order, since both kinds of escape can spell out mojibake.
 _REPAIRS = (UnescapeUnicode(), UnescapeHtml(), FixMojibake())
@@ -14,6 +26,8 @@ PRESETS: dict[str, tuple[Step, ...]] = {
     "reading": (*_REPAIRS, Normalize()),
     "search": (
         *_REPAIRS,
+        StripMarkup(),
+        Dehyphenate(),
         Normalize(),
         Expand(),
         Describe(("emoji", "emoticon", "url", "date", "time", "phone")),
@@ -21,7 +35,7 @@ PRESETS: dict[str, tuple[Step, ...]] = {
         FoldCase(),
         DropStopWords(),
         Drop(("punct", "symbol")),
-        Stem(),
+        Stem(fold_accents=True),
     ),
     "training": (*_REPAIRS, Normalize(), Mask()),
 }

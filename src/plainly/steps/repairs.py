@@ -2,23 +2,20 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from html.entities import html5
-from itertools import accumulate, pairwise
 
+from plainly.engine.alignment import Changes
 from plainly.engine.arrays import I64
-from plainly.engine.texts import SURROGATES
-from plainly.forms.words import take
-from plainly.steps.columns import rows_matching
-from plainly.steps.draft import Draft
-from plainly.steps.step import Step
+from plainly.engine.texts import Texts
+from plainly.steps.mojibake import mojibake_repairs, suspects
+from plainly.steps.step import TextStep
 from plainly.steps.text_edits import (
     Found,
     changes_in,
-    differences,
     repairs_outside_links,
+    rows_matching,
 )
 
 # Text that was escaped twice has `&amp;lt;`. Without its semicolon, `&copy` is too often meant.
@@ -29,26 +26,25 @@ _ESCAPE = re.compile(
     r"\\{1,2}u([dD][89abAB][0-9a-fA-F]{2})\\{1,2}u([dD][c-fC-F][0-9a-fA-F]{2})"
     r"|\\{1,2}(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}))"
 )
+_ENTITY_SIGN = re.compile(rb"&(?=#?[0-9A-Za-z]{1,32};)")
+_ESCAPE_SIGN = re.compile(rb"\\(?=[uU][0-9a-fA-F]{4})")
 _PATH = re.compile(r"(?<![^\s\"'(])(?:[A-Za-z]:|\\)\\(?!u[0-9a-fA-F]{4}\b)\S*")
-# The end of `“MAÇÃ”` is also a valid UTF-8 sequence.
-_WORD_END = re.compile(r"(?<=[^\W\d_]|[“‘«„»])[Ã-ï][”’»›“‘«…—–\u00a0]* ?")
-#: ftfy gets a line at a time, and a long line in stretches, so that its time stays linear.
-LONGEST_STRETCH = 1000
-# A stretch ends, if it can, before a word; else before a character that leads a UTF-8 sequence.
-_STRETCH = re.compile(
-    "|".join(
-        f"[^\n]{{1,{LONGEST_STRETCH}}}{end}"
-        for end in ("(?![^\n])", "(?<= )(?=[!-~])", "(?=[!-~Â-ô])", "")
-    )
-)
 
 
 @dataclass(frozen=True)
-class Repair(Step):
-    def _repair(self, draft: Draft, rows: I64, find: Callable[[str], Iterable[Found]]) -> None:
-        if len(rows):
-            changes = changes_in(draft.page, rows, find)
-            draft.change_text(self.name, repairs_outside_links(draft.page, changes))
+class Repair(TextStep):
+    def changes(self, texts: Texts) -> Changes | None:
+        if not len(rows := self._suspects(texts)):
+            return None
+        changes = changes_in(texts, rows, self._repairs)
+        return repairs_outside_links(texts, changes) if len(changes.starts) else None
+
+    def _suspects(self, texts: Texts) -> I64:
+        """The texts that may need the repair. Python sees no other."""
+        raise NotImplementedError
+
+    def _repairs(self, text: str) -> Iterator[Found]:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -57,13 +53,11 @@ class FixMojibake(Repair):
 
     name = "fix_mojibake"
 
-    def apply(self, draft: Draft) -> None:
-        # Every sign holds a character below U+0500, or two symbols. Searching for those is quicker.
-        rows = rows_matching(draft.page.texts, r"[\xc2-\xd3]|[\xe2\xef][\x80-\xbf]{2}[\xe2\xef]")
-        if len(rows):
-            suspects = take(draft.page.texts, rows)
-            rows = rows[rows_matching(suspects, _signs_of_mojibake(), by_characters=True)]
-        self._repair(draft, rows, _mojibake)
+    def _suspects(self, texts: Texts) -> I64:
+        return suspects(texts)
+
+    def _repairs(self, text: str) -> Iterator[Found]:
+        return mojibake_repairs(text)
 
 
 @dataclass(frozen=True)
@@ -72,8 +66,11 @@ class UnescapeHtml(Repair):
 
     name = "unescape_html"
 
-    def apply(self, draft: Draft) -> None:
-        self._repair(draft, rows_matching(draft.page.texts, "&#?[0-9A-Za-z]+;"), _entities)
+    def _suspects(self, texts: Texts) -> I64:
+        return rows_matching(texts, _ENTITY_SIGN)
+
+    def _repairs(self, text: str) -> Iterator[Found]:
+        return _entities(text)
 
 
 @dataclass(frozen=True)
@@ -82,47 +79,11 @@ class UnescapeUnicode(Repair):
 
     name = "unescape_unicode"
 
-    def apply(self, draft: Draft) -> None:
-        self._repair(draft, rows_matching(draft.page.texts, r"\\[uU][0-9a-fA-F]{4}"), _escapes)
+    def _suspects(self, texts: Texts) -> I64:
+        return rows_matching(texts, _ESCAPE_SIGN)
 
-
-@cache
-def _signs_of_mojibake() -> str:
-    """ftfy's own test, for Arrow. What the two read differently is widened to match anything."""
-    from ftfy.badness import BADNESS_RE
-
-    def translated(part: re.Match[str]) -> str:
-        return part["set"] or ("(?s:.)" if part["escape"] else "")
-
-    parts = r"(?P<set>\[[^\]]*\])|(?P<escape>\\[sw])|#.*|[ \n^]"
-    return re.sub(parts, translated, BADNESS_RE.pattern)
-
-
-def _mojibake(text: str) -> Iterator[Found]:
-    from ftfy import fix_encoding
-
-    for stretch in _STRETCH.finditer(text):
-        found = list(differences(stretch[0], fix_encoding(stretch[0]), stretch.start()))
-        bounds = [stretch.start(), *(at for change in found for at in change[:2]), stretch.end()]
-        intact = "".join(text[start:end] for start, end in list(pairwise(bounds))[::2])
-        is_sound = not intact.isascii()
-        for start, end, fixed in found:
-            if is_sound and _ends_word(text, start, end):
-                continue
-            # Each byte of a character had become a character, so each gets its own offsets.
-            sizes = [len(character.encode("utf-8", SURROGATES)) for character in fixed]
-            if fixed and sum(sizes) == end - start:
-                spans = pairwise(accumulate(sizes, initial=start))
-                yield from ((*span, new) for span, new in zip(spans, fixed, strict=True))
-            else:
-                yield start, end, fixed
-
-
-def _ends_word(text: str, start: int, end: int) -> bool:
-    """Whether a span reads well as it is: a word's last letter, and the marks after it."""
-    breaks_case = text[start - 1 : start].islower() and text[start : start + 1].isupper()
-    goes_on = text[end - 1 : end] != " " and text[end : end + 1].isalpha()
-    return bool(_WORD_END.fullmatch(text, start, end)) and not breaks_case and not goes_on
+    def _repairs(self, text: str) -> Iterator[Found]:
+        return _escapes(text)
 
 
 def _entities(text: str) -> Iterator[Found]:

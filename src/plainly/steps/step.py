@@ -1,15 +1,20 @@
-"""What all steps share: a name, checked options, and a way to change a draft."""
+"""What all steps share: a name, checked options, and the columns that they require."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
 
+from plainly.engine.alignment import Changes
+from plainly.engine.arrays import Flags
+from plainly.engine.texts import Texts
 from plainly.errors import InputError
-from plainly.steps.draft import Draft
-from plainly.steps.splices import Mask
+from plainly.stages.chunk import Chunk
+from plainly.stages.planner import fill
 from plainly.tokens.kinds import KIND_NAMES
+from plainly.tokens.table import MASKED
 
 #: One name, or several.
 Names = str | Iterable[str]
@@ -25,7 +30,10 @@ _PLAIN_TYPES: dict[Any, tuple[Any, str]] = {
 
 @dataclass(frozen=True)
 class Step:
+    """A stage that a user asks for. Unless it is a `TextStep`, it edits the token table."""
+
     name: ClassVar[str]
+    requires: ClassVar[tuple[str, ...]] = ("text_languages", "table")
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -46,7 +54,7 @@ class Step:
     def check(self) -> None:
         """Refuse options that have the right types and still cannot be used."""
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, chunk: Chunk) -> None:
         raise NotImplementedError
 
     def error(self, cause: str) -> InputError:
@@ -64,6 +72,31 @@ class Step:
         return tuple(sorted(names)) if isinstance(value, set | frozenset) else names
 
 
-def of_kinds(draft: Draft, kinds: Names) -> Mask:
-    wanted: Mask = np.array([name in kinds for name in KIND_NAMES])[draft.tokens.kinds]
-    return wanted
+@dataclass(frozen=True)
+class TextStep(Step):
+    """A step that rewrites the texts as strings. They are scanned when tokens are next needed."""
+
+    requires = ()
+
+    def apply(self, chunk: Chunk) -> None:
+        if "tokens" in chunk:
+            fill(chunk, "text_languages")  # a text keeps the language that it was first cut in
+        chunk.commit()
+        if changes := self.changes(chunk.texts):
+            chunk.rewrite(self.name, changes)
+
+    def changes(self, texts: Texts) -> Changes | None:
+        raise NotImplementedError
+
+
+def of_kinds(chunk: Chunk, kinds: Names) -> Flags:
+    return _kind_mask(tuple(kinds)).take(chunk.table.kinds)
+
+
+def unmasked(chunk: Chunk, rows: Flags) -> Flags:
+    return np.where(chunk.table.flags & MASKED, False, rows)
+
+
+@lru_cache(maxsize=64)
+def _kind_mask(kinds: tuple[str, ...]) -> Flags:
+    return np.array([name in kinds for name in KIND_NAMES])

@@ -1,18 +1,20 @@
-"""Turns what Python finds in single texts into changes to a page."""
+"""Turns what Python finds in single texts into changes to a chunk."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from plainly.engine.arrays import I64
-from plainly.engine.texts import SURROGATES, from_strings
+from plainly.engine.alignment import Changes, overlapped
+from plainly.engine.arrays import I32, I64, U8, Flags
+from plainly.engine.spans import take
+from plainly.engine.text_buffer import text_starts
+from plainly.engine.texts import SURROGATES, Texts, from_strings
 from plainly.engine.workspace import borrow_workspace
-from plainly.forms.words import take
-from plainly.steps.splices import Changes, Page, overlapped
 from plainly.tokens.conventions import COMMON
-from plainly.tokens.kinds import URL
+from plainly.tokens.kinds import KIND_NAMES, KIND_TRAITS, URL, VERBATIM
 from plainly.tokens.tokenizer import tokenizer_for
 
 #: A start and an end in characters, and the replacement.
@@ -20,14 +22,24 @@ Found: TypeAlias = tuple[int, int, str]
 
 _ALIGNED_AT_ONCE = 1 << 15  # characters; aligning is quadratic
 _ANCHOR = 24
+_NO_ROWS = np.empty(0, np.int64)
+_IS_LINK = np.arange(len(KIND_NAMES)) == URL
+_IS_UNREPAIRABLE = _IS_LINK | (KIND_TRAITS & VERBATIM > 0)
 
 
-def changes_in(page: Page, rows: I64, find: Callable[[str], Iterable[Found]]) -> Changes:
-    texts = take(page.texts, rows).to_list()
-    return as_changes(page.starts[rows], texts, map(find, texts))
+def rows_matching(texts: Texts, sign: re.Pattern[bytes]) -> I64:
+    """The texts in whose bytes a match starts."""
+    found = sign.finditer(texts.data.data, texts.offsets.item(0), texts.offsets.item(-1))
+    places = [match.start() for match in found]
+    return np.unique(texts.offsets.searchsorted(places, "right") - 1) if places else _NO_ROWS
 
 
-def as_changes(places: I64, texts: list[str], found: Iterable[Iterable[Found]]) -> Changes:
+def changes_in(texts: Texts, rows: I64, find: Callable[[str], Iterable[Found]]) -> Changes:
+    written = take(texts, rows).to_list()
+    return as_changes(text_starts(texts)[rows], written, map(find, written))
+
+
+def as_changes(places: I32, texts: list[str], found: Iterable[Iterable[Found]]) -> Changes:
     starts, ends, replacements = [], [], []
     for place, text, own in zip(places.tolist(), texts, found, strict=True):
         at = 0
@@ -39,7 +51,7 @@ def as_changes(places: I64, texts: list[str], found: Iterable[Iterable[Found]]) 
                 ends.append(place)
                 replacements.append(replacement)
                 at = end
-    return Changes(np.array(starts, np.int64), np.array(ends, np.int64), from_strings(replacements))
+    return Changes(np.array(starts, np.int32), np.array(ends, np.int32), from_strings(replacements))
 
 
 def differences(old: str, new: str, shift: int = 0) -> Iterator[Found]:
@@ -76,23 +88,26 @@ def _matching_middles(old: str, new: str) -> tuple[int, int]:
     return middle, new_middle
 
 
-def sparing_links(page: Page, changes: Changes) -> Changes:
+def sparing_links(texts: Texts, changes: Changes) -> Changes:
     """Without the changes that cut into a link. One that takes in whole links stays."""
-    starts, ends = _links(page, changes)
+    starts, ends, _ = _spans(texts, changes, _IS_LINK)
     cuts_start = overlapped(changes.starts, changes.starts, starts, ends) >= 0
     return changes.only(~cuts_start & (overlapped(changes.ends, changes.ends, starts, ends) < 0))
 
 
-def repairs_outside_links(page: Page, changes: Changes) -> Changes:
-    """Without the repairs inside links, unless the repaired character shows that the link ended."""
-    starts, ends = _links(page, changes)
+def repairs_outside_links(texts: Texts, changes: Changes) -> Changes:
+    """Without the repairs inside code and links, unless one shows where its link ended."""
+    starts, ends, kinds = _spans(texts, changes, _IS_UNREPAIRABLE)
     links = overlapped(changes.starts, changes.starts, starts, ends)
-    allowed, inside = links < 0, np.flatnonzero(links >= 0)
+    allowed, inside = links < 0, np.flatnonzero(np.append(kinds, 0)[links] == URL)
     own = links[inside]
-    queries = np.flatnonzero(page.texts.data == ord("?"))
-    between = page.rows_at(starts[own]) + 1
-    in_query = np.searchsorted(queries, changes.starts[inside] - between) > np.searchsorted(
-        queries, starts[own] - between
+    data, between = (
+        texts.data[texts.offsets[0] :],
+        text_starts(texts).searchsorted(starts[own], "right"),
+    )
+    queries = np.flatnonzero(data[: texts.offsets[-1] - texts.offsets[0]] == ord("?"))
+    in_query = queries.searchsorted(changes.starts[inside] - between) > queries.searchsorted(
+        starts[own] - between
     )
     ended = -1
     for row, link, is_last, is_query, replacement in zip(
@@ -111,16 +126,15 @@ def repairs_outside_links(page: Page, changes: Changes) -> Changes:
     return changes.only(allowed)
 
 
-def _links(page: Page, changes: Changes) -> tuple[I64, I64]:
-    """The places of the links in the texts that would change."""
-    rows = np.unique(page.rows_at(changes.starts))
-    if not len(rows):
-        return rows, rows
-    texts = take(page.texts, rows)
+def _spans(texts: Texts, changes: Changes, of_kind: Flags) -> tuple[I32, I32, U8]:
+    """The tokens of some kinds in the texts that would change. Only those texts are scanned."""
+    places = text_starts(texts)
+    rows = np.unique(places.searchsorted(changes.starts, "right") - 1)
+    suspects = take(texts, rows)
     with borrow_workspace() as workspace:
-        tokenizer = tokenizer_for(workspace, texts)
-        tokens = tokenizer.cut(texts, COMMON)
-        links = np.flatnonzero(tokens.kinds[: tokens.firsts[len(rows)]] == URL)
-        owners = np.searchsorted(tokens.firsts[: len(rows) + 1], links, "right") - 1
-        shift = page.starts[rows[owners]] - tokenizer.buffer.starts[owners]
-        return tokens.starts[links] + shift, tokens.ends[links] + shift
+        tokenizer = tokenizer_for(workspace, suspects)
+        tokens = tokenizer.cut(suspects, COMMON)
+        found = np.flatnonzero(of_kind[tokens.kinds[: tokens.firsts[len(rows)]]])
+        owners = tokens.firsts[: len(rows) + 1].searchsorted(found, "right") - 1
+        shift = places[rows[owners]] - tokenizer.buffer.starts[owners]
+        return tokens.starts[found] + shift, tokens.ends[found] + shift, tokens.kinds[found]

@@ -1,152 +1,91 @@
-"""Replaces, drops and joins the tokens of a draft, and keeps the spaces between them right."""
+"""How a step edits a chunk's token table: by new forms, a mask of rows to drop, or a merge."""
+
+from itertools import pairwise
 
 import numpy as np
 
-from plainly.engine.arrays import I64, U8
-from plainly.engine.texts import Texts, from_strings
-from plainly.forms.words import offsets_of, take
-from plainly.steps.columns import as_binary, computed
-from plainly.steps.draft import Draft, Spans
-from plainly.steps.splices import Changes, Mask
-from plainly.tokens.ascii import BLANK, byte_set
-from plainly.tokens.kinds import PUNCT, WORD
+from plainly.engine.arrays import F32, I32, I64, Flags
+from plainly.engine.lexemes import EMPTY
+from plainly.engine.masks import holds_any
+from plainly.stages.chunk import Chunk
+from plainly.tokens.kinds import CODE, KIND_NAMES, MARKUP, PUNCT, WORD
+from plainly.tokens.row_edits import (
+    TOKENS_OF,
+    WORDS_OF,
+    drop_rows,
+    keep_apart,
+    merge_rows,
+    split_rows,
+)
+from plainly.tokens.table import MASKED
 
-_OPENS, _CLOSES = byte_set(b"([{"), byte_set(b".,;:!?)]}")
-_GAPS = from_strings(["", " ", "\n"])
-_NO_GAP, _SPACE, _LINE_BREAK = range(3)
+#: By kind: whether a new form must not touch it.
+_NEEDS_SPACE = ~np.isin(np.arange(len(KIND_NAMES)), (PUNCT, MARKUP, CODE))
 
 
-def differ(old: Texts, new: Texts) -> Mask:
-    return computed("not_equal", as_binary(old), as_binary(new))
+def respell(chunk: Chunk, step: str, forms: I32) -> None:
+    """Give each row its new form, which is one token as the old one was."""
+    if holds_any(changed := forms != chunk.table.forms):
+        chunk.blame(step, changed)
+        chunk.edit(chunk.table._replace(forms=forms))
 
 
-def replace_tokens(
-    draft: Draft,
-    step: str,
-    old: Texts,
-    new: Texts,
-    *,
-    apart: bool = True,
-    masked: Mask | None = None,
-    now_words: Mask | None = None,
-) -> None:
-    """Give every token its `new` form; an empty one drops it.
+def replace_forms(chunk: Chunk, step: str, forms: I32, now_words: Flags | None = None) -> None:
+    """Give each row its new form, kept apart from other words. Its words become rows.
 
-    With `apart`, a new form is kept from touching a word, and its words become tokens.
+    An empty form drops the row. Those of `now_words` that change get the kind `word`.
     """
-    tokens, changed, sizes = draft.tokens, differ(old, new), np.diff(new.offsets)
-    if masked is not None:
-        tokens = tokens._replace(is_masked=tokens.is_masked | masked)
-    if now_words is not None:
-        tokens = tokens._replace(kinds=np.where(now_words & changed, np.uint8(WORD), tokens.kinds))
-    if (is_empty := sizes == 0).any():
-        draft.relabel(tokens)
-        drop_tokens(draft, step, is_empty)
-        rest = np.flatnonzero(~is_empty)
-        replace_tokens(draft, step, take(old, rest), take(new, rest), apart=apart)
+    store, table = chunk.store, chunk.table
+    if not holds_any(changed := forms != table.forms):
         return
-    rows = np.flatnonzero(changed)
-    before, after = _spaces_needed(tokens, changed) if apart else np.zeros((2, len(sizes)), bool)
-    forms = take(new, rows)
-    replacements = _padded(forms, before[rows], after[rows])
-    growth = sizes + before + after - (tokens.ends - tokens.starts)
-    starts = tokens.starts + offsets_of(growth)[:-1] + before
-    moved = tokens._replace(starts=starts, ends=starts + sizes)
-    if apart:
-        is_whole = tokens.is_masked[rows] | _have_spaces(take(old, rows))
-        moved = _cut_at_spaces(moved, rows[~is_whole], take(forms, np.flatnonzero(~is_whole)))
-    draft.change_tokens(step, Changes(tokens.starts[rows], tokens.ends[rows], replacements), moved)
+    chunk.blame(step, changed)
+    old, table = table.forms, table._replace(forms=forms)
+    if now_words is not None:
+        table = table._replace(kinds=np.where(now_words & changed, np.uint8(WORD), table.kinds))
+    if holds_any(dropped := changed & (forms == EMPTY)):
+        table, changed, old = drop_rows(store, table, dropped), changed[~dropped], old[~dropped]
+    is_masked = table.flags & MASKED > 0
+    table = keep_apart(table, changed, _NEEDS_SPACE.take(table.kinds) | is_masked)
+    # A date or a merged expression had spaces before, and is still one token.
+    rows, pieces = store.look_up(WORDS_OF, old * changed)
+    is_whole = is_masked | (pieces.offsets[1:].take(rows) > pieces.offsets.take(rows))
+    chunk.edit(split_rows(table, *store.look_up(WORDS_OF, table.forms * (changed & ~is_whole))))
 
 
-def drop_tokens(draft: Draft, step: str, dropped: Mask) -> None:
-    """Of the gaps around a run of dropped tokens one stays, and a line break is never lost."""
-    tokens, page = draft.tokens, draft.page
-    opens = np.zeros(len(dropped) + 1, bool)
-    opens[draft.firsts(tokens)] = True
-    first = np.flatnonzero(dropped & (opens[:-1] | ~np.roll(dropped, 1)))
-    last = np.flatnonzero(dropped & (opens[1:] | ~np.roll(dropped, -1)))
-    following = np.minimum(last + 1, len(dropped) - 1)
-    starts, ends, at_start, at_end = (
-        tokens.starts[first],
-        tokens.ends[last],
-        opens[first],
-        opens[last + 1],
-    )
-    left = np.where(at_start, starts, tokens.ends[first - 1])
-    right = np.where(at_end, ends, tokens.starts[following])
-
-    data, between = page.texts.data, page.rows_at(starts) + 1
-    breaks = np.flatnonzero(data == ord("\n"))
-    seen = [np.searchsorted(breaks, place - between) for place in (left, starts, ends, right)]
-    is_opened = _is_mark(_OPENS, data, left - between - 1, tokens.kinds[first - 1]) & (
-        left == starts
-    )
-    is_closed = _is_mark(_CLOSES, data, right - between, tokens.kinds[following])
-    keeps_left, keeps_right, no_gap = 3, 4, _NO_GAP
-    choices = [
-        (at_start | at_end, no_gap),
-        (seen[3] > seen[2], keeps_right),
-        (seen[1] > seen[0], keeps_left),
-        (seen[2] > seen[1], _LINE_BREAK),
-        (is_opened | (is_closed & (right == ends)), no_gap),
-        (right > ends, keeps_right),
-        (starts > left, keeps_left),
-    ]
-    gap = np.select([when for when, _ in choices], [then for _, then in choices], _SPACE)
-    starts = np.where(gap == keeps_left, starts, left)
-    ends = np.where(gap == keeps_right, ends, right)
-    changes = Changes(starts, ends, take(_GAPS, np.where(gap > _LINE_BREAK, _NO_GAP, gap)))
-    draft.change_tokens(step, changes, tokens.only(~dropped).moved(changes))
+def rewrite_rows(
+    chunk: Chunk, step: str, rows: I64, forms: I32, confidences: F32 | None = None
+) -> None:
+    """Give these rows new text, cut as the scanner cuts it. An empty one joins the row before."""
+    table, languages = chunk.table, chunk.row_languages()
+    chunk.blame(step, rows, confidences)
+    new = np.zeros_like(table.forms)
+    new[rows] = forms
+    if holds_any(merged := forms == EMPTY):
+        joins = np.zeros(len(new), bool)
+        joins[rows[merged]] = True
+        table, new, languages = merge_rows(table, joins), new[~joins], languages[~joins]
+    chunk.edit(split_rows(table, *chunk.store.look_up(TOKENS_OF, new, languages)))
 
 
-def join_tokens(draft: Draft, step: str, joins: Mask, joiner: str) -> None:
-    """Make one word of each token and those that join it, with `joiner` for their spaces."""
-    tokens, page = draft.tokens, draft.page
-    rows = np.flatnonzero(joins & (tokens.starts > np.roll(tokens.ends, 1)))
-    joiners = take(from_strings([joiner]), np.zeros(len(rows), np.int32))
-    changes = Changes(tokens.ends[rows - 1], tokens.starts[rows], joiners)
-    changes = changes.only(differ(page.cut(*changes[:2]), joiners))
-    moved, goes_on = tokens.moved(changes), np.roll(joins, -1)
-    moved = moved._replace(kinds=np.where(goes_on, np.uint8(WORD), moved.kinds))
-    draft.change_tokens(step, changes, moved.only(~joins)._replace(ends=moved.ends[~goes_on]))
+def drop_tokens(chunk: Chunk, step: str, dropped: Flags) -> None:
+    if holds_any(dropped):
+        chunk.blame(step, dropped)
+        chunk.edit(drop_rows(chunk.store, chunk.table, dropped))
 
 
-def _is_mark(marks: U8, data: U8, offsets: I64, kinds: U8) -> Mask:
-    is_mark: Mask = (marks[data.take(offsets, mode="clip")] != 0) & (kinds == PUNCT)
-    return is_mark
-
-
-def _spaces_needed(tokens: Spans, changed: Mask) -> tuple[Mask, Mask]:
-    is_word = (tokens.kinds != PUNCT) | tokens.is_masked
-    touches = (tokens.starts == np.roll(tokens.ends, 1)) & is_word & np.roll(is_word, 1)
-    return touches & changed, np.roll(touches & ~changed, -1) & changed
-
-
-def _padded(forms: Texts, before: Mask, after: Mask) -> Texts:
-    places = np.concatenate((forms.offsets[:-1][before], forms.offsets[1:][after]))
-    offsets = offsets_of(np.diff(forms.offsets) + before + after)
-    return Texts(np.insert(forms.data, places, BLANK), offsets) if len(places) else forms
-
-
-def _spaces_in(forms: Texts) -> tuple[I64, I64]:
-    """The row of each space, and its offset in that row."""
-    spaces = np.flatnonzero(forms.data == BLANK)
-    rows = np.searchsorted(forms.offsets, spaces, "right") - 1
-    return rows, spaces - forms.offsets[rows]
-
-
-def _have_spaces(forms: Texts) -> Mask:
-    return np.bincount(_spaces_in(forms)[0], minlength=forms.size) > 0
-
-
-def _cut_at_spaces(tokens: Spans, rows: I64, forms: Texts) -> Spans:
-    owners, offsets = _spaces_in(forms)
-    if not len(owners):
-        return tokens
-    owners = rows[owners]
-    spaces = tokens.starts[owners] + offsets
-    cut = tokens.only(np.insert(np.arange(len(tokens.starts)), owners, owners))._replace(
-        starts=np.insert(tokens.starts, owners + 1, spaces + 1),
-        ends=np.insert(tokens.ends, owners, spaces),
-    )
-    return cut.only(cut.ends > cut.starts)
+def join_tokens(chunk: Chunk, step: str, joins: Flags, joiner: str, kind: int) -> None:
+    """Make one token of each row and those that join it, with `joiner` for their spaces."""
+    if not holds_any(joins):
+        return
+    store, table = chunk.store, chunk.table
+    takes_part = joins | np.append(joins[1:], False)
+    rows = takes_part.nonzero()[0]
+    forms = store.spellings(table.forms[rows]).to_list()
+    spaced = (joins & (table.gaps != EMPTY))[rows].tolist()
+    pieces = [joiner * space + form for space, form in zip(spaced, forms, strict=True)]
+    leads = (~joins[rows]).nonzero()[0]
+    joined = ["".join(pieces[a:b]) for a, b in pairwise([*leads.tolist(), len(rows)])]
+    new, kinds = table.forms.copy(), table.kinds.copy()
+    new[rows[leads]], kinds[rows[leads]] = store.add_strings(joined), kind
+    chunk.blame(step, takes_part)
+    chunk.edit(merge_rows(table._replace(forms=new, kinds=kinds), joins))

@@ -26,6 +26,7 @@ from plainly.tagging.model import GENERAL, KIND, VERSION, TaggerModel, checked_m
 from plainly.tagging.observations import UNWANTED, Observations, observe
 from plainly.tagging.roles import RolePolicy
 from plainly.tagging.words import WordColumns, word_columns
+from plainly.tokens.folded import folded_tokens
 from plainly.tokens.scanner import Tokens
 
 _USUAL_TOKENS = 512  # of a text; a longer one gets scratch space of its own
@@ -79,6 +80,7 @@ class Tagger:
         if self.model.languages is not None:
             policy = RolePolicy(self._fixed_roles, np.zeros(1, np.float32), policy.priors)
             text_labels = np.zeros_like(text_labels)
+        buffer, tokens = folded_tokens(workspace.lexemes, buffer, tokens, len(text_labels))
         observed, rows, words = observe(
             workspace, buffer.data, tokens, wanted, text_labels, policy, self._words, self._crf_of
         )

@@ -1,6 +1,6 @@
 """Cuts the texts of a buffer into tokens."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,6 +43,12 @@ class Tokens(NamedTuple):
     words: I32  # the id in the word table, or ABSENT
     firsts: I32
     undecided: U8  # per text: whether its tokens depend on its language
+
+    def copy(self, count: int) -> "Tokens":
+        """Those of the first `count` texts."""
+        columns: tuple[Any, ...] = self
+        sizes = [self.firsts.item(count)] * 4 + [count + 1, count]
+        return Tokens(*[column[:size].copy() for column, size in zip(columns, sizes, strict=True)])
 
 
 def empty_tokens(room: int) -> Tokens:

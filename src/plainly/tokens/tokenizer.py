@@ -28,7 +28,7 @@ class Tokenizer:
             np.zeros(STATE_SIZE, np.int32),
         )
 
-    def cut(self, texts: Texts, column: int, own: Conventions | None = None) -> Tokens:
+    def cut(self, texts: Texts, column: int | I32, own: Conventions | None = None) -> Tokens:
         """Lay `texts` out in the buffer and cut them all by one column of the conventions."""
         if (wanted := own or conventions()) is not self._scan.conventions:
             self._scan = self._scan._replace(conventions=wanted)

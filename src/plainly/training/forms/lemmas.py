@@ -1,6 +1,7 @@
 """Trains the lemma models on treebanks, with frequent words worked out ahead."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -9,13 +10,15 @@ import wordfreq
 from scipy.sparse import csr_matrix
 
 from plainly.engine.arrays import I32
+from plainly.engine.lexemes import Attribute
 from plainly.engine.model_file import save_model
+from plainly.engine.ragged import ranges
+from plainly.engine.spans import take
 from plainly.forms import lemma_model
 from plainly.forms.dictionary import dictionary_of
 from plainly.forms.lemma_model import FEATURES, Stored
 from plainly.forms.lemmas import candidates_of
-from plainly.forms.vocabulary import Run, Vocabulary
-from plainly.forms.words import ranges, take, words_from
+from plainly.forms.words import words_from
 from plainly.training.forms.choices import fit_choices
 from plainly.training.forms.lemma_lexicon import Evidence, Example, build_lexicon
 from plainly.training.treebanks import Sentence, Word, read_treebank
@@ -134,13 +137,14 @@ def _candidates(language: str, stored: Stored, texts: list[list[Example]]) -> tu
     """The features and the place of each candidate, and whether it is right."""
     model = lemma_model.unpack(stored)
     words = words_from([[example.form for example in text] for text in texts], language)
-    run = Run(words, Vocabulary())
-    facts, (spelled, firsts) = candidates_of(run.vocabulary, 0, lambda _: model)
-    sizes = np.diff(firsts)[run.ids]
+    ids, (facts, (spelled, firsts)) = words.look_up(
+        Attribute(partial(candidates_of, lambda _: model))
+    )
+    sizes = np.diff(firsts)[ids]
     places = np.flatnonzero(sizes > 1).astype(np.int32)
-    rows = ranges(firsts[run.ids[places]], sizes[places])
-    slots, unused = np.empty((len(rows), FEATURES), np.int32), np.zeros_like(run.ids)
-    lemma_model.choose(model.choices, facts, run.ids, words.firsts, places, unused, slots)
+    rows = ranges(firsts[ids[places]], sizes[places])
+    slots, unused = np.empty((len(rows), FEATURES), np.int32), np.zeros_like(ids)
+    lemma_model.choose(model.choices, facts, ids, words.firsts, places, unused, slots)
     lemmas, places = take(spelled, rows).to_list(), places.repeat(sizes[places])
     gold = [example.lemma for text in texts for example in text]
     pairs = list(zip(lemmas, (gold[place] for place in places), strict=True))

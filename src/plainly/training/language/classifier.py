@@ -7,9 +7,7 @@ from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
-from plainly.analysis.detection import detect_piece, rank_piece
-from plainly.analysis.normalizing import Normalizing
-from plainly.analysis.plan import Plan, make_plan
+from plainly.analysis.detection import detect_chunk, rank_chunk
 from plainly.analysis.shapes import apply
 from plainly.engine.model_file import save_model
 from plainly.errors import InputError
@@ -18,6 +16,8 @@ from plainly.language.identifier import Identifier, load_identifier
 from plainly.language.model import KIND, UNDETERMINED, VERSION
 from plainly.language.spelling import MAX_ORDER
 from plainly.language.standalone import predict
+from plainly.stages.config import Config, make_config
+from plainly.stages.normalizing import Normalizing
 from plainly.training.language.linear import (
     count_features,
     discriminative,
@@ -76,11 +76,11 @@ class LanguageClassifier:
 
     def predict(self, texts: Any) -> Any:
         """The label of one text, or of many; `und` if there is nothing to go by."""
-        return apply(partial(detect_piece, self._plan(), 0.0), texts, None)
+        return apply(partial(detect_chunk, self._config(), 0.0), texts, None)
 
     def rank(self, texts: Any, top: int | None = None) -> Any:
         """The labels of one text, or of many, with their probabilities, best first."""
-        return apply(partial(rank_piece, self._plan(), top), texts, None)
+        return apply(partial(rank_chunk, self._config(), top), texts, None)
 
     def scores(self, text: str) -> dict[str, float]:
         """Each label's raw score. For naive Bayes it is the log of the joint probability."""
@@ -105,8 +105,8 @@ class LanguageClassifier:
             raise InputError("the classifier has no model yet: call fit or load first")
         return self._identifier
 
-    def _plan(self) -> Plan:
-        return make_plan(self._fitted(), Normalizing(), None, None)
+    def _config(self) -> Config:
+        return make_config(self._fitted(), Normalizing(), None, None)
 
 
 def _strings(values: Iterable[str], what: str) -> list[str]:

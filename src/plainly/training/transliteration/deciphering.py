@@ -10,9 +10,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from plainly.engine.lexemes import padded
 from plainly.engine.texts import from_strings
-from plainly.engine.word_table import words_of
+from plainly.engine.word_table import padded, words_of
 from plainly.training.transliteration.corpus import Pair
 from plainly.transliteration.candidates import generate_candidates
 from plainly.transliteration.model import UNLISTED, TransliterationModel

@@ -1,49 +1,57 @@
 """What a call has settled before it meets a text: its models and its languages."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
-from plainly.analysis.normalizing import Normalizing, mix_for
-from plainly.analysis.word_languages import WordLanguages
-from plainly.engine.arrays import I32
+from plainly.engine.arrays import F32, I32, U16
+from plainly.engine.lexemes import language_id
 from plainly.errors import InputError
+from plainly.forms.expansions import Expander
 from plainly.language.identifier import Identifier
 from plainly.segmentation.model import Segmenter
+from plainly.stages.normalizing import Normalizing, mix_for
+from plainly.stages.word_languages import WordLanguages
 from plainly.tagging.tagger import Tagger
 from plainly.tokens.conventions import Conventions, column_of
 
 
 @dataclass(frozen=True)
-class Plan:
+class Config:
     identifier: Identifier
-    choice: Any  # the identifier's form of `languages=`
+    log_prior: F32  # per label; minus infinity for those that `languages=` rules out
     label: int | None  # of `lang=`
     columns: I32  # per label: its column of the tokenizer's conventions
+    language_ids: U16  # per label
     normalizing: Normalizing
+    correcting: Normalizing
     words: WordLanguages
     conventions: Conventions | None = None  # with the user's abbreviations
     segmenter: Segmenter | None = None  # the user's
+    expander: Expander = field(default_factory=Expander)
+    reads_hashtags: bool = False  # whether a text with no other words has their language
 
 
-def make_plan(
+def make_config(
     identifier: Identifier,
     normalizing: Normalizing,
     lang: str | None,
     languages: tuple[str, ...] | None,
     tagger: Tagger | None = None,
-) -> Plan:
+) -> Config:
     if lang is not None and languages is not None:
         raise InputError("give either lang, which fixes the language, or languages, not both")
-    choice = identifier.log_prior(languages)
-    admitted = tuple(compress(identifier.labels, np.isfinite(choice)))
-    return Plan(
+    normalizing = replace(normalizing, mix=mix_for(languages))
+    log_prior = identifier.log_prior(languages)
+    admitted = tuple(compress(identifier.labels, np.isfinite(log_prior)))
+    return Config(
         identifier,
-        choice,
+        log_prior,
         None if lang is None else identifier.label_index(lang),
         np.array([column_of(label) for label in identifier.labels], np.int32),
-        replace(normalizing, mix=mix_for(languages)),
+        np.array(list(map(language_id, identifier.labels)), np.uint16),
+        normalizing,
+        replace(normalizing, settings=normalizing.settings._replace(spelling_only=True)),
         WordLanguages(identifier, tagger, languages and admitted, fixed=lang is not None),
     )

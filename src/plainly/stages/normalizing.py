@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from plainly.analysis.word_languages import Division
 from plainly.engine.arrays import I32, U8
 from plainly.engine.masks import all_of
 from plainly.engine.text_buffer import TextBuffer
@@ -18,6 +17,7 @@ from plainly.normalization.normalizer import (
 )
 from plainly.normalization.norms import Norms, no_norms
 from plainly.normalization.own_words import OwnWords
+from plainly.stages.word_languages import Division
 from plainly.tokens.intern import intern_words
 from plainly.tokens.scanner import Tokens
 

@@ -1,0 +1,116 @@
+"""Steps that take out what belongs to a text's layout: markup, and hyphens at the ends of lines."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from plainly.engine.arrays import Flags
+from plainly.engine.lexemes import EMPTY, LINE_BREAK, Attribute, NewWords
+from plainly.engine.masks import holds_any
+from plainly.forms.dictionary import dictionary_of
+from plainly.stages.chunk import Chunk
+from plainly.stages.planner import fill
+from plainly.steps.step import Step
+from plainly.steps.token_edits import drop_tokens, join_tokens
+from plainly.tokens.kinds import FRAGMENT, KIND_TRAITS, LEXICAL, MARKUP, PERSONAL, WORD
+from plainly.tokens.row_edits import merge_rows
+from plainly.traits import has_trait
+
+#: The HTML elements that a browser starts a new line or cell for.
+_BLOCK_TAG = re.compile(
+    r"</?(?:address|article|aside|blockquote|body|br|caption|d[dlt]|details|div|fig(?:caption|ure)"
+    r"|footer|form|h[1-6r]|header|li|main|nav|[ou]l|option|p|pre|section|summary|table|t[dhr]|title)"
+    r"\b",
+    re.IGNORECASE,
+)
+#: Markup that does not end before the next token: the middle of a tag, or `](`.
+_OPENS_TARGET = re.compile(r"[^>*_~`\[|]$")
+
+
+@dataclass(frozen=True)
+class StripMarkup(Step):
+    """`<b>big</b> [news](http://a.com)` → `big news`. Code stays, without its fences."""
+
+    name = "strip_markup"
+
+    def apply(self, chunk: Chunk) -> None:
+        table = chunk.table
+        if not holds_any(is_markup := table.kinds == MARKUP):
+            return
+        starts_block = chunk.store.values(_IS_BLOCK_TAG, table.forms * is_markup)
+        touches = np.append((table.gaps == EMPTY) & ~starts_block, False)
+        touches[table.firsts] = False
+        dropped = is_markup | _are_link_targets(chunk, is_markup, touches)
+        # Markup takes no room, so what touched it on both sides touches now.
+        kept = (~dropped).nonzero()[0]
+        is_glued = np.diff((~touches).cumsum()[kept], prepend=0) == 0
+        follows_markup = np.diff(kept, prepend=-1) > 1
+
+        gaps = np.where(starts_block & (table.gaps == EMPTY), np.int32(LINE_BREAK), table.gaps)
+        chunk.edit(table._replace(gaps=gaps))
+        drop_tokens(chunk, self.name, dropped)
+        chunk.edit(table := chunk.table._replace(gaps=chunk.table.gaps * ~is_glued))
+        is_lexical = KIND_TRAITS[table.kinds] & LEXICAL > 0
+        joins = is_glued & follows_markup & is_lexical & np.roll(is_lexical, 1)
+        join_tokens(chunk, self.name, joins, "", WORD)
+
+
+def _are_link_targets(chunk: Chunk, is_markup: Flags, touches: Flags) -> Flags:
+    """The addresses inside a tag or after a link's text. They are tokens for the sake of masks."""
+    table = chunk.table
+    inside = touches[:-1] & touches[1:] & np.roll(is_markup, 1) & np.roll(is_markup, -1)
+    inside &= KIND_TRAITS[table.kinds] & PERSONAL > 0
+    rows = inside.nonzero()[0]
+    openers = chunk.store.spellings(table.forms[rows - 1]).to_list()
+    inside[rows] = [bool(_OPENS_TARGET.search(opener)) for opener in openers]
+    return inside
+
+
+def _are_block_tags(words: NewWords) -> Flags:
+    return np.array([bool(_BLOCK_TAG.match(tag)) for tag in words.spellings.to_list()])
+
+
+_IS_BLOCK_TAG = Attribute(_are_block_tags)
+
+
+@dataclass(frozen=True)
+class Dehyphenate(Step):
+    """`govern-⏎ment` → `government`. A compound keeps its hyphen: `well-⏎known` → `well-known`."""
+
+    name = "dehyphenate"
+
+    def apply(self, chunk: Chunk) -> None:
+        table = chunk.table
+        if not holds_any(is_fragment := table.kinds == FRAGMENT):
+            return
+        words, joined = fill(chunk, "words").words, dict[int, str]()
+        joins, lead = np.zeros(len(is_fragment), bool), 0
+        for row in np.setdiff1d(is_fragment.nonzero()[0], table.firsts).tolist():
+            lead = lead if joins[row - 1] else row - 1
+            first = joined.get(lead) or words.form(lead)
+            if is_fragment[row - 1] and not first[-1].isalnum():
+                joins[row], joined[lead] = (
+                    True,
+                    _rejoined(first, words.form(row), words.language(row)),
+                )
+        forms, kinds = table.forms.copy(), table.kinds.copy()
+        forms[list(joined)], kinds[list(joined)] = chunk.store.add_strings([*joined.values()]), WORD
+        chunk.blame(self.name, is_fragment)
+        chunk.edit(merge_rows(table._replace(forms=forms, kinds=kinds), joins))
+
+
+def _rejoined(first: str, second: str, language: str) -> str:
+    """`first` ends in its hyphen. That stays between two words that are not one."""
+    head, dictionary = first[:-1], dictionary_of(language)
+
+    def is_word(form: str) -> bool:
+        listed = dictionary.entries if dictionary else {}
+        return form.lower() in listed or form.capitalize() in listed
+
+    is_compound = min(len(head), len(second)) > 2 and is_word(head) and is_word(second)
+    is_compound = (
+        is_compound and not is_word(head + second) and not has_trait(language, "compounds")
+    )
+    keeps = first[-1] != "\u00ad" and (is_compound or (second[0].isupper() and not head.isupper()))
+    return (first if keeps else head) + second
