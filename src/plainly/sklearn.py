@@ -16,8 +16,12 @@ with needs_extra("sklearn"):
     from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 
 
-class Normalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Normalizes a column of texts, or every cell of a table of them. It learns nothing."""
+class Normalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
+    """Normalizes a column of texts, or every cell of a table of them. It learns nothing.
+
+    A column stays a column whatever `set_output` says: a vectorizer would take the names of a
+    data frame's columns for the texts.
+    """
 
     def __init__(
         self,
@@ -47,9 +51,20 @@ class Normalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type
             raise NotTextError("expected many texts, not one: put it in a list")
         if not _is_table(X):
             return self._normalize(X)
-        if hasattr(X, "columns"):
-            return type(X)({name: self._normalize(X[name]) for name in X.columns})
-        return np.array(self._normalize(X.ravel()), object).reshape(X.shape)
+        fitted = list(getattr(self, "feature_names_in_", ()))
+        if hasattr(X, "columns") and fitted and list(X.columns) != fitted:
+            if sorted(map(str, X.columns)) != sorted(fitted):
+                raise InputError(f"the columns were {fitted} in fit, and are {list(X.columns)} now")
+            X = X[fitted]  # noqa: N806
+        if X.shape[1] != getattr(self, "n_features_in_", X.shape[1]):
+            raise InputError(f"there were {self.n_features_in_} columns in fit, not {X.shape[1]}")
+        return _TableNormalizer(self).transform(X)
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """The kind of data frame for a table of texts, as in scikit-learn."""
+        if transform is not None:
+            self._sklearn_output_config = {"transform": transform}  # `clone` copies this name
+        return self
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -60,6 +75,29 @@ class Normalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type
     def _normalize(self, texts: Any) -> Any:
         normalize = (self.pipeline or plainly).normalize
         return normalize(texts, lang=self.lang, languages=self.languages, threads=self.threads)
+
+
+class _TableNormalizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Lets scikit-learn wrap the answer for a table in the data frame that was asked for."""
+
+    def __init__(self, owner: Normalizer) -> None:
+        self.owner = owner
+
+    def transform(self, X: Any) -> Any:  # noqa: N803
+        self.set_output(**getattr(self.owner, "_sklearn_output_config", {}))
+        self._names = list(getattr(X, "columns", getattr(self.owner, "feature_names_in_", ())))
+        self._width, normalize = X.shape[1], self.owner._normalize
+        if hasattr(X, "iloc"):  # by place, since names may repeat
+            result = X.copy()
+            for at in range(self._width):
+                result.isetitem(at, normalize(X.iloc[:, at]))
+            return result
+        if hasattr(X, "columns"):
+            return type(X)({name: normalize(X[name]) for name in X.columns})
+        return np.array(normalize(X.ravel()), object).reshape(X.shape)
+
+    def get_feature_names_out(self, _names: Any = None) -> Any:
+        return np.array(self._names or [f"x{at}" for at in range(self._width)], object)
 
 
 class Analyzer(BaseEstimator):  # type: ignore[misc]

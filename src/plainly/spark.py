@@ -44,7 +44,7 @@ def analyze(
     names = [prefix + name for name in chosen]
     if taken := {name.lower() for name in names} & {name.lower() for name in frame.columns}:
         raise InputError(f"the frame has a column {min(taken)!r} already: give a prefix")
-    added = from_arrow_schema(empty.rename_columns(names).schema)
+    added = from_arrow_schema(empty.schema)
     packed = _pack(pipeline, frame.sparkSession)
 
     def analyze_partition(batches: Iterable[Any]) -> Iterator[Any]:
@@ -53,9 +53,12 @@ def analyze(
             texts = batch.column(source)
             table = own.analyze_table(texts, chosen, lang=lang, languages=languages, threads=cores)
             columns = [*batch.columns, *table.columns]
-            yield from pa.table(columns, [*batch.schema.names, *names]).to_batches()
+            yield from pa.table(columns, [*batch.schema.names, *table.column_names]).to_batches()
 
-    return frame.mapInArrow(analyze_partition, StructType([*frame.schema, *added]))
+    # `mapInArrow` looks columns up by name, which fails for a dot in one and for namesakes.
+    plain = frame.toDF(*(f"_{at}" for at in range(len(frame.columns))))
+    schema = StructType([*plain.schema, *added])
+    return plain.mapInArrow(analyze_partition, schema).toDF(*frame.columns, *names)
 
 
 def _text_column(frame: Any, column: str) -> int:

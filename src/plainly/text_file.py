@@ -1,30 +1,38 @@
 """Names the encoding of a text file, and reads a small one whole: a list, or data to train on."""
 
+import codecs
 import gzip
 import logging
 import lzma
-import re
+from itertools import filterfalse, islice
 from pathlib import Path
 
 from plainly.errors import InputError
 
-#: In order of preference. Left to choose among all, detectors misread small files.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-#: The first character that is not ASCII decides, so that one bad row does not garble the others.
-_SAMPLE = re.compile(
-    rb"\xff\xfe|\xfe\xff|[\xc0-\xdf].?|[\xe0-\xef].?.?|[\x80-\xff].?.?.?", re.DOTALL
-)
+#: Left to choose among all, detectors misread small files.
+_ENCODINGS = ["utf_8", "cp1252"]
+_SAMPLE_LINES = 2000
 
 
-def encoding_of(data: bytes) -> str:
-    if data.isascii() or not (sample := _SAMPLE.search(data)):
-        return _ENCODINGS[0]
+def encoding_of(sample: bytes) -> str | None:
+    """UTF-8, UTF-16 with a byte-order mark, or cp1252; None if it is none of them."""
+    if is_utf8(sample):
+        return "utf_8"
     from charset_normalizer import from_bytes  # slow to import
 
-    # Noisy text is the subject here, so no reading is refused for looking messy.
-    matches = from_bytes(sample[0], cp_isolation=_ENCODINGS, threshold=float("inf"))
-    possible = [name for match in matches for name in match.could_be_from_charset]
-    return min(possible, key=_ENCODINGS.index, default=_ENCODINGS[0])
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf_16"
+    # Lines of ASCII read well in any encoding, and would outweigh the few that do not.
+    telling = islice(filterfalse(bytes.isascii, sample.splitlines()), _SAMPLE_LINES)
+    match = from_bytes(b"\n".join(telling), cp_isolation=_ENCODINGS).best()
+    return match.encoding if match else None
+
+
+def is_utf8(sample: bytes) -> bool:
+    """But for stray bytes, which are then errors at their lines and garble no other line."""
+    text = sample.decode("utf-8", "ignore")
+    stray = len(sample) - len(text.encode())
+    return stray == 0 or stray <= len(text) - len(text.encode("ascii", "ignore"))
 
 
 def read_lines(path: Path) -> list[str]:
@@ -34,7 +42,7 @@ def read_lines(path: Path) -> list[str]:
     try:
         with opener(path, "rb") as file:  # type: ignore[operator]
             data: bytes = file.read()
-        text = data.decode(encoding := encoding_of(data))
+        text = data.decode(encoding := encoding_of(data) or "utf_8")
     except UnicodeDecodeError as error:
         raise InputError(not_text) from error
     except (OSError, EOFError, lzma.LZMAError) as error:

@@ -2,7 +2,7 @@ import pyarrow as pa
 import pytest
 
 from plainly.files.job import Job
-from plainly.files.options import ReadOptions, WriteOptions
+from plainly.files.options import Caution, ReadOptions, WriteOptions
 
 
 def shout(texts):
@@ -22,13 +22,19 @@ class Converter:
             if content is not None:
                 data = content.encode() if isinstance(content, str) else content
                 (self.folder / name).write_bytes(data)
-        write = WriteOptions(prefix=prefix, overwrite=overwrite)
+        names = options.keys() & {"drop", "drop_text", "formula_guard"}
+        write = WriteOptions(None, prefix, overwrite, **{name: options.pop(name) for name in names})
         job = Job(shout, ReadOptions(**options), write, self.notes.append)
         job.run([self.folder / name for name in files], self.folder / output)
         return self.folder / output
 
     def text(self, *arguments, **options):
         return self(*arguments, **options).read_bytes().decode()
+
+    @property
+    def cautions(self):
+        """The notes that --quiet shows too."""
+        return "\n".join(note for note in self.notes if isinstance(note, Caution))
 
     @property
     def said(self):

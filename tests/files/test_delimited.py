@@ -74,7 +74,7 @@ def test_however_it_was_saved_the_result_is_the_same(convert, name, column):
 def test_what_is_left_out_is_reported(convert):
     convert({"a.csv": "My posts\n\nid,text\n1,hi\n\n,\n"})
     assert "left out 1 title row above the header in row 3: 'My posts'" in convert.said
-    assert "left out 2 blank rows" in convert.said
+    assert "left out 2 blank rows" in convert.cautions
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -87,7 +87,8 @@ def test_any_cells_come_out_as_they_went_in(convert, small_blocks, seed):
         cells = ("".join(chance.choices(pieces, k=chance.randint(0, 9))) for _ in range(width - 1))
         rows.append([*cells, "end"])
     data = written(rows, delimiter=delimiter).encode(chance.choice(["utf-8", "utf-16"]))
-    assert parsed(convert.text({"a.csv": data}, column="text")) == with_answers(rows, 0)
+    result = convert.text({"a.csv": data}, column="text", formula_guard=False)
+    assert parsed(result) == with_answers(rows, 0)
 
 
 def test_one_column_keeps_its_commas_and_empty_cells(convert):
@@ -101,7 +102,9 @@ def test_one_column_needs_no_quotes_around_commas(convert):
 
 def test_a_cell_that_says_text_is_not_a_header(convert):
     rows = [["kind", "words"], ["text", "hi there"], ["message", "bye for now"]]
-    assert parsed(convert.text({"a.csv": written(rows)})) == with_answers(rows)
+    with pytest.raises(InputError, match="give --header 1 if it names the columns"):
+        convert({"a.csv": written(rows)})
+    assert parsed(convert.text({"a.csv": written(rows)}, header=1)) == with_answers(rows)
 
 
 @pytest.mark.parametrize("title", ["Export, März\n", "Stand;März\n\n"])
@@ -164,7 +167,12 @@ def test_short_and_messy_texts_keep_their_encoding(convert, encoding):
     for _ in range(150):
         text = "".join(chance.choices(alphabet, k=chance.choice([1, 2, 5, 90])))
         text = re.sub("[éñß]", r"\g<0>a", text)  # or it might be UTF-8 as well
-        assert convert.text({"a.txt": text.encode(encoding)}, "out.txt") == text.upper() + "\n"
+        try:
+            result = convert.text({"a.txt": text.encode(encoding)}, "out.txt")
+        except InputError:  # a jumble of 8-bit signs could be in any encoding
+            assert encoding == "cp1252"
+            result = convert.text({"a.txt": None}, "out.txt", encoding=encoding)
+        assert result == text.upper() + "\n"
 
 
 @pytest.mark.parametrize(
@@ -176,7 +184,7 @@ def test_short_and_messy_texts_keep_their_encoding(convert, encoding):
         ("id,text\n1,hi, you\n2,bye, you\n", {}, "row 2: 3 cells, but the header has 2"),
         ("id,words\n1,a\n", {"column": "text"}, "no column 'text'; there are 'id', 'words'"),
         ("text,text\na,b\n", {"column": "text"}, "2 columns are called 'text'"),
-        ("q,a\nhow so,like so\n", {}, "say with --column .*'q', 'a'"),
+        ("q,a\nhow so,like so\n", {"header": 1}, "say with --column .*'q', 'a'"),
         ("text,loud\na,b\n", {}, "there is a column 'loud' already"),
         ("", {}, "the file is empty"),
         ("text\né\n".encode() + b"a\n" * 50 + b"\xff\n", {}, "line 53: not valid utf-8"),
@@ -200,7 +208,10 @@ def test_bad_rows_can_be_skipped_by_name(convert):
 
 
 RUN = ["=1+1", "=)", "+SUM(A1)", "-2+3+cmd|' /C calc'!A0", "@SUM(1)", "@a\nlog10(2)", "- a | b"]
+RUN += ["-SUM (A1)", "+A1&B1", "\t=1", "\thi", " =1", "＝1", "@SUM (1)", "@A1&B1", "-2*3", "+$A$1"]
+RUN += ["-total", "+Sheet2!B7", '+"a"&"b"', "@a+SUM (1)", "-[1]x!y"]
 KEPT = ["@ana hi", "-5", "+1 (555) 010", "@ana so sad :(", "@ana hi (really)", "a=b", "f(x)", "-"]
+KEPT += ["- see you soon", "+1 agreed", "-1e-05", "-inf", "+1-555-0100", "@ab12 hi", "-_-", "-5%"]
 
 
 @pytest.mark.parametrize(("output", "delimiter"), [("out.csv", ","), ("out.tsv", "\t")])
@@ -209,7 +220,7 @@ def test_only_cells_that_would_run_are_guarded(convert, output, delimiter):
     result = parsed(convert.text({"a.csv": written(rows)}, output), delimiter=delimiter)
     guarded = ["'" + text for text in RUN] + KEPT
     assert result == with_answers([["'=id", "text"], *([text, text] for text in guarded)])
-    assert f"before {3 * len(RUN) + 1} cells" in convert.said
+    assert f"before {3 * len(RUN) + 1} cells" in convert.cautions
 
 
 @pytest.mark.parametrize("column", [None, "text"])
@@ -223,7 +234,7 @@ def test_a_title_as_wide_as_the_table(convert, column):
 @pytest.mark.parametrize(
     ("saved", "message"),
     [
-        ("who,said\nana,post\nbo,see you soon\n", "row 2 may be the header or data"),
+        ("who,said\nana,post\nbo,see you soon\n", "row 1 may be the header or data"),
         ("text,text\nsee you,good night\n", "2 columns are called 'text'; rename"),
     ],
 )
@@ -251,6 +262,12 @@ def test_a_header_without_a_usual_name_is_told_by_its_cells(convert, saved, head
     [
         "Exported by,Ana\nid,answer\n1,see you soon\n2,good night\n",
         "Feedback\nhello, there my friend\ngood night, all\nsee you, soon\n",
+        "thx mate\nsee you tomorrow\n",
+        "thx\nsee you tomorrow\n",
+        "1,thx\n2,see you tomorrow\n",
+        "ham\tGo until jurong point\nspam\tFree entry in a draw\n",
+        "post,hello there\ncomment,good night\npost,bye now\n",
+        "hello you\nmessage\nsee you\n",
         "hello there my friend\ngood night all\n",
         "1,hello there my friend\n2,good night all\n",
     ],
@@ -269,3 +286,55 @@ def test_one_bad_row_does_not_garble_the_rows_before_it(convert):
 def test_one_column_of_unicode_text(convert):
     saved = 'text\r\n"hello, you"\r\n'.encode("utf-16")
     assert convert.text({"a.txt": saved}, column="text") == 'text,loud\n"hello, you","HELLO, YOU"\n'
+
+
+def test_the_guard_can_be_switched_off(convert):
+    assert convert.text({"a.csv": "text\n=a\n"}, formula_guard=False) == "text,loud\n=a,=A\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Привет, как у тебя дела сегодня"),
+        ("gbk", "今天天气很好我们一起去公园玩"),
+        ("cp1250", "Zażółć gęślą jaźń, właśnie będą święta"),
+        ("shift_jis", "今日はとても良い天気ですね"),
+    ],
+)
+@pytest.mark.parametrize("plain_rows", [0, 300])
+def test_another_encoding_is_refused_until_it_is_named(convert, encoding, text, plain_rows):
+    rows = [["id", "text"], *[["1", "plain words"]] * plain_rows, *[["2", text]] * 3]
+    files = {"a.csv": written(rows).encode(encoding)}
+    with pytest.raises(InputError, match="--encoding"):
+        convert(files)
+    assert parsed(convert.text(files, encoding=encoding)) == with_answers(rows)
+
+
+@pytest.mark.parametrize("gap", [0, 100])
+def test_a_stray_byte_before_utf8_garbles_nothing(convert, small_blocks, gap):
+    saved = b"text\nit\x92s late\n" + b"plain words\n" * gap + "schöne Grüße\n".encode()
+    with pytest.raises(InputError, match=r"line 2: not valid utf-8|UTF-8 after bytes that are not"):
+        convert({"a.csv": saved})
+
+
+@pytest.mark.parametrize("character", "é上😂")
+def test_a_character_across_the_edge_of_a_block(convert, small_blocks, character):
+    for before in range(252, 257):
+        text = f"{'a' * before}{character} b\n"
+        assert convert.text({"a.txt": text}, "out.txt") == text.upper()
+
+
+@pytest.mark.parametrize("label", ["good", "very good"])
+def test_labels_are_not_taken_for_the_texts(convert, label):
+    with pytest.raises(InputError, match=r"--column.*'review', 'review_body'"):
+        convert({"a.csv": f"id,review,review_body\n1,{label},it works as it should\n"})
+
+
+def test_the_index_of_pandas_shows_the_header(convert):
+    result = convert.text({"a.csv": ",answer\n0,see you\n1,good night\n"})
+    assert result.splitlines()[:2] == [",answer,loud", "0,see you,SEE YOU"]
+
+
+def test_a_blank_row_of_one_column_is_an_empty_text(convert):
+    assert convert.text({"a.csv": "text\na\n\nb\n"}, "out.txt") == "A\n\nB\n"
+    assert convert.text({"a.csv": None}, drop_text=True) == 'loud\nA\n""\nB\n'

@@ -4,6 +4,7 @@ import os
 import stat
 import sys
 
+import pyarrow as pa
 import pytest
 
 import plainly
@@ -19,7 +20,9 @@ from plainly.files.reading import read_texts
         ("a\n\n b \n", ["A", "", " B "]),
         ("a\r\nb", ["A", "B"]),
         ("a\rb\r", ["A", "B"]),
-        ("a\rb\x0b\u2028c\n", ["A\rB\x0b\u2028C"]),
+        ("a\rb\n", ["A", "B"]),
+        ("a\rb\r\n", ["A", "B"]),
+        ("a\rb\x0b\u2028c\nd\n", ["A\rB\x0b\u2028C", "D"]),
         ("=a()\n", ["=A()"]),
         ("", []),
     ],
@@ -128,3 +131,46 @@ def test_a_refused_text_is_placed_in_its_file(tmp_path, small_blocks, monkeypatc
     job = Job(lambda texts: {"lang": plainly.detect(texts)})
     with pytest.raises(InputError, match=r"a\.txt: after 128 texts, the text at index 2 has 101"):
         job.run([tmp_path / "a.txt"], tmp_path / "b.txt")
+
+
+def test_a_long_file_of_carriage_returns_that_ends_in_a_line_feed(convert, small_blocks):
+    assert convert.text({"a.txt": "a b\r" * 500 + "c\n"}, "out.txt") == "A B\n" * 500 + "C\n"
+
+
+def test_zstandard(convert):
+    frames = [pa.compress(part, "zstd", asbytes=True) for part in (b"text\na\n", b"b\n")]
+    output = convert({"a.csv.zst": b"".join(frames)}, "out.csv.zst")
+    assert pa.input_stream(output).read() == b"text,loud\na,A\nb,B\n"
+    with pytest.raises(InputError, match="cannot be decompressed"):
+        convert({"a.csv.zst": frames[0][:-3]})
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.jsonl", "out.json", "out.parquet", "out.xlsx"])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.csv": "id,user,text\n7,ana,secret\n"},
+        {"a.jsonl": '{"id": 7, "user": "ana", "post": {"text": "secret"}}\n'},
+    ],
+)
+def test_columns_can_be_left_out(convert, files, output):
+    written = convert(files, output, drop_text=True, drop=("User",))
+    assert convert.text({written.name: None}, "back.csv", "new_", column="loud") == (
+        "id,loud,new_loud\n7,SECRET,SECRET\n"
+    )
+    with pytest.raises(InputError, match="--drop: there is no column 'usr'"):
+        convert(files, output, drop=("usr",))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "column"),
+    [
+        ("a.csv", "text,code\na,pt\nb,\n", "code"),
+        ("a.jsonl", '{"text": "a", "m": {"code": "pt"}}\n{"text": "b"}\n', "m.code"),
+    ],
+)
+def test_a_column_of_language_codes(tmp_path, name, content, column):
+    (tmp_path / name).write_text(content)
+    job = Job(lambda texts, lang=(): {"given": pa.array(lang, pa.string())}, lang_column=column)
+    job.run([tmp_path / name], tmp_path / "out.txt")
+    assert (tmp_path / "out.txt").read_text() == "pt\n\n"

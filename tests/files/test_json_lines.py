@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
@@ -62,10 +63,14 @@ def test_repeated_names_of_a_table_stay_apart(convert):
         ('{"text": "a"}\n{"text": 5}\n', "line 2: text is not text: 5"),
         ('{"text": "a"}\n"b"\n', "line 2: not a JSON object"),
         ('{"text": "a"},\n', "line 1: more follows"),
-        ('[{"text": "a"}]', "a JSON array"),
+        ('[{"text": "a"}, {"text": "b', "row 2 is not JSON"),
+        ('[{"text": "a"} {"text": "b"}]', "a comma or ] must follow row 1"),
+        ('[{"text": "a"}', "a comma or ] must follow row 1"),
+        ('[{"text": "a"}, 5]', "row 2: not a JSON object"),
+        ('{"status": "all fine", "data": [{"text": "a"}]}', "seems to hold the whole table"),
         ('{"text": "a"}\n' + '{"a":' * 100_000, "line 2: .* too large"),
     ],
-    ids=range(6),
+    ids=range(10),
 )
 def test_a_fault_is_named(convert, content, message):
     with pytest.raises(InputError, match=message):
@@ -78,3 +83,33 @@ def test_bad_rows_can_be_skipped_by_name(convert):
     assert result == '{"text": "a", "loud": "A"}\n'
     assert "line 1" in convert.said
     assert "line 3" in convert.said
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_an_array_of_objects(convert, small_blocks, indent):
+    rows = [{"id": number, "text": 'é],\n"' * number, "more": [{"a": 1}]} for number in range(90)]
+    files = {"a.json": json.dumps(rows, indent=indent, ensure_ascii=False)}
+    expected = [row | {"loud": row["text"].upper()} for row in rows]
+    assert json.loads(convert.text(files, "out.json")) == expected
+    assert list(map(json.loads, convert.text(files, "out.jsonl").splitlines())) == expected
+    assert json.loads(convert.text({"a.json": " [ ]"}, "out.json")) == []
+
+
+def test_lines_that_are_named_json_stay_lines(convert):
+    assert convert.text({"a.json": '{"text": "a"}\n'}, "out.json") == '{"text": "a", "loud": "A"}\n'
+
+
+@pytest.mark.parametrize("column", [None, "text"])
+@pytest.mark.parametrize("options", [{}, {"indent": 1}, {"orient": "index"}, {"orient": "records"}])
+def test_a_frame_from_pandas(convert, options, column):
+    frame = pd.DataFrame({"id": [7, 8], "text": ["c u", "so long"]})
+    result = convert.text({"a.json": frame.to_json(**options)}, column=column)
+    assert result == "id,text,loud\n7,c u,C U\n8,so long,SO LONG\n"
+
+
+def test_a_frame_with_its_own_index(convert):
+    frame = pd.DataFrame({"text": ["c u"]}, [5])
+    assert convert.text({"a.json": frame.to_json()}) == "index,text,loud\n5,c u,C U\n"
+    for saved in (frame.set_axis(["a"]).to_json(), frame.to_json(orient="split")):
+        with pytest.raises(InputError, match='orient="records"'):
+            convert({"a.json": saved})

@@ -6,6 +6,7 @@ import gzip
 import json
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -158,3 +159,107 @@ def test_what_a_workbook_cannot_hold_or_is_not_one(convert, tmp_path):
     assert not (tmp_path / "out.xlsx").exists()
     with pytest.raises(InputError, match=r"not an \.xlsx workbook"):
         convert({"a.xlsx": "id,text\n"})
+
+
+def test_timestamps_from_spark_keep_their_years_and_others_their_nanoseconds(convert, tmp_path):
+    days = [datetime.datetime(9999, 12, 31), datetime.datetime(1, 1, 2)]
+    far = pa.table({"text": ["a", "b"], "at": days, "inner": [{"at": [day]} for day in days]})
+    for table in (far, TYPED.select(["text", "at"])):
+        options = {"use_deprecated_int96_timestamps": True, "store_schema": False}
+        pq.write_table(table, tmp_path / "a.parquet", **options)
+        result = pq.read_table(convert({"a.parquet": None}, "out.parquet"))
+        assert result.drop_columns(["text", "loud"]).equals(table.drop_columns("text"))
+
+
+def test_sparks_own_list_of_columns_does_not_hide_the_new_one(convert, tmp_path):
+    stale = {"org.apache.spark.sql.parquet.row.metadata": "{}", "origin": "a test"}
+    pq.write_table(TYPED.replace_schema_metadata(stale), tmp_path / "a.parquet")
+    assert pq.read_schema(convert({"a.parquet": None}, "out.parquet")).metadata == {
+        b"origin": b"a test"
+    }
+
+
+def test_pandas_reads_long_ids_back_whole(convert, tmp_path):
+    def read_back(*names, **options):
+        return pd.read_parquet(convert(dict.fromkeys(names), "out.parquet", **options))
+
+    ids = [2**62 + 1, pd.NA]
+    frame = pd.DataFrame({"id": pd.array(ids, "Int64"), "text": ["a", "b"]}, ["x", "y"])
+    frame.to_parquet(tmp_path / "a.parquet")
+    frame.assign(loud=pd.array(ids, "Int64")).to_parquet(tmp_path / "b.parquet")
+    (tmp_path / "c.jsonl").write_text(f'{{"id": {ids[0]}, "text": "a"}}\n{{"text": "b"}}\n')
+    both = read_back("a.parquet", "b.parquet", overwrite=True)
+    assert (both.id.tolist(), both.loud.tolist()) == (ids * 2, ["A", "B"] * 2)
+    assert both.index.tolist() == ["x", "y"] * 2
+    assert read_back("b.parquet", overwrite=True).id.tolist() == ids
+    assert read_back("c.jsonl", "a.parquet").id.tolist() == ids * 2
+
+
+def test_repeated_names_stay_apart_in_parquet(convert):
+    frame = pd.read_parquet(convert({"a.csv": "n,n,text\n1,2,a\n"}, "out.parquet"))
+    assert frame.to_dict("records") == [{"n": "1", "n_2": "2", "text": "a", "loud": "A"}]
+
+
+def test_a_parquet_folder_has_its_partition_columns(convert, tmp_path):
+    table = pa.table(
+        {"text": ["a", "b", "c"], "year": [2023, 2024, None], "code": ["007", "x/y", "007"]}
+    )
+    pq.write_to_dataset(table, tmp_path / "posts", partition_cols=["year", "code"])
+    (tmp_path / "posts" / "_SUCCESS").touch()
+    result = pq.read_table(convert({"posts": None}, "out.parquet"))
+    assert result.equals(table.append_column("loud", [["A", "B", "C"]]))
+    with pytest.raises(InputError, match="a part of the input"):
+        convert({"posts": None}, "posts/out.parquet")
+    (tmp_path / "posts" / "_delta_log").mkdir()
+    with pytest.raises(InputError, match="deleted rows"):
+        convert({"posts": None})
+
+
+@pytest.mark.parametrize("lost", ["2 sheets", "formulas", "links", "comments"])
+def test_a_workbook_is_not_replaced_at_a_loss(convert, tmp_path, lost):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["text", "hi"])
+        {
+            "2 sheets": book.add_worksheet,
+            "formulas": lambda: sheet.write_formula(2, 0, "=A2", value="hi"),
+            "links": lambda: sheet.write_url(2, 0, "https://example.org", string="hi"),
+            "comments": lambda: sheet.write_comment(1, 0, "look"),
+        }[lost]()
+    before = (tmp_path / "a.xlsx").read_bytes()
+    for files in ({"b.txt": "a"}, {"a.xlsx": None}):
+        with pytest.raises(InputError, match=f"has {lost}, which would be lost"):
+            convert(files, "a.xlsx", overwrite=True)
+    assert (tmp_path / "a.xlsx").read_bytes() == before
+
+
+def test_a_sheet_keeps_its_name_and_its_empty_texts(convert, tmp_path):
+    convert({"a.txt": "a"}, "a.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    book.active.title, book.active["A4"] = "June", "b"
+    book.active.delete_cols(2)
+    book.save(tmp_path / "a.xlsx")
+    output = convert({"a.xlsx": None}, "a.xlsx", overwrite=True)
+    assert openpyxl.load_workbook(output).sheetnames == ["June"]
+    assert cells(output) == [["text", "loud"], ["a", "A"], [None, None], ["b", "B"]]
+
+
+def test_a_cell_holds_so_many_utf16_units(convert):
+    assert cells(convert({"a.txt": "😂" * 16_383}, "out.xlsx"))[1][0] == "😂" * 16_383
+    with pytest.raises(InputError, match="has 40,000 characters"):
+        convert({"a.txt": "😂" * 20_000}, "out.xlsx")
+
+
+def test_decimals_and_early_dates_in_a_workbook(convert, tmp_path):
+    long = "1234567890123456.78"
+    table = {
+        "text": ["a", "b"],
+        "price": [decimal.Decimal("19.90"), decimal.Decimal(long)],
+        "day": [datetime.date(1850, 6, 1), DAY.date()],
+        "at": [datetime.datetime(1900, 1, 1, 12), DAY],
+    }
+    pq.write_table(pa.table(table), tmp_path / "a.parquet")
+    assert cells(convert({"a.parquet": None}, "out.xlsx"))[1:] == [
+        ["a", 19.9, "1850-06-01", "1900-01-01 12:00:00", "A"],
+        ["b", long, DAY, DAY, "B"],
+    ]

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import CountVectorizer
@@ -61,3 +62,23 @@ def test_both_clone_pickle_and_run_in_processes():
 
 def test_lower_case_follows_the_language():
     assert Analyzer(lang="tr")("İstanbul Işık") == ["istanbul", "ışık"]
+
+
+@pytest.mark.parametrize("output", ["pandas", "polars"])
+@pytest.mark.parametrize("make", [list, np.array, lambda posts: pd.Series(posts, name="text")])
+def test_a_vectorizer_gets_the_texts_whatever_the_output(output, make):
+    with config_context(transform_output=output):
+        model = make_pipeline(Normalizer(lang="en"), CountVectorizer()).fit(make(["c u tmrw"]))
+    assert set(model[-1].vocabulary_) == {"see", "you", "tomorrow"}
+
+
+@pytest.mark.parametrize("output", ["default", "pandas", "polars"])
+def test_columns_go_by_their_names(output):
+    frame = pd.DataFrame({"a": ["c u tmrw"], "b": ["Good day"]})
+    normalizer = clone(Normalizer(lang="en").set_output(transform=output)).fit(frame)
+    result = normalizer.transform(frame[["b", "a"]])
+    assert type(result).__module__.startswith(output.replace("default", "pandas"))
+    assert list(result.columns) == list(normalizer.get_feature_names_out()) == ["a", "b"]
+    assert list(result["a"]) == ["see you tomorrow"]
+    with pytest.raises(InputError, match="in fit"):
+        normalizer.transform(frame.rename(columns={"b": "c"}))

@@ -72,6 +72,15 @@ def test_two_cold_executors_give_the_local_results(frame, cold_cache):
     assert any(cold_cache.iterdir())
 
 
+def test_any_column_name_will_do(frame):
+    names = ["user.id", "post.text", "a `b`", "n", "n"]
+    odd = frame.limit(1).select("id", "text", "id", "id", "id").toDF(*names)
+    analyzed = plainly.spark.analyze(odd, "post.text", fields=["lang"], prefix="new.")
+    assert analyzed.columns == [*names, "new.lang"]
+    row = analyzed.first()
+    assert row[-1] == plainly.detect(row[1])
+
+
 def test_a_users_model_reaches_the_executors(frame, tmp_path):
     shipped = open_model(SHIPPED / "language.plainly", "language", sys.maxsize)
     facts = shipped.facts | {

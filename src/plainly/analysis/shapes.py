@@ -1,11 +1,12 @@
 """The one rule for shapes: a text gives one result, an iterable a list, a column a column."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial, wraps
 from itertools import repeat
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +19,9 @@ from plainly.engine.workspace import CHUNK_BYTES
 from plainly.errors import NotTextError
 
 Result = TypeVar("Result")
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+_OFFSET_BYTES = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -28,9 +32,9 @@ class Batch:
     missing: I64  # the rows of the missing values
 
     def map(self, work: Callable[[Texts], Result], threads: int | None) -> list[Result]:
-        """`work` of each piece of the batch, in order."""
-        pieces = [self.texts.rows(*rows) for rows in self.texts.chunks(CHUNK_BYTES)]
-        return map_in_threads(work, pieces, threads)
+        """`work` of each chunk of the batch, in order."""
+        chunks = [self.texts.rows(*rows) for rows in self.texts.chunks(CHUNK_BYTES)]
+        return map_in_threads(work, chunks, threads)
 
 
 def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> Any:
@@ -42,7 +46,7 @@ def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> 
     if is_missing(values):
         return None
     if _is_of(values, "polars", "Expr"):
-        return _lazily(work, values, threads)
+        return _lazily(partial(apply, work, threads=threads), values)
     batch = batch_of(values)
     if _is_of(values, "pandas", "Series"):
         return _like_pandas(values, _as_column(work, batch, threads))
@@ -54,6 +58,24 @@ def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> 
     for row in batch.missing.tolist():
         results[row] = None
     return results
+
+
+def takes_expressions(method: Method) -> Method:
+    """Have a Polars query hold the method's object, which pickles, and not its loaded models."""
+
+    @wraps(method)
+    def call(self: Any, *arguments: Any, **options: Any) -> Any:
+        if arguments and type(arguments[0]) is not str and _is_of(arguments[0], "polars", "Expr"):
+            kept = {name: [*it] if isinstance(it, Iterator) else it for name, it in options.items()}
+            later = partial(_call_method, self, method.__name__, arguments[1:], kept)
+            return _lazily(later, arguments[0])
+        return method(self, *arguments, **options)
+
+    return cast(Method, call)
+
+
+def _call_method(owner: Any, name: str, arguments: Any, options: Any, texts: Any) -> Any:
+    return getattr(owner, name)(texts, *arguments, **options)
 
 
 def is_missing(value: object) -> bool:
@@ -83,7 +105,30 @@ def with_nulls(column: Any, missing: I64) -> Any:
         return column
     mask = np.zeros(len(column), bool)
     mask[missing] = True
-    return column.take(pa.array(np.arange(len(column)), mask=mask))
+    if not isinstance(column, pa.ChunkedArray):
+        return _masked(column, mask)
+    # Taking from the whole column would join its chunks, whose offsets hold 2 GB.
+    masks = np.split(mask, np.cumsum([len(chunk) for chunk in column.chunks])[:-1])
+    return pa.chunked_array(list(map(_masked, column.chunks, masks)), column.type)
+
+
+def as_one_array(column: Any) -> Any:
+    """The chunks end to end, with 64-bit offsets if they need them."""
+    if column.nbytes > _OFFSET_BYTES:
+        column = column.cast(_with_large_offsets(column.type))
+    return column.combine_chunks()
+
+
+def _masked(array: Any, mask: Any) -> Any:
+    return array.take(pa.array(np.arange(len(array)), mask=mask)) if mask.any() else array
+
+
+def _with_large_offsets(kind: Any) -> Any:
+    if pa.types.is_list(kind):
+        return pa.large_list(_with_large_offsets(kind.value_type))
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_with_large_offsets(field.type)) for field in kind])
+    return pa.large_string() if kind == pa.string() else kind
 
 
 def _is_arrow(values: object) -> bool:
@@ -145,7 +190,7 @@ def _as_column(work: Callable[[Texts], Answer], batch: Batch, threads: int | Non
 def _like_arrow(values: Any, column: Any) -> Any:
     if column.type == pa.string() and values.type == pa.large_string():
         column = column.cast(values.type)
-    return column.combine_chunks() if isinstance(values, pa.Array) else column
+    return as_one_array(column) if isinstance(values, pa.Array) else column
 
 
 def _like_pandas(series: Any, column: Any) -> Any:
@@ -174,11 +219,8 @@ def _like_pandas(series: Any, column: Any) -> Any:
     return pd.Series(values, series.index, values.dtype, series.name, copy=False)
 
 
-def _lazily(work: Callable[[Texts], Answer], expression: Any, threads: int | None) -> Any:
+def _lazily(answer: Callable[[Any], Any], expression: Any) -> Any:
     import polars as pl
-
-    def answer(texts: Any) -> Any:
-        return apply(work, texts, threads)
 
     kind = answer(pl.Series(dtype=pl.String)).dtype
     return expression.map_batches(answer, return_dtype=kind, is_elementwise=True)

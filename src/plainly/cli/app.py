@@ -3,6 +3,7 @@
 import atexit
 import ctypes
 import gc
+import io
 import os
 import signal
 import sys
@@ -34,6 +35,7 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command and exit with its status."""
     _give_memory_back()
+    _write_any_text()
     # Imports make many lasting objects. Looking them over, then and at exit, slows every start.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
@@ -48,6 +50,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error)
         _fail(f"{error.filename}: {cause}" if error.filename else cause)
+
+
+def _write_any_text() -> None:
+    """Files and pipes get UTF-8, like all data; a terminal gets escapes for what it cannot show."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def _give_memory_back() -> None:

@@ -23,7 +23,7 @@ from plainly.cli.options import (
     option,
 )
 from plainly.errors import InputError
-from plainly.files.formats import compression_of
+from plainly.files.compression import compression_of
 
 if TYPE_CHECKING:
     from plainly.analysis.shapes import Batch

@@ -26,7 +26,7 @@ class Inputs:
         from plainly.files.reading import open_table
 
         is_piped = any(source.is_pipe for source in self.sources)
-        size = None if is_piped else sum(source.status.st_size for source in self.sources)
+        size = None if is_piped else sum(source.size for source in self.sources)
         shown = not self._quiet and os.isatty(2) and not (is_piped and os.isatty(0))
         with progress_bar(size, shown) as progress:
             for source in self.sources:
@@ -35,7 +35,7 @@ class Inputs:
                     for rows in table.batches():
                         yield rows.texts
                         share = source.share_read()
-                        progress(len(rows.texts), (share - before) * source.status.st_size)
+                        progress(len(rows.texts), (share - before) * source.size)
                         before = share
 
     def texts(self) -> Iterator[str]:

@@ -58,7 +58,8 @@ Languages = Annotated[
 Threads = Annotated[int | None, option(metavar="N", help="How many cores to use; all by default.")]
 Overwrite = Annotated[bool, option("--overwrite", help="Allow replacing an input, or its column.")]
 Quiet = Annotated[
-    bool, option("-q", "--quiet", help="Show no progress, and only notes of rows left out.")
+    bool,
+    option("-q", "--quiet", help="Show no progress, and only notes of data left out or changed."),
 ]
 
 

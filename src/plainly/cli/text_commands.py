@@ -154,8 +154,8 @@ _TABLE = [
 _HELP = """{summary}
 
 The texts are the arguments, the lines of standard input, or a column of files. A table comes out
-with all that it had, and {added}. Files go by their endings: .txt .csv .tsv .jsonl .parquet .xlsx,
-also with .gz, .xz or .bz2.
+with all that it had, and {added}. Files go by their endings: .txt .csv .tsv .jsonl .json .parquet
+.xlsx, also with .gz, .xz, .bz2 or .zst.
 
 \b
 Examples:
@@ -191,6 +191,15 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         prefix: Annotated[
             str, option(metavar="TEXT", help="Put this before the name of each new column.")
         ] = "",
+        drop_text: Annotated[
+            bool, option("--drop-text", help="Leave out the column of the original texts.")
+        ] = False,
+        drop: Annotated[
+            list[str] | None, option(metavar="NAME", help="Leave out this column; may be repeated.")
+        ] = None,
+        formula_guard: Annotated[
+            bool, option(help="In CSV, put ' before cells that a spreadsheet would run; on.")
+        ] = True,
         overwrite: Overwrite = False,
         quiet: Quiet = False,
     ) -> None:
@@ -212,7 +221,9 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         shown = not quiet and bool(paths) and os.isatty(2) and not (target is None and os.isatty(1))
         shown &= not (None in paths and os.isatty(0))
         with _head_start(spec, cores), progress_bar(size, shown) as progress:
-            writing = WriteOptions(write_as, prefix, overwrite)
+            writing = WriteOptions(
+                write_as, prefix, overwrite, (*(drop or ()),), drop_text, formula_guard
+            )
             job = Job(work, reading.options(), writing, note, progress, overlap=cores > 1)
             if paths:
                 job.run(paths, target)

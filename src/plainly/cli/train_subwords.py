@@ -8,7 +8,7 @@ from typer import Argument, Option
 from plainly.cli.inputs import Inputs
 from plainly.cli.options import Overwrite, Quiet, Reading
 from plainly.errors import InputError
-from plainly.files.formats import compression_of
+from plainly.files.compression import compression_of
 
 
 def train_subwords(

@@ -13,6 +13,7 @@ Record = dict[str, Any]
 
 #: Fields of a token that are not simply passed on to the last column.
 _PLACED = ("text", "start", "end", "lemma", "norm")
+_ISO_CODE = re.compile(r"(?!und|unk|mix)([a-z]{2,3})(?:-[A-Z]\w+)*")
 _SPACES = re.compile(r"\s+")
 _ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", " ": r"\s", "\t": r"\t", "\n": r"\n"})
 
@@ -26,7 +27,7 @@ class ConlluWriter(Writer):
 
     def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
         names = ("lang", "sentences", "tokens")
-        columns = (as_list(added[self.outline.prefix + name]) for name in names)
+        columns = (as_list(added[self.outline.options.prefix + name]) for name in names)
         for lang, sentences, tokens in zip(*columns, strict=True):
             self._row += 1
             if tokens:
@@ -56,6 +57,11 @@ def _misc(token: Record, is_joined: bool) -> str:
         for name, value in token.items()
         if name not in _PLACED and value
     }
+    if label := facts.pop("Lang", None):  # UD reserves `Lang` for ISO 639 codes
+        if code := _ISO_CODE.fullmatch(label):
+            facts["Lang"] = code[1]
+        if label != facts.get("Lang"):
+            facts["LangLabel"] = label
     facts["TokenRange"] = f"{token['start']}:{token['end']}"
     if token["norm"] != token["text"]:
         facts["Norm"] = token["norm"] or "_"

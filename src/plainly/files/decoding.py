@@ -4,14 +4,14 @@ import codecs
 import os
 import select
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from io import BufferedReader
 
 from plainly.engine.texts import MAX_CHARACTERS
 from plainly.errors import InputError
 from plainly.files.options import Caution, Note
 from plainly.files.source import Source
-from plainly.text_file import encoding_of
+from plainly.text_file import encoding_of, is_utf8
 
 #: A block keeps every core busy, and bounds the memory that a run takes.
 BLOCK_BYTES = 2 << 20
@@ -29,11 +29,14 @@ class Decoder:
         except LookupError as error:
             raise InputError(f"unknown encoding: {encoding}") from error
 
-    def blocks(self) -> Generator[str]:
-        """Each block but the last ends a line. A pipe's lines come as soon as they are written."""
+    def blocks(self, texts: Iterable[str] | None = None) -> Generator[str]:
+        """Each block but the last ends a line. A pipe's lines come as soon as they are written.
+
+        `texts` stands for `self.texts()`, for a caller that has looked at their start.
+        """
         unfinished: list[str] = []
         held = 0
-        for text in self._texts():
+        for text in texts or self.texts():
             if held > LONGEST_LINE:
                 fault = f"a line has over {LONGEST_LINE:,} characters"
                 raise InputError(
@@ -49,28 +52,36 @@ class Decoder:
         if rest := "".join(unfinished):
             yield rest
 
-    def lines(self) -> Generator[list[str]]:
-        """Blocks of lines without their ends. A lone CR ends a line only if no LF does."""
-        end = None
-        for block in self.blocks():
-            end = end or ("\n" if "\n" in block else "\r")
-            yield block.replace("\r\n", "\n").removesuffix(end).split(end)
+    def lines(self, texts: Iterable[str] | None = None) -> Generator[list[str]]:
+        """Blocks of lines without their ends. A lone CR ends a line unless an LF parts two."""
+        has_line_feeds = False
+        for block in self.blocks(texts):
+            block = block.replace("\r\n", "\n")
+            ends_in_one = block.endswith("\n")
+            if not has_line_feeds and "\n" not in block.rstrip("\n"):
+                block = block.replace("\r", "\n")
+            has_line_feeds |= ends_in_one
+            yield block.removesuffix("\n").split("\n")
 
-    def _texts(self) -> Iterator[str]:
-        if not self._encoding and not self._source.is_pipe:
-            with self._source.open() as stream:
-                chunks = self._chunks(stream)
-                self._encoding = self._detect(next((c for c in chunks if not c.isascii()), b""))
-        decoder, lines, started = None, 0, False
+    def texts(self) -> Iterator[str]:
+        """The characters, cut anywhere."""
+        encoding, lines, started = self._encoding, 0, False
+        decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
         with self._source.open() as stream:
             for chunk in self._chunks(stream):
-                if decoder is None:
-                    self._encoding = self._encoding or self._detect(chunk)
-                    decoder = codecs.getincrementaldecoder(self._encoding)()
+                if not encoding and not chunk.isascii():  # until here, all the choices agree
+                    encoding = self._detect(chunk, lines)
+                    decoder = codecs.getincrementaldecoder(encoding)()
+                elif (
+                    encoding == "cp1252" != self._encoding
+                    and not chunk.isascii()
+                    and is_utf8(chunk)
+                ):
+                    raise self._unknown("has UTF-8 after bytes that are not; repair those, or")
                 try:
                     text = decoder.decode(chunk, final=not chunk)
                 except UnicodeError as error:
-                    raise self._undecodable(error, lines) from error
+                    raise self._undecodable(error, encoding or "utf-8", lines) from error
                 if text and not started:
                     text, started = text.removeprefix("\N{BYTE ORDER MARK}"), True
                     if "\0" in text[:2]:
@@ -82,21 +93,33 @@ class Decoder:
                 yield text
 
     def _chunks(self, stream: BufferedReader) -> Iterator[bytes]:
-        """The last chunk is empty."""
-        while chunk := _what_has_come(stream) if self._source.is_pipe else stream.read(BLOCK_BYTES):
+        """The last chunk is empty. The others end with a character, if they are UTF-8."""
+        waits = self._source.is_pipe and not self._source.compression
+        while chunk := _what_has_come(stream) if waits else stream.read(BLOCK_BYTES):
+            for _ in range(3):
+                if codecs.utf_8_decode(chunk[-3:], "ignore")[1] < len(chunk[-3:]):
+                    chunk += stream.read(1)
             yield chunk
         yield b""
 
-    def _detect(self, chunk: bytes) -> str:
+    def _detect(self, chunk: bytes, lines: int) -> str:
         encoding = encoding_of(chunk)
+        if encoding is None:
+            line = lines + next(
+                at for at, it in enumerate(chunk.split(b"\n"), 1) if not it.isascii()
+            )
+            raise self._unknown(f"is not UTF-8, UTF-16 or cp1252 from about line {line:,} on;")
         if encoding == "cp1252":
             self._note(
                 Caution(f"{self._source.name}: read as cp1252; give --encoding if it is not")
             )
         return encoding
 
-    def _undecodable(self, error: UnicodeError, lines: int) -> InputError:
-        encoding = self._encoding or "utf-8"
+    def _unknown(self, fault: str) -> InputError:
+        fix = "give its --encoding, such as cp1250, cp1251, cp1252, gbk or shift_jis"
+        return InputError(f"{self._source.name} {fault} {fix}")
+
+    def _undecodable(self, error: UnicodeError, encoding: str, lines: int) -> InputError:
         if isinstance(error, UnicodeDecodeError):
             lines += error.object[: error.start].decode(encoding, "replace").count("\n")
         return InputError(

@@ -16,14 +16,12 @@ from plainly.files.columns import SAMPLE_ROWS, reach, read_header, text_column
 from plainly.files.decoding import Decoder
 from plainly.files.dialect import find_dialect
 from plainly.files.formats import Format
+from plainly.files.formulas import FORMULA, NUMBER
 from plainly.files.layout import Layout
-from plainly.files.options import Note, ReadOptions, counted
+from plainly.files.options import Caution, Note, ReadOptions, counted
 from plainly.files.source import Source
 from plainly.files.table import Outline, Rows, Table, Writer
 from plainly.files.values import Column, as_text, bytes_of, holds_any, joined
-
-#: What a spreadsheet would run: `=`, or another formula sign before a function call or a `|`.
-_FORMULA = r"(?s)^(?:=|[-+@].*(?:[\p{Lu}\p{Ll}][0-9_]*\(|\|))"
 
 
 class DelimitedTable(Table):
@@ -41,6 +39,7 @@ class DelimitedTable(Table):
         whole = [row for row in sample[self._top :] if len(row) >= len(self._names)]
         samples = [[row[at] for row in whole] for at in range(len(self._names))]
         self._text = text_column(self, self._names, samples)
+        self.text_name = self._names[self._text]
 
     @property
     def names(self) -> list[str]:
@@ -99,6 +98,8 @@ class DelimitedTable(Table):
                     continue
                 if len(row) == width and (width == 1 or any(row)):
                     cells += row
+                elif width == 1 and not reach(row):  # an empty text
+                    cells.append("")
                 elif not reach(row):
                     blank += 1
                 elif reach(row) <= width < len(row):  # delimiters at the end of the line
@@ -112,7 +113,7 @@ class DelimitedTable(Table):
         if cells:
             yield cells
         if blank:
-            self.note(f"left out {counted(blank, 'blank row')}")
+            self.caution(f"left out {counted(blank, 'blank row')}")
 
     def _reject_quotes(self, number: int, first: int, last: int, error: csv.Error) -> None:
         fault = "a quoted cell is not closed properly; --no-quotes reads quotation marks as text"
@@ -145,15 +146,24 @@ class DelimitedWriter(Writer):
     def finish(self) -> None:
         if self._guarded:
             cells = counted(self._guarded, "cell")
-            self.outline.note(f"put an apostrophe before {cells} that a spreadsheet would run")
+            change = f"put an apostrophe before {cells} that a spreadsheet would run"
+            self.outline.note(Caution(f"{change}; for a program, give --no-formula-guard"))
 
     def _write_rows(self, columns: list[Column]) -> None:
         cells = [self._quote(self._guard(as_text(column))) for column in columns]
+        if len(cells) == 1:  # most programs would skip an empty line
+            cells[0] = pc.if_else(
+                pc.equal(cells[0], ""), '""' if '"' in self._special else "", cells[0]
+            )
         cells[-1] = joined(cells[-1], "\n")
         self.stream.write(bytes_of(pc.binary_join_element_wise(*cells, self._delimiter)))
 
     def _guard(self, cells: Any) -> Any:
-        formulas = pc.match_substring_regex(cells, _FORMULA)
+        if not self.outline.options.formula_guard:
+            return cells
+        formulas = pc.match_substring_regex(cells, FORMULA)
+        if formulas.true_count:
+            formulas = pc.and_not(formulas, pc.match_substring_regex(cells, NUMBER))
         self._guarded += formulas.true_count
         return pc.if_else(formulas, joined("'", cells), cells) if formulas.true_count else cells
 

@@ -1,14 +1,17 @@
 """Excel workbooks. Numbers and dates keep their types, and a text is never a formula."""
 
 import datetime
+import math
+import re
 import shutil
 import tempfile
 import warnings
 import zlib
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from decimal import Decimal
 from functools import partial
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import BadZipFile
@@ -39,7 +42,10 @@ with needs_extra("xlsx"):
 _BATCH_CELLS = 50_000
 _DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, SyntaxError, ValueError, TypeError)
 #: Excel keeps 15 digits of a number, so a longer one is written as text.
-_LARGEST_NUMBER = 10**15
+_DIGITS = 15
+#: Excel's calendar has no earlier days, and before this one it counts a 29 February 1900.
+_FIRST_DAY = datetime.date(1900, 3, 1)
+_LAST_MOMENT = datetime.datetime(9999, 12, 31, 23, 59, 59, 999_000)
 _TIME_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
     datetime.date: "yyyy-mm-dd",
@@ -55,8 +61,7 @@ class ExcelTable(Table):
         super().__init__(source, options, note)
         with self._workbook(results=False) as book:
             titles = [sheet.title for sheet in book.worksheets]
-        self._sheet = self._choose_sheet(titles)
-        self.other_sheets = [title for title in titles if title != self._sheet]
+        self.sheet = self._sheet = self._choose_sheet(titles)
         sample = self._first_rows(self._sheet, SAMPLE_ROWS + (options.header or 0))
         # A sheet stores no empty cells, and a column need not have a name.
         width = max(map(reach, sample), default=0)
@@ -64,6 +69,7 @@ class ExcelTable(Table):
         self._names, self._top = read_header(self, sample)
         samples = [[row[at] for row in sample[self._top :]] for at in range(width)]
         self._text = text_column(self, self._names, samples)
+        self.text_name = self._names[self._text]
 
     @property
     def names(self) -> list[str]:
@@ -91,11 +97,14 @@ class ExcelTable(Table):
                     f"row {number}", f"{counted(cells, 'cell')}, but the header has {width}"
                 )
             elif cells:
+                if width == 1:  # the blank rows above were empty texts
+                    yield from repeat([None], blank)
+                    blank = 0
                 yield _padded(row, width)
             else:
                 blank += 1
         if blank:
-            self.note(f"left out {counted(blank, 'blank row')}")
+            self.caution(f"left out {counted(blank, 'blank row')}")
 
     def _choose_sheet(self, titles: list[str]) -> str:
         wanted, listed = self.options.sheet, ", ".join(map(repr, titles))
@@ -111,7 +120,7 @@ class ExcelTable(Table):
         found = [it for it in filled if any(names_text(c, column) for r in tops[it] for c in r)]
         if len(found) != 1:
             raise self.error(f"say with --sheet which sheet holds the texts: {listed}")
-        self.note(f"only the sheet {found[0]!r} is read, of {listed}")
+        self.caution(f"only the sheet {found[0]!r} is read, of {listed}")
         return found[0]
 
     def _first_rows(self, title: str, count: int) -> list[list[Any]]:
@@ -160,7 +169,7 @@ class ExcelWriter(Writer):
         options = {"constant_memory": True, "tmpdir": self._scratch.name, "use_zip64": True}
         self._draft = Path(self._scratch.name, "draft.xlsx")
         self._book = xlsxwriter.Workbook(self._draft, options)
-        self._sheet = self._book.add_worksheet()
+        self._sheet = self._book.add_worksheet(_sheet_name(outline))
         self._formats = {
             kind: self._book.add_format({"num_format": form})
             for kind, form in _TIME_FORMATS.items()
@@ -196,19 +205,47 @@ class ExcelWriter(Writer):
     def _write_cell(self, at: int, value: Any) -> None:
         if isinstance(value, bool):
             self._sheet.write_boolean(self._row, at, value)
-        elif isinstance(value, int | float) and abs(value) < _LARGEST_NUMBER:
-            self._sheet.write_number(self._row, at, value)
-        elif type(value) in self._formats and not getattr(value, "tzinfo", None):
+        elif _fits_a_number(value):
+            self._sheet.write_number(self._row, at, float(value))
+        elif type(value) in self._formats and _fits_a_time(value):
             self._sheet.write_datetime(self._row, at, value, self._formats[type(value)])
-        elif len(text := text_of(value) or "") > self._sheet.xls_strmax:
+        elif (units := _utf16_units(text := text_of(value) or "")) > self._sheet.xls_strmax:
             raise InputError(
-                f"row {self._row + 1}, column {self._layout.names[at]!r} has {len(text):,} "
-                "characters, and a cell of a sheet holds 32,767; write .csv instead"
+                f"row {self._row + 1}, column {self._layout.names[at]!r} has {units:,} "
+                "characters (an emoji counts twice), "
+                "and a cell of a sheet holds 32,767; write .csv instead"
             )
         elif text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter takes this for markup
             self._sheet.write_rich_string(self._row, at, text[:1], text[1:2], text[2:])
         else:
             self._sheet.write_string(self._row, at, text)
+
+
+def _sheet_name(outline: Outline) -> str | None:
+    """That of the input, unless another program gave it one that Excel forbids."""
+    name = outline.tables[0].sheet or ""
+    return name if re.fullmatch(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')", name) else None
+
+
+def _fits_a_number(value: object) -> bool:
+    if isinstance(value, Decimal):
+        digits = "".join(map(str, value.as_tuple().digits)).rstrip("0")
+        return len(digits) <= _DIGITS and value.adjusted() < _DIGITS
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return isinstance(value, int) and abs(value) < 10**_DIGITS
+
+
+def _fits_a_time(value: object) -> bool:
+    if getattr(value, "tzinfo", None):
+        return False
+    if isinstance(value, datetime.datetime):
+        return value.date() >= _FIRST_DAY and value <= _LAST_MOMENT
+    return not isinstance(value, datetime.date) or value >= _FIRST_DAY
+
+
+def _utf16_units(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
 def _cells(column: Column) -> list[Any]:
@@ -218,4 +255,6 @@ def _cells(column: Column) -> list[Any]:
         with suppress(pa.ArrowInvalid):
             return as_list(column.cast(pa.timestamp("us", kind.tz)))
     is_text = pa.types.is_nested(kind) or getattr(kind, "unit", None) == "ns"
-    return as_list(as_text(column) if is_text else column)
+    with suppress(OverflowError, ValueError):  # a year outside 1 to 9999
+        return as_list(as_text(column) if is_text else column)
+    return as_list(as_text(column))

@@ -4,6 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from plainly.errors import InputError
+from plainly.files.compression import compression_of
 
 
 class Format(StrEnum):
@@ -11,6 +12,7 @@ class Format(StrEnum):
     CSV = "csv"
     TSV = "tsv"
     JSONL = "jsonl"
+    JSON = "json"
     PARQUET = "parquet"
     XLSX = "xlsx"
     CONLLU = "conllu"
@@ -22,22 +24,15 @@ class Format(StrEnum):
     @property
     def has_header(self) -> bool:
         """Whether every column must be known before the first row is written."""
-        return self not in (Format.TXT, Format.JSONL, Format.CONLLU)
+        return self not in (Format.TXT, Format.JSONL, Format.JSON, Format.CONLLU)
 
 
-#: The module of the standard library that opens each kind of compressed file.
-_COMPRESSIONS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 _ENDINGS = {f".{kind}": kind for kind in Format} | {
     ".text": Format.TXT,
     ".tab": Format.TSV,
     ".ndjson": Format.JSONL,
-    ".json": Format.JSONL,
     ".pq": Format.PARQUET,
 }
-
-
-def compression_of(path: Path | None) -> str | None:
-    return _COMPRESSIONS.get(path.suffix.lower()) if path else None
 
 
 def format_of(path: Path | None, option: str) -> Format | None:

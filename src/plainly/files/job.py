@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from os.path import samestat
 from pathlib import Path
 
 import pyarrow as pa
@@ -18,15 +17,18 @@ from plainly.files.reading import input_format, open_table
 from plainly.files.source import Source
 from plainly.files.table import Outline, Rows, Table
 from plainly.files.values import Column
+from plainly.files.workbook_parts import check_replaceable
 from plainly.files.writing import check_output, open_output, writer_for
 
 Added = Mapping[str, Column]
 
+_PRINTED_AS = {Format.XLSX: Format.CSV, Format.PARQUET: Format.JSONL, Format.JSON: Format.JSONL}
+
 
 @dataclass(frozen=True)
 class Job:
-    #: Gives the columns to add for some texts, by name.
-    answer: Callable[[Column], Added]
+    #: Gives the columns to add for some texts, by name. Takes `lang=` if there is `lang_column`.
+    answer: Callable[..., Added]
     read: ReadOptions = field(default_factory=ReadOptions)
     write: WriteOptions = field(default_factory=WriteOptions)
     note: Note = lambda message: None
@@ -34,6 +36,8 @@ class Job:
     progress: Callable[[int, float], None] = lambda rows, size: None
     #: Whether to read and write while a batch is worked on.
     overlap: bool = True
+    #: The column that has the language of each text.
+    lang_column: str | None = None
 
     def run_on_texts(self, texts: list[str], output: Path | None = None) -> None:
         check_output(output, [], self.write.overwrite)
@@ -60,25 +64,29 @@ class Job:
                     )
                     for source in own
                 ]
-                _keep_other_sheets(tables, path)
                 self._write(tables, path, kind)
 
     def _name_in_folder(self, source: Source) -> str:
         if source.path is None:
             raise InputError("standard input has no name to go by; write it to a file")
         kind = input_format(source.path, self.read)
-        if (written := self.write.format or self._holding_answers(kind)) is kind:
+        written = self.write.format or self._holding_answers(kind)
+        if source.parts:
+            return f"{source.path.resolve().name.removesuffix('.parquet')}.{written}"
+        if written is kind:
             return source.path.name
         plain = source.path.with_suffix("") if source.compression else source.path
         return f"{plain.stem}.{written}"
 
     def _output_format(self, output: Path | None, like: Format) -> Format:
-        readable = {Format.XLSX: Format.CSV, Format.PARQUET: Format.JSONL}.get(like, like)
+        readable = _PRINTED_AS.get(like, like)
         kind = self._holding_answers(self.write.format or format_of(output, "--to") or readable)
         if kind is Format.CONLLU and {"lang", "sentences", "tokens"} - set(self._no_answers()):
             raise InputError(
                 "only `plainly analyze` writes CoNLL-U, from lang, sentences and tokens"
             )
+        if output and output.is_file():
+            check_replaceable(output)
         if kind.is_binary and output is None and sys.stdout.isatty():
             raise InputError(f"a terminal cannot show {kind}; give a file with -o")
         return kind
@@ -96,14 +104,14 @@ class Job:
     def _write(self, tables: Sequence[Table], output: Path | None, kind: Format) -> None:
         prefix = self.write.prefix
         types = {prefix + name: column.type for name, column in self._no_answers().items()}
-        outline = Outline(tables, types, prefix, self.write.overwrite, self.note)
+        outline = Outline(tables, types, self.write, self.note)
         with open_output(output) as stream, closing(writer_for(kind, stream, outline)) as writer:
             for table in tables:
                 before = 0.0
                 for rows, added, share in self._answered(table):
                     writer.write(table, rows, {prefix + name: added[name] for name in added})
                     stream.flush()
-                    self.progress(len(rows.texts), (share - before) * table.source.status.st_size)
+                    self.progress(len(rows.texts), (share - before) * table.source.size)
                     before = share
             writer.finish()
 
@@ -113,8 +121,11 @@ class Job:
 
         def answer(rows: Rows, share: float) -> tuple[Rows, Added, float]:
             nonlocal done
+            given = (
+                {"lang": table.language_codes(rows, self.lang_column)} if self.lang_column else {}
+            )
             try:
-                added = self.answer(rows.texts)
+                added = self.answer(rows.texts, **given)
             except InputError as error:  # its index counts from the start of this batch
                 raise table.error(
                     f"after {done:,} texts, {error}" if done else str(error)
@@ -134,10 +145,3 @@ class Job:
                 earlier = started
             if earlier:
                 yield earlier.result()
-
-
-def _keep_other_sheets(tables: Sequence[Table], output: Path | None) -> None:
-    for table in tables:
-        is_replaced = output and output.exists() and samestat(output.stat(), table.source.status)
-        if is_replaced and table.other_sheets:
-            raise table.error(f"the sheet {table.other_sheets[0]!r} would be lost; give another -o")

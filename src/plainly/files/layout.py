@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from plainly.files.columns import folded
+from plainly.files.options import folded
 from plainly.files.table import Outline, Rows, Table
 from plainly.files.values import Column, common_type
 
@@ -17,32 +17,50 @@ class Layout:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self.names: list[str] = []
-        self._places: dict[Table, list[int]] = {}
+        #: For each of a table's columns that is written: its place there, and in the output.
+        self._places: dict[Table, dict[int, int]] = {}
         known: dict[tuple[str, int], int] = {}
+        outline.check_dropped(dict.fromkeys(name for it in outline.tables for name in it.names))
         for table in outline.tables:
             outline.replaced(table, table.names)
-            for name, key in zip(table.names, _keys(table.names), strict=True):
-                if known.setdefault(key, len(self.names)) == len(self.names):
-                    self.names.append(name)
-            self._places[table] = [known[key] for key in _keys(table.names)]
+            dropped, self._places[table] = outline.dropped(table, table.names), {}
+            for at, (name, key) in enumerate(zip(table.names, _keys(table.names), strict=True)):
+                if name not in dropped:
+                    self._places[table][at] = known.setdefault(key, len(self.names))
+                    if known[key] == len(self.names):
+                        self.names.append(name)
         self.names += [name for name in outline.added if name not in self.names]
 
     def types(self) -> list[Any]:
         found: list[list[Any]] = [[] for _ in self.names]
         for table, places in self._places.items():
-            for place, kind in zip(places, table.types(), strict=True):
-                found[place].append(kind)
+            types = table.types()
+            for at, place in places.items():
+                found[place].append(types[at])
         for name, kind in self._outline.added.items():
             found[self.names.index(name)] = [kind]
         return list(map(common_type, found))
 
     def columns(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> list[Column]:
         columns = [pa.nulls(len(rows.texts))] * len(self.names)
-        for place, column in zip(self._places[table], rows.columns(), strict=True):
-            columns[place] = column
+        own = rows.columns()
+        for at, place in self._places[table].items():
+            columns[place] = own[at]
         for name, column in added.items():
             columns[self.names.index(name)] = column
         return columns
+
+
+def distinct(names: list[str]) -> list[str]:
+    """For formats that cannot repeat a name: a table's second `note` becomes `note_2`."""
+    taken, keys = set(names), dict[str, None]()
+    for name in names:
+        key, number = name, 1
+        while key in keys or (key != name and key in taken):
+            number += 1
+            key = f"{name}_{number}"
+        keys[key] = None
+    return list(keys)
 
 
 def _keys(names: list[str]) -> Iterator[tuple[str, int]]:

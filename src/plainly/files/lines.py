@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 
 from plainly.files.decoding import Decoder
-from plainly.files.options import Note, ReadOptions, counted
+from plainly.files.options import Caution, Note, ReadOptions, counted
 from plainly.files.source import Source
 from plainly.files.table import Outline, Rows, Table, Writer
 from plainly.files.values import Column, as_list
@@ -50,7 +50,7 @@ class LinesWriter(Writer):
 
     def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
         ((name, answers),) = added.items()
-        has_spaces = name.removeprefix(self.outline.prefix) in ("sentences", "suggestions")
+        has_spaces = name.removeprefix(self.outline.options.prefix) in ("sentences", "suggestions")
         join = _join_by_tabs if has_spaces else " ".join
         lines = [join(it) if isinstance(it, list) else it or "" for it in as_list(answers)]
         if not isinstance(table, LinesTable):
@@ -63,7 +63,8 @@ class LinesWriter(Writer):
     def finish(self) -> None:
         if self._joined:
             texts = counted(self._joined, "text")
-            self.outline.note(f"line breaks became spaces in {texts}, to keep a line for each row")
+            change = f"line breaks became spaces in {texts}, to keep a line for each row"
+            self.outline.note(Caution(change))
 
 
 def _join_by_tabs(sentences: list[str]) -> str:

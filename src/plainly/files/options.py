@@ -1,5 +1,6 @@
 """What a user can say about the files, where plainly would otherwise work it out."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ Note = Callable[[str], None]
 
 
 class Caution(str):
-    """A note that is never hidden: rows were left out, or may have been misread."""
+    """A note that is never hidden: data was left out, changed, or may have been misread."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,16 @@ class WriteOptions:
     prefix: str = ""
     #: Whether an input file, or a column that the input has already, may be replaced.
     overwrite: bool = False
+    #: The input's columns to leave out, and whether that of the texts is one.
+    drop: tuple[str, ...] = ()
+    drop_text: bool = False
+    #: Whether CSV and TSV get an apostrophe before each cell that a spreadsheet would run.
+    formula_guard: bool = True
+
+
+def folded(name: str) -> str:
+    """A name without the differences that people do not mean: case, spaces and underscores."""
+    return re.sub(r"[\s_]", "", name).casefold()
 
 
 def counted(count: int, thing: str) -> str:

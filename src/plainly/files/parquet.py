@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, suppress
 from functools import partial
-from itertools import zip_longest
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -13,15 +12,16 @@ import pyarrow.parquet as pq
 from plainly.errors import InputError
 from plainly.files.columns import SAMPLE_ROWS, text_column
 from plainly.files.decoding import BLOCK_BYTES
-from plainly.files.layout import Layout
+from plainly.files.layout import Layout, distinct
 from plainly.files.options import Note, ReadOptions
+from plainly.files.parquet_metadata import merged_metadata
+from plainly.files.parquet_parts import Parts
 from plainly.files.source import Source
 from plainly.files.table import Outline, Rows, Table, Writer
 from plainly.files.values import Column, as_arrow
 
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view(), pa.null())
 _ROW_GROUP_BYTES = 32 << 20
-_READ_ROWS = 1024
 
 
 class ParquetTable(Table):
@@ -29,9 +29,10 @@ class ParquetTable(Table):
 
     def __init__(self, source: Source, options: ReadOptions, note: Note) -> None:
         super().__init__(source, options, note)
+        self._parts = Parts(self)
+        self.schema = self._parts.schema
         with closing(self._tables()) as tables:
             first = next(tables)
-        self.schema = first.schema
         fields = dict(_leaves(self.schema))
         paths = list(fields)
         samples = [
@@ -40,6 +41,7 @@ class ParquetTable(Table):
         ]
         self._text = paths[text_column(self, [name for name, _ in fields.values()], samples)]
         name, field = fields[self._text]
+        self.text_name = self.schema.names[self._text[0]]
         if not _is_text(field):
             raise self.error(f"the column {name!r} holds {field.type}, not text")
 
@@ -55,21 +57,20 @@ class ParquetTable(Table):
             if table.num_rows:
                 yield Rows(_column_at(table, self._text), partial(list, table.columns))
 
+    def column(self, rows: Rows, name: str) -> Column:
+        fields = dict(_leaves(self.schema))
+        path = list(fields)[self.place_of(name, [name for name, _ in fields.values()])]
+        return _column_at(pa.table(rows.columns(), self.names), path)
+
     def _tables(self) -> Generator[Any]:
         """At least one, so that an empty file has its columns too."""
-        with self.source.open() as stream:
-            try:
-                file = pq.ParquetFile(stream, buffer_size=1 << 16, pre_buffer=False)
+        held, size = [], 0
+        for batch in self._parts.batches():
+            held.append(batch)
+            if (size := size + batch.nbytes) >= BLOCK_BYTES:
+                yield pa.Table.from_batches(held)
                 held, size = [], 0
-                for batch in file.iter_batches(_READ_ROWS, use_threads=False):
-                    held.append(batch)
-                    if (size := size + batch.nbytes) >= BLOCK_BYTES:
-                        yield pa.Table.from_batches(held)
-                        held, size = [], 0
-                yield pa.Table.from_batches(held, file.schema_arrow)
-            except (pa.ArrowException, OSError) as error:
-                cause = " ".join(str(error).split())
-                raise self.error(f"not a Parquet file, or a damaged one: {cause}") from error
+        yield pa.Table.from_batches(held, self.schema)
 
 
 def _leaves(
@@ -92,20 +93,22 @@ def _is_text(field: Any) -> bool:
     return (kind.value_type if pa.types.is_dictionary(kind) else kind) in _TEXT_TYPES
 
 
+def _as_given(field: Any, inputs: list[Any]) -> Any:
+    """With its metadata and nullability, if all inputs agree on the field."""
+    given = [next((it for it in schema or () if it.name == field.name), None) for schema in inputs]
+    return given[0] if all(it is not None and it == given[0] for it in given) else field
+
+
 class ParquetWriter(Writer):
     def __init__(self, stream: BinaryIO, outline: Outline) -> None:
         super().__init__(stream, outline)
         self._layout = Layout(outline)
-        self._schema = pa.schema(zip(self._layout.names, self._layout.types(), strict=True))
-        (first, *others) = outline.tables
-        if isinstance(first, ParquetTable) and not others:
-            # The metadata holds such things as a data frame's index.
-            fields = [
-                new if old is None or old.name in outline.added else old
-                for old, new in zip_longest(first.schema, self._schema)
-            ]
-            replaces = outline.replaced(first, first.names)
-            self._schema = pa.schema(fields, None if replaces else first.schema.metadata)
+        inputs = [it.schema if isinstance(it, ParquetTable) else None for it in outline.tables]
+        fields = map(pa.field, distinct(self._layout.names), self._layout.types())
+        schema = pa.schema(
+            it if it.name in outline.added else _as_given(it, inputs) for it in fields
+        )
+        self._schema = schema.with_metadata(merged_metadata(schema, inputs, outline.added))
         self._writer = pq.ParquetWriter(stream, self._schema)
         self._held: list[Any] = []
 

@@ -21,6 +21,8 @@ def input_format(path: Path | None, options: ReadOptions) -> Format:
 
     Excel saves tables as `.txt` too: with tabs, and as "Unicode Text" in UTF-16.
     """
+    if path and path.is_dir():
+        return Format.PARQUET
     named = options.format or format_of(path, "--format")
     if path and named is Format.TXT and not options.format:
         return Format.TSV if _is_table(path, options) else named
@@ -34,7 +36,7 @@ def _is_table(path: Path, options: ReadOptions) -> bool:
         first_line = file.readline(1 << 16)
         if b"\t" in first_line:
             return bool(options.column or first_line.startswith(BOM_UTF16_LE))
-        name = first_line.decode(encoding_of(first_line), "ignore").strip('\ufeff\r\n"')
+        name = first_line.decode(encoding_of(first_line) or "utf_8", "ignore").strip('\ufeff\r\n"')
         return options.column is not None and names_text(name, options.column)
     return False
 
@@ -45,7 +47,7 @@ def open_table(
 ) -> Iterator[Table]:
     """Lines and JSON Lines are read as a pipe brings them, unless all keys must be known first."""
     kind = input_format(source.path, options)
-    streams = kind is Format.TXT or (kind is Format.JSONL and not needs_names)
+    streams = kind is Format.TXT or (kind in (Format.JSONL, Format.JSON) and not needs_names)
     with ExitStack() as held:
         if (source.is_pipe and not streams) or (source.compression and kind.is_binary):
             held.enter_context(source.as_plain_file())
@@ -72,10 +74,10 @@ def _table(source: Source, options: ReadOptions, note: Note, kind: Format) -> Ta
             from plainly.files.delimited import DelimitedTable
 
             return DelimitedTable(source, options, note, kind)
-        case Format.JSONL:
-            from plainly.files.json_lines import JsonLinesTable
+        case Format.JSONL | Format.JSON:
+            from plainly.files.json_lines import JsonTable
 
-            return JsonLinesTable(source, options, note)
+            return JsonTable(source, options, note)
         case Format.PARQUET:
             from plainly.files.parquet import ParquetTable
 

@@ -1,14 +1,14 @@
 """What every reader gives, and every writer takes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from plainly.errors import InputError
-from plainly.files.options import Caution, Note, ReadOptions
+from plainly.files.options import Caution, Note, ReadOptions, WriteOptions, folded
 from plainly.files.source import Source
-from plainly.files.values import Column
+from plainly.files.values import Column, as_text
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Rows:
     #: From JSON Lines: each row as it was written, and the keys that any of them has.
     objects: list[str] | None = None
     keys: frozenset[str] = frozenset()
+    records: Sequence[dict[str, Any]] = ()
 
 
 class Table(ABC):
@@ -28,8 +29,10 @@ class Table(ABC):
 
     #: Whether quotation marks are ordinary characters in this file.
     has_plain_quotes = False
-    #: What else the file holds, which an output in its place would lack.
-    other_sheets: Sequence[str] = ()
+    #: The sheet that is read, if the file is a workbook.
+    sheet: str | None = None
+    #: The column that holds the texts, or the field with them. JSON knows it after its first batch.
+    text_name = "text"
 
     def __init__(self, source: Source, options: ReadOptions, note: Note) -> None:
         self.source, self.options, self._note = source, options, note
@@ -46,6 +49,28 @@ class Table(ABC):
     @abstractmethod
     def batches(self) -> Generator[Rows]:
         """All rows, in batches of a few megabytes."""
+
+    def column(self, rows: Rows, name: str) -> Column:
+        """The values that a column of the user's choice has in these rows."""
+        return rows.columns()[self.place_of(name, self.names)]
+
+    def language_codes(self, rows: Rows, name: str) -> list[str | None]:
+        """An empty cell, like a null, leaves the language to be detected."""
+        return [code.strip() or None for code in as_text(self.column(rows, name)).to_pylist()]
+
+    def place_of(self, wanted: str, names: Sequence[str]) -> int:
+        found = [at for at, name in enumerate(names) if name == wanted]
+        found = found or [at for at, name in enumerate(names) if folded(name) == folded(wanted)]
+        if not found:
+            raise self.error(f"there is no column {wanted!r}; there are {self.listed(names)}")
+        if len(found) > 1:
+            raise self.error(f"{len(found)} columns are called {wanted!r}; rename all but one")
+        return found[0]
+
+    @staticmethod
+    def listed(names: Sequence[str]) -> str:
+        shown = ", ".join(repr(name[:40]) for name in names[:30])
+        return shown if len(names) <= 30 else f"{shown} and {len(names) - 30:,} more"
 
     def note(self, message: str) -> None:
         self._note(f"{self.source.name}: {message}")
@@ -71,14 +96,27 @@ class Outline:
     tables: Sequence[Table]
     #: The name and Arrow type of each column that is added.
     added: Mapping[str, Any]
-    prefix: str
-    overwrite: bool
+    options: WriteOptions
     note: Note
 
-    def replaced(self, table: Table, names: Sequence[str] | frozenset[str]) -> set[str]:
+    def dropped(self, table: Table, names: Collection[str]) -> set[str]:
+        """Those of a table's `names` that the output is to go without."""
+        asked = set(map(folded, self.options.drop))
+        text = table.text_name if self.options.drop_text else None
+        return {name for name in names if folded(name) in asked or name == text}
+
+    def check_dropped(self, names: Collection[str]) -> None:
+        """A mistyped name would leave in the output what was meant to be left out."""
+        known = set(map(folded, names))
+        for name in self.options.drop:
+            if folded(name) not in known:
+                there = Table.listed(list(names))
+                raise InputError(f"--drop: there is no column {name!r}; there are {there}")
+
+    def replaced(self, table: Table, names: Collection[str]) -> set[str]:
         """Those of a table's `names` that added columns take the place of, if that is allowed."""
-        taken = {name for name in names if name in self.added}
-        if taken and not self.overwrite:
+        taken = {name for name in names if name in self.added} - self.dropped(table, names)
+        if taken and not self.options.overwrite:
             raise table.error(
                 f"there is a column {min(taken)!r} already: give --prefix to name the new "
                 "one differently, or --overwrite to replace it"

@@ -1,29 +1,29 @@
 """Opens an output, so that a file appears whole or not at all, with the writer for its format."""
 
 import os
-import shutil
 import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
 from plainly.errors import InputError
-from plainly.files.formats import Format, compression_of
+from plainly.files.compression import compression_of, through
+from plainly.files.formats import Format
 from plainly.files.source import Source
 from plainly.files.table import Outline, Writer
 from plainly.whole_file import whole_file
-
-#: The default levels would make compressing the slowest step.
-_LEVELS = {"gzip": {"compresslevel": 3}, "lzma": {"preset": 1}, "bz2": {}}
 
 
 def check_output(path: Path | None, sources: Iterable[Source], overwrite: bool) -> None:
     """Refuse, before any work is done, an output that cannot or must not be written."""
     if path and not path.resolve().parent.is_dir():
         raise InputError(f"no such folder: {path.parent}")
+    sources = list(sources)
+    for folder in (source.path for source in sources if source.parts):
+        if path and folder and path.resolve().is_relative_to(folder.resolve()):
+            raise InputError(f"{path} would become a part of the input {folder}; write elsewhere")
     if path and not path.exists():
         return
     status = os.stat(path or sys.stdout.fileno())
@@ -41,22 +41,16 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
     with ExitStack() as opened:
         if path is None:
             stream: BinaryIO = opened.enter_context(open(sys.stdout.fileno(), "wb", closefd=False))
-        elif path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            stream = opened.enter_context(path.open("wb"))
         else:
-            draft = opened.enter_context(_draft_of(path))
-            stream = opened.enter_context(draft.open("wb"))
-            if path.exists():
-                shutil.copymode(path, draft)
+            stream = opened.enter_context(opened.enter_context(_draft_of(path)).open("wb"))
         if compression := compression_of(path):
-            module = import_module(compression)
-            stream = opened.enter_context(module.open(stream, "wb", **_LEVELS[compression]))
+            stream = opened.enter_context(through(compression, stream, writing=True))
         yield stream
 
 
 @contextmanager
 def _draft_of(path: Path) -> Iterator[Path]:
-    with whole_file(path.resolve()) as draft:
+    with whole_file(path) as draft:
         try:
             yield draft
         except OSError as error:
@@ -75,10 +69,10 @@ def writer_for(kind: Format, stream: BinaryIO, outline: Outline) -> Writer:
             from plainly.files.delimited import DelimitedWriter
 
             return DelimitedWriter(stream, outline, "," if kind is Format.CSV else "\t")
-        case Format.JSONL:
-            from plainly.files.json_lines import JsonLinesWriter
+        case Format.JSONL | Format.JSON:
+            from plainly.files.json_lines import JsonWriter
 
-            return JsonLinesWriter(stream, outline)
+            return JsonWriter(stream, outline, as_array=kind is Format.JSON)
         case Format.PARQUET:
             from plainly.files.parquet import ParquetWriter
 
