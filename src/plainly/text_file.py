@@ -11,7 +11,7 @@ from plainly.errors import InputError
 
 #: Left to choose among all, detectors misread small files.
 _ENCODINGS = ["utf_8", "cp1252"]
-_SAMPLE_LINES = 2000
+_SAMPLE_LINES, _SMALL_SAMPLE_BYTES = 2000, 100
 
 
 def encoding_of(sample: bytes) -> str | None:
@@ -24,7 +24,8 @@ def encoding_of(sample: bytes) -> str | None:
         return "utf_16"
     # Lines of ASCII read well in any encoding, and would outweigh the few that do not.
     telling = islice(filterfalse(bytes.isascii, sample.splitlines()), _SAMPLE_LINES)
-    match = from_bytes(b"\n".join(telling), cp_isolation=_ENCODINGS).best()
+    sample = b"\n".join(telling) if len(sample) > _SMALL_SAMPLE_BYTES else sample
+    match = from_bytes(sample, cp_isolation=_ENCODINGS).best()
     return match.encoding if match else None
 
 

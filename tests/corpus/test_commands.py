@@ -38,7 +38,15 @@ def test_stats_as_a_table(run):
     lines = [line.split() for line in out.splitlines()]
     assert status == 0
     assert lines[:4] == [["texts", "3"], ["tokens", "12"], ["words", "10"], ["types", "9"]]
-    assert lines[-1] == ["1", "2", "20.00%", "see"]
+    assert lines[-2:] == [["en:", "3", "texts"], ["see", "(3)"]]
+
+
+def test_groups_come_from_a_column(run, tmp_path):
+    rows = "good,lovely cakes\n" * 40 + "bad,awful queues\n" * 40 + ",no label\n"
+    (tmp_path / "rated.csv").write_text(f"label,text\n{rows}")
+    _, out, _ = run("stats rated.csv --lang en --by label")
+    assert out.endswith("good: 40 texts\n  cakes (40), lovely (40)\n")
+    assert "no column 'rating'" in run("report rated.csv --by rating -o out.html")[2]
 
 
 def test_the_report_is_the_librarys(run, tmp_path):

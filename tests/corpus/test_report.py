@@ -99,7 +99,7 @@ def test_what_falls_together_and_what_is_dropped():
     assert stemmed.groups == [("anim", [("animal", 3), ("animation", 1)], 2)]
 
 
-def test_pieces_and_threads_do_not_change_the_page(report, monkeypatch):
+def test_chunks_and_threads_do_not_change_the_page(report, monkeypatch):
     monkeypatch.setattr(stream, "CHUNK_BYTES", 900)
     again = plainly.report(iter(SAMPLE), languages=["en", "hi"], threads=3)
     assert again.to_html() == report.to_html()
@@ -122,7 +122,10 @@ def test_markup_in_a_post_stays_text():
     pipeline = plainly.Pipeline(
         [Substitute("u", "<script>"), {"name": "mask", "kinds": "word", "template": markup}]
     )
-    report = plainly.report(posts * 2, title=markup, languages=["en", "hi"], pipeline=pipeline)
+    options = {"title": markup, "languages": ["en", "hi"], "pipeline": pipeline}
+    masked = Page(plainly.report(posts * 2, **options).to_html())
+    assert not masked.tags.keys() & {"script", "img", "word"}
+    report = plainly.report(posts * 2, mask=False, **options)
     page = Page(report.to_html())
     assert report.mixing.examples
     assert not page.tags.keys() & {"script", "img"}
@@ -133,3 +136,33 @@ def test_markup_in_a_post_stays_text():
 def test_an_empty_or_odd_corpus_gives_a_page(posts):
     html = plainly.report(posts, lang="en").to_html()
     assert "What each step removes" in Page(html.encode().decode()).text
+
+
+DETAILS = ["ana.lee@example.org", "(800) 234-2333", "@ana_lee", "https://example.org/u/77"]
+
+
+@pytest.mark.parametrize("preset", [None, "training", "search"])
+def test_the_page_quotes_no_personal_details(preset):
+    mixed = "yaar kal ka match bahut accha tha, see you there"
+    posts = [f"{start} {detail} tmrw" for detail in DETAILS for start in ("c u", mixed)]
+    posts += [f"pls {'x' * 40} {DETAILS[0]}", "thx bob.ray&#64;example.net", "ppl bo@example.com"]
+    options = {"languages": ["en", "hi"], "pipeline": preset and plainly.Pipeline.preset(preset)}
+    report = plainly.report(posts, **options)
+    page = Page(report.to_html()).text
+    assert report.mixing.examples
+    assert "c u <email> tmrw" in page
+    assert not [it for it in ("ana.l", "ana_lee", "2333", "example.", "@example") if it in page]
+    assert DETAILS[0] in plainly.report(posts, mask=False, **options).to_html()
+
+
+def test_the_page_hides_what_else_the_pipeline_masks():
+    pipeline = plainly.Pipeline([{"name": "mask", "kinds": "number"}])
+    page = Page(plainly.report(["c u in 4711 or 4712"], lang="en", pipeline=pipeline).to_html())
+    assert "c u in <number> or <number>" in page.text
+    assert "471" not in page.text
+
+
+def test_the_page_has_the_terms_of_groups_as_text():
+    posts, labels = ["lovely cakes"] * 40 + ["awful queues"] * 40, ["<img>"] * 40 + ["bad"] * 40
+    page = Page(plainly.report(posts, by=labels, lang="en").to_html())
+    assert "<img> 40 texts cakes 40 lovely 40 bad" in " ".join(page.text.split())

@@ -64,7 +64,7 @@ def test_counts_are_those_of_the_docs(small_pieces):
     assert stats.lemmas < stats.normalized_types
 
 
-def test_pieces_threads_and_shapes_change_nothing(request):
+def test_chunks_threads_and_shapes_change_nothing(request):
     posts = [*shuffled_posts(200), None]
     whole = plainly.stats(posts, lang="en", threads=1)
     request.getfixturevalue("small_pieces")

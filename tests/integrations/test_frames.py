@@ -1,3 +1,5 @@
+import pickle
+
 import datasets
 import numpy as np
 import pandas as pd
@@ -84,6 +86,8 @@ def test_polars_series_and_lazy_queries(function, dtype):
     assert query.collect_schema()["new"] == result.dtype
     for engine in ("in-memory", "streaming"):
         assert query.collect(engine=engine)["new"].to_list() == function(POSTS)
+    assert len(pickled := pickle.dumps(query)) < 10_000
+    assert pickle.loads(pickled).collect()["new"].to_list() == function(POSTS)
 
 
 @pytest.mark.parametrize("make", [pd.Series, pl.Series])
@@ -102,6 +106,18 @@ def test_datasets(processes):
         num_proc=processes,
     )
     assert list(result["normalized"]) == plainly.normalize(data["text"]) == plainly.normalize(POSTS)
+
+
+def test_datasets_hashes_an_imported_function_alike_before_and_after_use():
+    from plainly import normalize
+
+    def clean(batch):
+        return {"normalized": normalize(batch["text"])}
+
+    before = datasets.fingerprint.Hasher.hash(clean)
+    normalize("thx a lot")
+    assert datasets.fingerprint.Hasher.hash(clean) == before
+    assert pickle.loads(pickle.dumps(normalize)) is normalize
 
 
 def test_columns_of_views_and_of_objects():

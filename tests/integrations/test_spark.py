@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 import plainly
+from plainly.engine import kernel_cache
 from plainly.engine.model_file import SHIPPED, open_model, save_model
+from plainly.engine.text_buffer import lay_out
 from plainly.errors import InputError
 
 sql = pytest.importorskip("pyspark.sql", reason="needs the extra plainly[spark]")
@@ -24,12 +26,17 @@ POSTS = [None, "", *(" ".join(_chance.choices(WORDS, k=8)) for _ in range(2000))
 
 @pytest.fixture(scope="module")
 def cold_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
+    """It lacks the first kernel that any text needs. Compiling them all would take minutes."""
+    plainly.warmup(portable=False)
+    folder = tmp_path_factory.mktemp("cache")
+    for function in set(kernel_cache.used) - {lay_out.__wrapped__}:
+        for stored in filter(Path.exists, kernel_cache.usable_files(function)):
+            shutil.copy(stored, folder)
+    return folder
 
 
 @pytest.fixture(scope="module")
 def frame(cold_cache, tmp_path_factory):
-    plainly.warmup(portable=False)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         patch.setenv("SPARK_WORKER_DIR", str(tmp_path_factory.mktemp("work")))
@@ -62,14 +69,14 @@ def test_two_cold_executors_give_the_local_results(frame, cold_cache):
         for batch in batches:
             yield batch.append_column("pid", pa.array([os.getpid()] * len(batch)))
 
-    assert not any(cold_cache.iterdir())
+    assert not any(cold_cache.glob("lay_out-*.kernel"))
     analyzed = plainly.spark.analyze(frame, "text")
     schema = sql.types.StructType([*analyzed.schema]).add("pid", "long")
     rows = collected(analyzed.mapInArrow(worker, schema))
     assert len({row.pop("pid") for row in rows}) == 2
     expected = plainly.analyze(POSTS).to_arrow().to_pylist()
     assert rows == [{"id": number} | row for number, row in enumerate(expected)]
-    assert any(cold_cache.iterdir())
+    assert any(cold_cache.glob("lay_out-*.kernel"))
 
 
 def test_any_column_name_will_do(frame):

@@ -16,7 +16,7 @@ from plainly.analysis.detection import detect_chunk, rank_chunk
 from plainly.analysis.doc import DOC_FIELDS, Doc, checked_fields
 from plainly.analysis.docs import Docs, as_table
 from plainly.analysis.fields import docs_of
-from plainly.analysis.shapes import apply, batch_of, is_missing
+from plainly.analysis.shapes import apply, batch_of, is_missing, takes_expressions
 from plainly.analysis.token_lists import analyze_token_lists
 from plainly.analysis.views import Views
 from plainly.analysis.word_lists import Replacements, Words, read_replacements, read_words
@@ -125,6 +125,7 @@ class Pipeline:
         """Write the options and steps as TOML. Models and functions are saved by name."""
         save_pipeline(self, path)
 
+    @takes_expressions
     def run(
         self,
         texts: Any,
@@ -136,6 +137,7 @@ class Pipeline:
         """For each text the steps' `output`, and its `tokens` with their offsets in the input."""
         return self._answer(outputs.results, self._steps, texts, lang, languages, threads)
 
+    @takes_expressions
     def trace(
         self,
         texts: Any,
@@ -148,6 +150,7 @@ class Pipeline:
         trace = partial(outputs.trace, self._steps)
         return self._answer(trace, (), texts, lang, languages, threads)
 
+    @takes_expressions
     def detect(
         self,
         texts: Any,
@@ -160,6 +163,7 @@ class Pipeline:
         work = partial(detect_chunk, self._config(None, languages), min_confidence)
         return apply(work, texts, threads)
 
+    @takes_expressions
     def rank_languages(
         self,
         texts: Any,
@@ -171,6 +175,7 @@ class Pipeline:
         """For each text, its `top` languages (None for all) with their confidences, best first."""
         return apply(partial(rank_chunk, self._config(None, languages), top), texts, threads)
 
+    @takes_expressions
     def tokenize(
         self,
         texts: Any,
@@ -186,6 +191,7 @@ class Pipeline:
         output = outputs.tokens if by == "word" else outputs.characters
         return self._answer(output, self.steps or (), texts, lang, languages, threads)
 
+    @takes_expressions
     def split_sentences(
         self,
         texts: Any,
@@ -197,6 +203,7 @@ class Pipeline:
         """The sentences of each text. Only the white space between them is left out."""
         return self._answer(outputs.sentences, (), texts, lang, languages, threads)
 
+    @takes_expressions
     def normalize(
         self,
         texts: Any,
@@ -209,6 +216,7 @@ class Pipeline:
         output = outputs.normalized if self.steps is None else Chunk.output
         return self._answer(output, self.steps or (), texts, lang, languages, threads)
 
+    @takes_expressions
     def correct(
         self,
         texts: Any,
@@ -220,6 +228,7 @@ class Pipeline:
         """Each text with its spelling errors repaired. Slang and texting forms stay."""
         return self._answer(outputs.corrected, (), texts, lang, languages, threads)
 
+    @takes_expressions
     def expand(
         self,
         texts: Any,
@@ -231,6 +240,7 @@ class Pipeline:
         """Each text with its contractions, abbreviations and slang spelled out."""
         return self._answer(Chunk.output, _EXPAND, texts, lang, languages, threads)
 
+    @takes_expressions
     def suggest(
         self, words: Any, *, lang: str = "en", limit: int = 10, threads: int | None = None
     ) -> Any:
@@ -241,6 +251,7 @@ class Pipeline:
             raise InputError(f"there is no learned normalizer for {lang!r}, so no suggestions")
         return apply(partial(_suggest, normalizer, limit), words, threads)
 
+    @takes_expressions
     def tag(
         self,
         texts: Any,
@@ -252,6 +263,7 @@ class Pipeline:
         """For each text, the language of each token that `tokenize` gives."""
         return self._answer(outputs.tags, self.steps or (), texts, lang, languages, threads)
 
+    @takes_expressions
     def transliterate(
         self,
         texts: Any,

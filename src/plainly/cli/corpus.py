@@ -2,11 +2,12 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
 
@@ -24,18 +25,26 @@ from plainly.cli.options import (
 )
 from plainly.errors import InputError
 from plainly.files.compression import compression_of
+from plainly.files.options import counted as counted_as
 
 if TYPE_CHECKING:
-    from plainly.analysis.shapes import Batch
     from plainly.corpus.statistics import Stats
+    from plainly.corpus.stream import GroupedBatch
+
+#: Of the texts. In a large corpus, rarer languages are mostly mistakes of detection.
+_LEAST_SHARE = 0.01
+_WIDTH = 90
 
 
 @dataclass(frozen=True)
-class Corpus:
+class CorpusOptions:
     files: Annotated[list[Path] | None, Argument(metavar="FILE...", help="The same as -i.")] = None
     inputs: Annotated[
         list[Path] | None,
         option("-i", "--input", metavar="FILE", help="A file to read; standard input by default."),
+    ] = None
+    by: Annotated[
+        str | None, option(metavar="COLUMN", help="Show the terms that set its groups apart.")
     ] = None
     lang: Lang = None
     languages: Languages = None
@@ -52,10 +61,11 @@ class Corpus:
         reading: Reading,
         output: Path | None,
         endings: tuple[str, ...],
-        written: Callable[[Iterator["Batch"]], str],
+        written: Callable[[Iterator["GroupedBatch"]], str],
     ) -> None:
         """Write what `written` makes of the texts of all the inputs."""
         from plainly.analysis.shapes import batch_of
+        from plainly.corpus.stream import GroupedBatch
         from plainly.files.writing import check_output, open_output
 
         inputs = Inputs(self.paths, reading, self.quiet)
@@ -63,32 +73,34 @@ class Corpus:
         check_output(output, inputs.sources, self.overwrite)
         _check_ending(output, endings)
         # The output is opened first, so that it cannot fail after the work.
-        with open_output(output) as stream, closing(inputs.batches()) as batches:
-            stream.write(written(map(batch_of, batches)).encode("utf-8", "replace"))
+        with open_output(output) as stream, closing(inputs.labelled_batches(self.by)) as batches:
+            grouped = (GroupedBatch(batch_of(texts), groups) for texts, groups in batches)
+            stream.write(written(grouped).encode("utf-8", "replace"))
 
 
 def stats(
     *,
-    corpus: Corpus,
+    corpus: CorpusOptions,
     output: Annotated[
         Path | None, option("-o", "--output", metavar="FILE", help="A .json file gets JSON.")
     ] = None,
     as_json: Annotated[bool, option("--json", help="Write JSON, and not a table.")] = False,
     top: Annotated[
-        int, option(metavar="N", min=0, help="How many words to list: 20 by default, 0 for all.")
+        int, option(metavar="N", min=0, help="Words in each list: 20 by default, 0 for all.")
     ] = 20,
     reading: Reading,
 ) -> None:
-    """Count tokens, types and lemmas, and fit Heaps' and Zipf's laws.
+    """Count tokens, types and lemmas, list top terms, and fit Heaps' and Zipf's laws.
 
     \b
     Examples:
       plainly stats -i posts.csv --column text
+      plainly stats -i posts.csv --by label
       cat posts.txt | plainly stats --json --top 0
     """
     from plainly.corpus.statistics import count_batches
 
-    def written(batches: Iterator["Batch"]) -> str:
+    def written(batches: Iterator["GroupedBatch"]) -> str:
         counted = count_batches(
             batches, corpus.lang, listed(corpus.languages), None, corpus.threads
         )
@@ -101,11 +113,14 @@ def stats(
 
 def report(
     *,
-    corpus: Corpus,
+    corpus: CorpusOptions,
     output: Annotated[
         Path | None, option("-o", "--output", metavar="FILE", help="The HTML page to write.")
     ] = None,
     title: Annotated[str | None, option(metavar="TEXT", help="The page's heading.")] = None,
+    mask: Annotated[
+        bool, option(help="Mask addresses, handles and phone numbers in the quotes; on.")
+    ] = True,
     processing: Processing,
     reading: Reading,
 ) -> None:
@@ -129,7 +144,7 @@ def report(
         reading,
         output,
         (".html", ".htm"),
-        lambda batches: report_on(batches, heading, *choices).to_html(),
+        lambda batches: report_on(batches, heading, mask, *choices).to_html(),
     )
 
 
@@ -146,7 +161,28 @@ def _table(counted: "Stats", top: int | None) -> str:
     lines.append("")
     for name, fit in [("Heaps", counted.heaps), ("Zipf-Mandelbrot", counted.zipf)]:
         lines.append(f"{name:18}{fit or 'too few words for a fit'}")
-    lines += ["", f"{'rank':>7}{'count':>13}{'share':>8}  word"] if counted.words else []
-    for rank, (word, count) in enumerate(counted.most_common(top), 1):
-        lines.append(f"{rank:7,}{count:13,}{count / counted.words:8.2%}  {word}")
+    terms = counted.top_terms(top)
+    shown = [it for it in terms if not top or counted.languages[it] >= _LEAST_SHARE * counted.texts]
+    if shown:
+        lines += ["", "Top terms by language, with the texts that have them"]
+    for language in shown:
+        lines += _term_lines(language, counted.languages[language], terms[language])
+    if len(shown) < len(terms):
+        lines += ["", f"--top 0 also lists the rarer languages: {len(terms) - len(shown)}"]
+    if counted.groups:
+        lines += ["", "Terms that set each group apart, the surest first"]
+    for group, own in counted.distinctive_terms(top).items():
+        lines += _term_lines(group, counted.groups[group], own)
     return "\n".join(lines) + "\n"
+
+
+def _term_lines(label: str, texts: int, terms: Sequence[tuple[Any, ...]]) -> list[str]:
+    listing = ", ".join(f"{term[0]} ({term[1]:,})" for term in terms) or "no word stands out"
+    # A term and its count stay on one line.
+    wrapped = textwrap.wrap(listing.replace(" (", "\0"), _WIDTH, break_on_hyphens=False)
+    shown = "".join(it if it.isprintable() else " " for it in label)
+    return [
+        "",
+        f"{shown}: {counted_as(texts, 'text')}",
+        *("  " + it.replace("\0", " (") for it in wrapped),
+    ]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from plainly.cli.options import Reading
 from plainly.cli.reporting import notes, progress_bar
@@ -16,13 +16,17 @@ class Inputs:
     """The files, of which `-` is standard input."""
 
     def __init__(self, paths: Sequence[Path], reading: Reading, quiet: bool) -> None:
-        from plainly.files.source import Source
+        from plainly.files.source import ByteSource
 
-        self.sources = [Source(None if str(path) == "-" else path) for path in paths]
+        self.sources = [ByteSource(None if str(path) == "-" else path) for path in paths]
         self.note = notes(quiet)
         self._options, self._quiet = reading.options(), quiet
 
     def batches(self) -> Generator["Column"]:
+        return (texts for texts, _ in self.labelled_batches(None))
+
+    def labelled_batches(self, column: str | None) -> Generator[tuple["Column", Any]]:
+        """The texts, each with its value in `column`, if one is named."""
         from plainly.files.reading import open_table
 
         is_piped = any(source.is_pipe for source in self.sources)
@@ -33,7 +37,7 @@ class Inputs:
                 with open_table(source, self._options, self.note) as table:
                     before = 0.0
                     for rows in table.batches():
-                        yield rows.texts
+                        yield rows.texts, table.labels(rows, column) if column else None
                         share = source.share_read()
                         progress(len(rows.texts), (share - before) * source.size)
                         before = share

@@ -48,14 +48,14 @@ def train_language(
       plainly train language posts.csv --column text --label-column lang -o my.model
       plainly detect --language-model my.model kshiprata
     """
-    from plainly.files.source import Source
+    from plainly.files.source import ByteSource
     from plainly.files.writing import check_output
     from plainly.training.language.classifier import LanguageClassifier
     from plainly.training.language.labelled import read_labelled
 
     kinds: Any = method, features  # the classifier checks them
     classifier = LanguageClassifier(*kinds, ngrams=ngrams, alpha=alpha, c=c)
-    check_output(output, [Source(path) for path in corpus], overwrite)
+    check_output(output, [ByteSource(path) for path in corpus], overwrite)
     note = notes(quiet)
     texts, labels = read_labelled(corpus, ReadOptions(column, None, encoding), label_column, note)
     classifier.fit(texts, labels).save(output)

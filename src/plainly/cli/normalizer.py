@@ -33,13 +33,13 @@ def train_normalizer(
       plainly train normalizer pairs.norm --lang en -o my.model
       plainly normalize --normalizer my.model "c u tmrw"
     """
-    from plainly.files.source import Source
+    from plainly.files.source import ByteSource
     from plainly.files.writing import check_output
     from plainly.text_file import read_lines
     from plainly.training.normalization import own
     from plainly.training.normalization.pairs import read_pairs
 
-    check_output(output, [Source(path) for path in (pairs, texts, words) if path], False)
+    check_output(output, [ByteSource(path) for path in (pairs, texts, words) if path], False)
     posts = read_pairs(pairs)
     lang = lang or own.language_of(posts)
     prose, known = (read_lines(path) if path else [] for path in (texts, words))

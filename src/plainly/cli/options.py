@@ -127,11 +127,11 @@ class Processing:
 
     def protect(self, output: Path | None, overwrite: bool) -> None:
         """The files that the options name are inputs too."""
-        from plainly.files.source import Source
+        from plainly.files.source import ByteSource
         from plainly.files.writing import check_output
 
         paths = [path for path in vars(self).values() if isinstance(path, Path) and path.is_file()]
-        check_output(output, map(Source, paths), overwrite)
+        check_output(output, map(ByteSource, paths), overwrite)
 
     def for_command(self, name: str) -> "Pipeline":
         from plainly.analysis.word_lists import read_replacements, read_words

@@ -65,7 +65,7 @@ def train_dictionary(
       plainly train dictionary posts.csv --column text --search known.tsv -o mined.tsv
       plainly normalize --replacements mined.tsv "see you tmrw"
     """
-    from plainly.files.source import Source
+    from plainly.files.source import ByteSource
     from plainly.files.writing import check_output
     from plainly.training import dictionary
     from plainly.training.normalization.pairs import read_pairs
@@ -80,7 +80,7 @@ def train_dictionary(
     settings = dictionary.Settings(**{k: value for k, value in given.items() if value is not None})
     inputs = Inputs(corpus, reading, quiet)
     note = inputs.note
-    lists = [Source(path) for path in (words, search) if path]
+    lists = [ByteSource(path) for path in (words, search) if path]
     check_output(output, [*inputs.sources, *lists], overwrite)
     pairs = [pair for post in read_pairs(search) for pair in post] if search else []
 

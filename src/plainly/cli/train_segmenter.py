@@ -39,7 +39,7 @@ def train_segmenter(
       plainly tokenize -i posts.txt --segmenter lao.model
     """
     from plainly.analysis.word_lists import read_words
-    from plainly.files.source import Source
+    from plainly.files.source import ByteSource
     from plainly.files.writing import check_output
     from plainly.training.segmenter import trainer
     from plainly.training.segmenter.dictionary import WordEntry
@@ -47,7 +47,7 @@ def train_segmenter(
     if not separator:
         raise InputError("the separator cannot be empty")
     inputs = Inputs(corpus, reading, quiet)
-    check_output(output, [*inputs.sources, *([Source(words)] if words else [])], overwrite)
+    check_output(output, [*inputs.sources, *([ByteSource(words)] if words else [])], overwrite)
     lexicons = [dict.fromkeys(read_words(words), WordEntry(1))] if words else []
     texts = [text.split(separator) for text in inputs.texts()]
     if texts and max(map(len, texts)) == 1:

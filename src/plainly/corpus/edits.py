@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plainly.analysis.views import Views
+from plainly.corpus.privacy import HiddenByRow, masked_span
 from plainly.corpus.statistics import ranked
 from plainly.normalization.edit_classes import CLASSES, edit_class
 
@@ -15,7 +16,7 @@ _CONTEXT = 48  # characters on each side
 _THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
-class Example(NamedTuple):
+class Quote(NamedTuple):
     before: str
     original: str
     replacement: str
@@ -25,23 +26,23 @@ class Example(NamedTuple):
 
 
 @dataclass(slots=True)
-class Change:
+class EditGroup:
     """All the edits that write one word for another, whatever their case."""
 
     count: int
-    first: Example
-    least_confident: Example
+    first: Quote
+    least_confident: Quote
 
 
 class Edits:
-    def __init__(self, analyzed: Views | None = None) -> None:
-        self.changes: dict[tuple[str, str], Change] = {}
+    def __init__(self, analyzed: Views | None = None, hidden: HiddenByRow | None = None) -> None:
+        self.changes: dict[tuple[str, str], EditGroup] = {}
         #: By the language of the text.
         self.edited_texts: Counter[str] = Counter()
         #: The edits that reach each threshold.
         self.confident: Counter[float] = Counter()
         if analyzed is not None:
-            self._count(analyzed)
+            self._count(analyzed, hidden or {})
 
     def add(self, later: "Edits") -> None:
         self.edited_texts += later.edited_texts
@@ -67,32 +68,33 @@ class Edits:
             counts[edit_class(*pair)] += change.count
         return counts
 
-    def commonest(self, limit: int) -> list[Change]:
+    def commonest(self, limit: int) -> list[EditGroup]:
         return heapq.nlargest(limit, self.changes.values(), key=lambda change: change.count)
 
-    def least_confident(self, limit: int) -> list[Example]:
+    def least_confident(self, limit: int) -> list[Quote]:
         examples = (change.least_confident for change in self.changes.values())
         return heapq.nsmallest(limit, examples, key=lambda example: example.confidence)
 
-    def _count(self, analyzed: Views) -> None:
+    def _count(self, analyzed: Views, hidden: HiddenByRow) -> None:
         columns: Any = analyzed.columns
         lists = (columns[name].to_list() for name in ("text", "lang", "edits"))
-        for text, language, edits in zip(*lists, strict=True):
+        for row, (text, language, edits) in enumerate(zip(*lists, strict=True)):
+            own = hidden.get(row, ())
             self.edited_texts[language] += bool(edits)
             for edit in edits:
                 start, end = max(edit.start - _CONTEXT, 0), edit.end + _CONTEXT
-                before = "…" * (start > 0) + text[start : edit.start]
-                after = text[edit.end : end] + "…" * (end < len(text))
-                example = Example(
+                before = "…" * (start > 0) + masked_span(text, start, edit.start, own)
+                after = masked_span(text, edit.end, end, own) + "…" * (end < len(text))
+                example = Quote(
                     before, edit.original, edit.replacement, after, edit.reason, edit.confidence
                 )
                 pair = edit.original.lower(), edit.replacement.lower()
-                self._note(pair, Change(1, example, example))
+                self._note(pair, EditGroup(1, example, example))
         confidences = columns["edits"].items.columns["confidence"].values
         for threshold in _THRESHOLDS:
             self.confident[threshold] = int(np.count_nonzero(confidences >= threshold))
 
-    def _note(self, pair: tuple[str, str], later: Change) -> None:
+    def _note(self, pair: tuple[str, str], later: EditGroup) -> None:
         if (known := self.changes.setdefault(pair, later)) is not later:
             known.count += later.count
             if later.least_confident.confidence < known.least_confident.confidence:

@@ -5,21 +5,24 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from plainly.analysis.doc import Doc
 from plainly.analysis.drawing import draw
 from plainly.analysis.views import Views
+from plainly.corpus.privacy import HiddenByRow, masked_doc
 from plainly.corpus.statistics import count_names
 from plainly.tagging.model import NOT_LANGUAGES
 from plainly.tokens.kinds import WORD
 
 #: In a large corpus, the doubtful labels of odd words would outnumber real mixing.
 _SURE = 0.9
+_ESCAPE = r"&#?\w+;|\\[ux]"
 _LONGEST_EXAMPLE_BYTES, _EXAMPLE_WORDS = 200, 4
 
 
 class Mixing:
-    def __init__(self, analyzed: Views | None = None) -> None:
+    def __init__(self, analyzed: Views | None = None, hidden: HiddenByRow | None = None) -> None:
         #: Words by their label, which may be `name`.
         self.words: Counter[str] = Counter()
         #: Texts by their two main languages, in alphabetical order.
@@ -27,7 +30,7 @@ class Mixing:
         #: For each pair, a short text, drawn, after its words in its second language (up to four).
         self.examples: dict[tuple[str, ...], tuple[int, str]] = {}
         if analyzed is not None:
-            self._count(analyzed)
+            self._count(analyzed, hidden or {})
 
     def add(self, later: "Mixing") -> None:
         self.words += later.words
@@ -36,7 +39,7 @@ class Mixing:
             if example[0] > self.examples.get(pair, (0, ""))[0]:
                 self.examples[pair] = example
 
-    def _count(self, analyzed: Views) -> None:
+    def _count(self, analyzed: Views, hidden: HiddenByRow) -> None:
         columns: Any = analyzed.columns
         tokens, sizes = columns["tokens"].items.columns, np.diff(columns["text"].offsets)
         names, labels = tokens["lang"]
@@ -49,14 +52,17 @@ class Mixing:
         texts, labels = np.divmod(keys, len(names))
         is_mixed = np.bincount(texts)[texts] > 1
         rows = sorted(np.column_stack((texts, -counts, labels))[is_mixed].tolist())
+        # An escape may hide an address from the scanner, though not from a reader.
+        has_escapes = pc.match_substring_regex(columns["text"].to_arrow(), _ESCAPE).to_pylist()
         best: dict[tuple[str, ...], tuple[int, int]] = {}
         for text, own in groupby(rows, key=lambda row: row[0]):
             (_, _, main), (_, minus_words, second), *_ = own
             pair = tuple(sorted((names[main], names[second])))
             self.pairs[pair] += 1
             words = min(-minus_words, _EXAMPLE_WORDS)
-            if sizes[text] <= _LONGEST_EXAMPLE_BYTES and words > best.get(pair, (0, 0))[0]:
+            is_fit = sizes[text] <= _LONGEST_EXAMPLE_BYTES and not has_escapes[text]
+            if is_fit and words > best.get(pair, (0, 0))[0]:
                 best[pair] = words, text
         for pair, (words, text) in best.items():
             doc: Doc = analyzed.rows(text, text + 1).to_list()[0]
-            self.examples[pair] = words, draw(doc)
+            self.examples[pair] = words, draw(masked_doc(doc, hidden.get(text, ())))

@@ -1,7 +1,7 @@
 """Fills the report's template, which escapes all that it is given."""
 
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from plainly.corpus.reporting import Report
 
 _LONGEST_FORM = 40
+_QUOTES, _TERMS = 12, 15
 _OTHER_LABELS = {
     "und": "No language",
     "name": "Names",
@@ -23,8 +24,19 @@ _OTHER_LABELS = {
 
 def page_of(report: "Report") -> str:
     names = report.language_names | _OTHER_LABELS
+    commonest, doubtful = report.edits.commonest(_QUOTES), report.edits.least_confident(_QUOTES)
+    quotes = [*(group.first for group in commonest), *doubtful]
+    terms, group_terms = report.stats.top_terms(_TERMS), report.stats.distinctive_terms(_TERMS)
+    lists: list[Any] = [*terms.values(), *group_terms.values(), report.unknown]
+    forms = [form for quote in quotes for form in quote[:4]] + list(group_terms)
+    masks = report.privacy.masks_of(forms + [term[0] for it in lists for term in it])
     page = _template().render(
         vars(report),
+        commonest=commonest,
+        doubtful=doubtful,
+        terms=terms,
+        group_terms=group_terms,
+        masks=masks,
         name_of=lambda label: names.get(label) or label,
         zipf_plot=zipf_plot(report.stats),
         heaps_plot=heaps_plot(report.stats),

@@ -10,14 +10,14 @@ from plainly.analysis.annotation import annotate
 from plainly.analysis.doc import DOC_FIELDS
 from plainly.analysis.fields import docs_of
 from plainly.analysis.pipeline import Languages, Pipeline
-from plainly.analysis.shapes import Batch
+from plainly.corpus.chunk import chunk_of
 from plainly.corpus.edits import Edits
 from plainly.corpus.mixing import Mixing
 from plainly.corpus.page import page_of
-from plainly.corpus.piece import piece_of
+from plainly.corpus.privacy import Privacy, masked_counts
 from plainly.corpus.shrinking import Effect, Shrinking
 from plainly.corpus.statistics import Stats, Totals, checked
-from plainly.corpus.stream import Stream, batches_of
+from plainly.corpus.stream import GroupedBatch, Stream, batches_of
 from plainly.corpus.tally import Tally
 from plainly.corpus.unknown import Unknown, count_kept_words, frequent_unknown
 from plainly.engine.texts import Texts
@@ -43,6 +43,8 @@ class Report:
     #: The languages of the texts that a normalizer serves.
     served: frozenset[str] = field(repr=False)
     language_names: dict[str, str] = field(repr=False)
+    #: Hides personal details in the forms that the page shows.
+    privacy: Privacy = field(repr=False, compare=False)
 
     def to_html(self) -> str:
         """One page that needs no other file, no network and no script."""
@@ -57,18 +59,25 @@ def report(
     texts: Any,
     *,
     title: str = "Corpus report",
+    by: Any = None,
+    mask: bool = True,
     lang: str | None = None,
     languages: Languages = None,
     pipeline: Pipeline | None = None,
     threads: int | None = None,
 ) -> Report:
-    """Read an iterable or a column of texts once, for a page to `save`."""
-    return report_on(batches_of(texts), title, lang, languages, pipeline, threads)
+    """Read an iterable or a column of texts once, for a page to `save`.
+
+    `by` has a value for each text, and makes groups to compare. With `mask`, the page shows no
+    addresses, handles, phone numbers or other kinds of token that the pipeline masks.
+    """
+    return report_on(batches_of(texts, by), title, mask, lang, languages, pipeline, threads)
 
 
 def report_on(
-    batches: Iterable[Batch],
+    batches: Iterable[GroupedBatch],
     title: str,
+    mask: bool,
     lang: str | None,
     languages: Languages,
     pipeline: Pipeline | None,
@@ -79,14 +88,17 @@ def report_on(
     shrinking = Shrinking(config, preset_steps(_USUAL_PRESET) if steps is None else steps)
     stream, totals, mixing, edits = Stream(batches, threads), Totals(), Mixing(), Edits()
     kept = Tally("word", "language")
+    privacy = Privacy(steps, mask)
 
-    def of_piece(texts: Texts) -> tuple[Any, ...]:
+    def of_chunk(texts: Texts, groups: Any) -> tuple[Any, ...]:
         analyzed = docs_of(found := annotate(config, None, DOC_FIELDS, texts))
-        counts, effects = totals.of_piece(piece_of(found)), shrinking.of_piece(texts)
-        return counts, Mixing(analyzed), Edits(analyzed), count_kept_words(analyzed), effects
+        counts, effects = totals.of_chunk(chunk_of(found), groups), shrinking.of_chunk(texts)
+        details, hidden = privacy.of_chunk(analyzed.columns["tokens"])
+        quoting = Mixing(analyzed, hidden), Edits(analyzed, hidden)
+        return counts, *quoting, count_kept_words(analyzed), effects, details
 
-    collectors: tuple[Any, ...] = (totals, mixing, edits, kept, shrinking)
-    for parts in stream.map(of_piece):
+    collectors: tuple[Any, ...] = (totals, mixing, edits, kept, shrinking, privacy)
+    for parts in stream.map(of_chunk):
         for collector, part in zip(collectors, parts, strict=True):
             collector.add(part)
     stats = totals.stats(stream)
@@ -96,8 +108,29 @@ def report_on(
         mixing,
         edits,
         frequent_unknown(kept.table(), config.normalizing, _UNKNOWN_WORDS),
-        shrinking.effects(),
+        _masked_effects(shrinking.effects(), privacy),
         preset,
         frozenset(filter(config.normalizing.for_language, stats.languages)),
         dict(config.identifier.names),
+        privacy,
     )
+
+
+def _masked_effects(effects: list[Effect], privacy: Privacy) -> list[Effect]:
+    groups = [group for effect in effects for group in effect.groups]
+    lists = [*(effect.dropped for effect in effects), *(group.commonest for group in groups)]
+    masks = privacy.masks_of(
+        [*(it.form for it in groups), *(form for it in lists for form, _ in it)]
+    )
+
+    def masked(group: Any) -> Any:
+        members = masked_counts(group.commonest, masks)
+        form = masks[group.form]
+        if all(masks[it] != it for it, _ in group.commonest):  # its form may be theirs, reworded
+            form = members[0][0]
+        return group._replace(form=form, commonest=members)
+
+    return [
+        it._replace(dropped=masked_counts(it.dropped, masks), groups=list(map(masked, it.groups)))
+        for it in effects
+    ]

@@ -63,7 +63,7 @@ class Shrinking:
             _Changes(Tally("form"), Tally("form"), Tally("before", "after")) for _ in steps
         ]
 
-    def of_piece(self, texts: Texts) -> tuple[Any, list[_Changes | None]]:
+    def of_chunk(self, texts: Texts) -> tuple[Any, list[_Changes | None]]:
         """For any thread; `add` takes the answers in order."""
         with borrow_workspace() as workspace:
             chunk, changes = Chunk(self._config, texts, workspace), list[_Changes | None]()
@@ -77,9 +77,9 @@ class Shrinking:
                 old = new
         return given, changes
 
-    def add(self, piece: tuple[Any, list[_Changes | None]]) -> None:
-        self._input.add(piece[0])
-        for tallies, changes in zip(self._changes, piece[1], strict=True):
+    def add(self, chunk: tuple[Any, list[_Changes | None]]) -> None:
+        self._input.add(chunk[0])
+        for tallies, changes in zip(self._changes, chunk[1], strict=True):
             for tally, counted in zip(tallies, changes or (), strict=False):
                 tally.add(counted)
 

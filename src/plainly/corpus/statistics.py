@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plainly.analysis.pipeline import Languages, Pipeline
-from plainly.analysis.shapes import Batch
+from plainly.corpus.chunk import ChunkWords, folded_words, lemmatized, read_chunk, single_words
 from plainly.corpus.laws import Heaps, ZipfMandelbrot, fit_heaps, fit_zipf_mandelbrot, log_spaced
-from plainly.corpus.piece import Piece, folded_words, lemmatized, read_piece, single_words
-from plainly.corpus.stream import Stream, batches_of
+from plainly.corpus.stream import GroupedBatch, Stream, batches_of
 from plainly.corpus.tally import Tally, counted_rows
+from plainly.corpus.terms import Term, commonest, count_terms, distinctive, terms_of, tops
 from plainly.errors import InputError
 from plainly.tokens.kinds import KIND_NAMES
 
@@ -46,33 +46,61 @@ class Stats:
     frequencies: Any = field(repr=False)
     #: How the vocabulary grew: some numbers of words, each with the types among them.
     growth: list[tuple[int, int]] = field(repr=False)
+    #: An Arrow table of each `language` and `word`, with the `texts` that have it.
+    terms: Any = field(repr=False)
+    #: Texts by group, the largest first, and an Arrow table of `group`, `word`, `texts`, `score`.
+    groups: dict[str, int] = field(repr=False)
+    group_terms: Any = field(repr=False)
+
+    def top_terms(self, limit: int | None = 10) -> dict[str, list[tuple[str, int]]]:
+        """For each language, the words that the most texts have, stop words aside."""
+        found = tops(self.terms, list(self.languages), _checked_limit(limit))
+        return {language: terms for language, terms in found if terms}
+
+    def distinctive_terms(self, limit: int | None = 10) -> dict[str, list[Term]]:
+        """For each group of `by`, the words that most surely set it apart from the others."""
+        found = tops(self.group_terms, list(self.groups), _checked_limit(limit))
+        return {group: list(map(Term._make, terms)) for group, terms in found}
 
     def most_common(self, limit: int | None = None) -> list[tuple[str, int]]:
         """The frequency list, or its start."""
-        if limit is not None and (not isinstance(limit, int) or limit < 0):
-            raise InputError(f"the limit must be a whole number of 0 or more, not {limit!r}")
-        top = self.frequencies[:limit]
+        top = self.frequencies[: _checked_limit(limit)]
         return list(zip(top["word"].to_pylist(), top["count"].to_pylist(), strict=True))
 
     def to_dict(self, top: int | None = None) -> dict[str, Any]:
-        """Plain values, as JSON takes them. `top` limits the frequency list."""
+        """Plain values, as JSON takes them. `top` limits each list of words."""
         return vars(self) | {
             "heaps": self.heaps and self.heaps._asdict(),
             "zipf": self.zipf and self.zipf._asdict(),
             "frequencies": dict(self.most_common(top)),
+            "terms": {language: dict(terms) for language, terms in self.top_terms(top).items()},
+            "group_terms": {
+                group: [term._asdict() for term in terms]
+                for group, terms in self.distinctive_terms(top).items()
+            },
         }
+
+
+def _checked_limit(limit: int | None) -> int | None:
+    if limit is not None and (not isinstance(limit, int) or limit < 0):
+        raise InputError(f"the limit must be a whole number of 0 or more, not {limit!r}")
+    return limit
 
 
 def stats(
     texts: Any,
     *,
+    by: Any = None,
     lang: str | None = None,
     languages: Languages = None,
     pipeline: Pipeline | None = None,
     threads: int | None = None,
 ) -> Stats:
-    """Count the tokens, types and lemmas of an iterable or a column of texts, in one pass."""
-    return count_batches(batches_of(texts), lang, languages, pipeline, threads)
+    """Count the tokens, types and lemmas of an iterable or a column of texts, in one pass.
+
+    `by` has a value for each text, such as its label, and makes groups to compare.
+    """
+    return count_batches(batches_of(texts, by), lang, languages, pipeline, threads)
 
 
 def checked(pipeline: Pipeline | None) -> Pipeline:
@@ -82,7 +110,7 @@ def checked(pipeline: Pipeline | None) -> Pipeline:
 
 
 def count_batches(
-    batches: Iterable[Batch],
+    batches: Iterable[GroupedBatch],
     lang: str | None,
     languages: Languages,
     pipeline: Pipeline | None,
@@ -90,19 +118,21 @@ def count_batches(
 ) -> Stats:
     config = checked(pipeline)._config(lang, languages)
     stream, totals = Stream(batches, threads), Totals()
-    for counts in stream.map(lambda texts: totals.of_piece(read_piece(config, texts))):
+    for counts in stream.map(lambda texts, by: totals.of_chunk(read_chunk(config, texts), by)):
         totals.add(counts)
     return totals.stats(stream)
 
 
-class Counts(NamedTuple):
-    """Those of one piece."""
+class ChunkCounts(NamedTuple):
+    """Those of one chunk."""
 
     languages: Counter[str]
     kinds: Counter[str]
     written: Any
     standard: Any
     lemmas: Any
+    terms: Any
+    group_terms: Any
 
 
 def count_names(names: Sequence[str], chosen: NDArray[Any]) -> Counter[str]:
@@ -111,7 +141,7 @@ def count_names(names: Sequence[str], chosen: NDArray[Any]) -> Counter[str]:
 
 
 def ranked(counts: Counter[Any]) -> dict[Any, int]:
-    """The commonest first. Ties go by name, and so not by how the corpus was cut into pieces."""
+    """The commonest first. Ties go by name, and so not by how the corpus was cut into chunks."""
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
@@ -120,24 +150,30 @@ class Totals:
         self._languages: Counter[str] = Counter()
         self._kinds: Counter[str] = Counter()
         self._written, self._standard, self._lemmas = (Tally("word") for _ in range(3))
+        self._terms, self._group_terms = Tally("label", "word"), Tally("label", "word")
 
-    def of_piece(self, piece: Piece) -> Counts:
+    def of_chunk(self, chunk: ChunkWords, groups: Any) -> ChunkCounts:
         """For any thread; `add` takes the answers in order."""
-        languages, written, standard = piece
-        return Counts(
+        languages, written, standard = chunk
+        terms = terms_of(standard)
+        return ChunkCounts(
             count_names(*languages),
             count_names(KIND_NAMES, written.kinds),
             counted_rows({"word": folded_words(written)}),
             counted_rows({"word": single_words(standard)}),
             counted_rows({"word": single_words(lemmatized(standard))}),
+            count_terms(terms, languages.to_arrow()),
+            () if groups is None else count_terms(terms, groups),
         )
 
-    def add(self, counts: Counts) -> None:
+    def add(self, counts: ChunkCounts) -> None:
         self._languages += counts.languages
         self._kinds += counts.kinds
         self._written.add(counts.written)
         self._standard.add(counts.standard)
         self._lemmas.add(counts.lemmas)
+        self._terms.add(counts.terms)
+        self._group_terms.add(counts.group_terms)
 
     def stats(self, stream: Stream) -> Stats:
         written, words = self._written.table(), self._written.total
@@ -159,4 +195,7 @@ class Totals:
             kinds=ranked(self._kinds),
             frequencies=written.select(["word", "count"]),
             growth=list(zip(sizes.tolist(), types.tolist(), strict=True)),
+            terms=commonest(self._terms.table()),
+            groups=ranked(stream.groups),
+            group_terms=distinctive(self._group_terms.table()),
         )

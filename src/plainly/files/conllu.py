@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any, BinaryIO
 
-from plainly.files.table import Outline, Rows, Table, Writer
+from plainly.files.table import OutputSpec, RowBatch, Table, Writer
 from plainly.files.values import Column, as_list
 
 Record = dict[str, Any]
@@ -21,13 +21,13 @@ _ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", " ": r"\s", "\t": r"\t", "\n"
 class ConlluWriter(Writer):
     """Each text with tokens is a document, whose id is its row."""
 
-    def __init__(self, stream: BinaryIO, outline: Outline) -> None:
-        super().__init__(stream, outline)
+    def __init__(self, stream: BinaryIO, spec: OutputSpec) -> None:
+        super().__init__(stream, spec)
         self._row = 0
 
-    def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
+    def write(self, table: Table, rows: RowBatch, added: Mapping[str, Column]) -> None:
         names = ("lang", "sentences", "tokens")
-        columns = (as_list(added[self.outline.options.prefix + name]) for name in names)
+        columns = (as_list(added[self.spec.options.prefix + name]) for name in names)
         for lang, sentences, tokens in zip(*columns, strict=True):
             self._row += 1
             if tokens:

@@ -10,7 +10,7 @@ from io import BufferedReader
 from plainly.engine.texts import MAX_CHARACTERS
 from plainly.errors import InputError
 from plainly.files.options import Caution, Note
-from plainly.files.source import Source
+from plainly.files.source import ByteSource
 from plainly.text_file import encoding_of, is_utf8
 
 #: A block keeps every core busy, and bounds the memory that a run takes.
@@ -21,8 +21,8 @@ _PIPE_PAUSE_SECONDS = 0.002
 _PIPE_PATIENCE_SECONDS = 0.05
 
 
-class Decoder:
-    def __init__(self, source: Source, encoding: str | None, note: Note) -> None:
+class TextDecoder:
+    def __init__(self, source: ByteSource, encoding: str | None, note: Note) -> None:
         self._source, self._encoding, self._note = source, encoding, note
         try:
             "".encode(encoding or "utf-8")

@@ -13,22 +13,22 @@ import pyarrow.compute as pc
 
 from plainly.engine.texts import MAX_CHARACTERS
 from plainly.files.columns import SAMPLE_ROWS, reach, read_header, text_column
-from plainly.files.decoding import Decoder
+from plainly.files.decoding import TextDecoder
 from plainly.files.dialect import find_dialect
 from plainly.files.formats import Format
 from plainly.files.formulas import FORMULA, NUMBER
 from plainly.files.layout import Layout
 from plainly.files.options import Caution, Note, ReadOptions, counted
-from plainly.files.source import Source
-from plainly.files.table import Outline, Rows, Table, Writer
+from plainly.files.source import ByteSource
+from plainly.files.table import OutputSpec, RowBatch, Table, Writer
 from plainly.files.values import Column, as_text, bytes_of, holds_any, joined
 
 
 class DelimitedTable(Table):
-    def __init__(self, source: Source, options: ReadOptions, note: Note, kind: Format) -> None:
+    def __init__(self, source: ByteSource, options: ReadOptions, note: Note, kind: Format) -> None:
         super().__init__(source, options, note)
         csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
-        self._decoder = Decoder(source, options.encoding, note)
+        self._decoder = TextDecoder(source, options.encoding, note)
         with closing(self._decoder.blocks()) as blocks:
             self._dialect = find_dialect(blocks, kind, options)
         self.has_plain_quotes = not self._dialect.quotes
@@ -48,12 +48,12 @@ class DelimitedTable(Table):
     def types(self) -> list[Any]:
         return [pa.string()] * len(self._names)
 
-    def batches(self) -> Generator[Rows]:
+    def batches(self) -> Generator[RowBatch]:
         width = len(self._names)
         for cells in self._cells():
             columns = [pa.array(cells[at::width], pa.string()) for at in range(width)]
             cells.clear()
-            yield Rows(columns[self._text], partial(list, columns))
+            yield RowBatch(columns[self._text], partial(list, columns))
 
     def _reader(self, blocks: Iterator[str], strict: bool) -> Any:
         return csv.reader(
@@ -132,22 +132,22 @@ def _place(row: int, first_line: int, last_line: int) -> str:
 class DelimitedWriter(Writer):
     """Quotes only the cells that need it, and keeps spreadsheets from running any."""
 
-    def __init__(self, stream: BinaryIO, outline: Outline, delimiter: str) -> None:
-        super().__init__(stream, outline)
-        self._layout, self._delimiter, self._guarded = Layout(outline), delimiter, 0
+    def __init__(self, stream: BinaryIO, spec: OutputSpec, delimiter: str) -> None:
+        super().__init__(stream, spec)
+        self._layout, self._delimiter, self._guarded = Layout(spec), delimiter, 0
         # A TSV file that went in without quoting comes out without it.
-        plain = delimiter == "\t" and all(table.has_plain_quotes for table in outline.tables)
+        plain = delimiter == "\t" and all(table.has_plain_quotes for table in spec.tables)
         self._special = f"{delimiter}\r\n" if plain else f'{delimiter}\r\n"'
         self._write_rows([[name] for name in self._layout.names])
 
-    def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
+    def write(self, table: Table, rows: RowBatch, added: Mapping[str, Column]) -> None:
         self._write_rows(self._layout.columns(table, rows, added))
 
     def finish(self) -> None:
         if self._guarded:
             cells = counted(self._guarded, "cell")
             change = f"put an apostrophe before {cells} that a spreadsheet would run"
-            self.outline.note(Caution(f"{change}; for a program, give --no-formula-guard"))
+            self.spec.note(Caution(f"{change}; for a program, give --no-formula-guard"))
 
     def _write_rows(self, columns: list[Column]) -> None:
         cells = [self._quote(self._guard(as_text(column))) for column in columns]
@@ -159,7 +159,7 @@ class DelimitedWriter(Writer):
         self.stream.write(bytes_of(pc.binary_join_element_wise(*cells, self._delimiter)))
 
     def _guard(self, cells: Any) -> Any:
-        if not self.outline.options.formula_guard:
+        if not self.spec.options.formula_guard:
             return cells
         formulas = pc.match_substring_regex(cells, FORMULA)
         if formulas.true_count:

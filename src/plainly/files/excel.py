@@ -30,8 +30,8 @@ from plainly.files.columns import (
 )
 from plainly.files.layout import Layout
 from plainly.files.options import Note, ReadOptions, counted
-from plainly.files.source import Source
-from plainly.files.table import Outline, Rows, Table, Writer
+from plainly.files.source import ByteSource
+from plainly.files.table import OutputSpec, RowBatch, Table, Writer
 from plainly.files.values import Column, as_list, as_text, common_type, text_of, type_of
 
 with needs_extra("xlsx"):
@@ -57,7 +57,7 @@ warnings.filterwarnings("ignore", module="openpyxl")  # of styles and other part
 
 
 class ExcelTable(Table):
-    def __init__(self, source: Source, options: ReadOptions, note: Note) -> None:
+    def __init__(self, source: ByteSource, options: ReadOptions, note: Note) -> None:
         super().__init__(source, options, note)
         with self._workbook(results=False) as book:
             titles = [sheet.title for sheet in book.worksheets]
@@ -82,12 +82,12 @@ class ExcelTable(Table):
                 kinds.add(type_of(column))
         return list(map(common_type, found))
 
-    def batches(self) -> Generator[Rows]:
+    def batches(self) -> Generator[RowBatch]:
         rows, width = self._data_rows(), len(self._names)
         while batch := list(islice(rows, max(_BATCH_CELLS // width, 1))):
             columns = [list(column) for column in zip(*batch, strict=True)]
             # A post that says only "2024" is a number to a spreadsheet.
-            yield Rows(list(map(text_of, columns[self._text])), partial(list, columns))
+            yield RowBatch(list(map(text_of, columns[self._text])), partial(list, columns))
 
     def _data_rows(self) -> Iterator[list[Any]]:
         width, blank = len(self._names), 0
@@ -162,14 +162,14 @@ def _padded(row: list[Any], width: int) -> list[Any]:
 
 
 class ExcelWriter(Writer):
-    def __init__(self, stream: BinaryIO, outline: Outline) -> None:
-        super().__init__(stream, outline)
-        self._layout = Layout(outline)
+    def __init__(self, stream: BinaryIO, spec: OutputSpec) -> None:
+        super().__init__(stream, spec)
+        self._layout = Layout(spec)
         self._scratch = tempfile.TemporaryDirectory(prefix="plainly-")
         options = {"constant_memory": True, "tmpdir": self._scratch.name, "use_zip64": True}
         self._draft = Path(self._scratch.name, "draft.xlsx")
         self._book = xlsxwriter.Workbook(self._draft, options)
-        self._sheet = self._book.add_worksheet(_sheet_name(outline))
+        self._sheet = self._book.add_worksheet(_sheet_name(spec))
         self._formats = {
             kind: self._book.add_format({"num_format": form})
             for kind, form in _TIME_FORMATS.items()
@@ -177,7 +177,7 @@ class ExcelWriter(Writer):
         self._row = 0
         self._write_row(self._layout.names)
 
-    def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
+    def write(self, table: Table, rows: RowBatch, added: Mapping[str, Column]) -> None:
         for row in zip(*map(_cells, self._layout.columns(table, rows, added)), strict=True):
             self._write_row(row)
 
@@ -221,9 +221,9 @@ class ExcelWriter(Writer):
             self._sheet.write_string(self._row, at, text)
 
 
-def _sheet_name(outline: Outline) -> str | None:
+def _sheet_name(spec: OutputSpec) -> str | None:
     """That of the input, unless another program gave it one that Excel forbids."""
-    name = outline.tables[0].sheet or ""
+    name = spec.tables[0].sheet or ""
     return name if re.fullmatch(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')", name) else None
 
 

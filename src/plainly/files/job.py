@@ -14,8 +14,8 @@ from plainly.files.formats import Format, format_of
 from plainly.files.lines import GivenTexts
 from plainly.files.options import Note, ReadOptions, WriteOptions
 from plainly.files.reading import input_format, open_table
-from plainly.files.source import Source
-from plainly.files.table import Outline, Rows, Table
+from plainly.files.source import ByteSource
+from plainly.files.table import OutputSpec, RowBatch, Table
 from plainly.files.values import Column
 from plainly.files.workbook_parts import check_replaceable
 from plainly.files.writing import check_output, open_output, writer_for
@@ -46,7 +46,7 @@ class Job:
 
     def run(self, inputs: Sequence[Path | None], output: Path | None = None) -> None:
         """`None` is standard input or output. A folder gets a file for each input."""
-        sources = list(map(Source, inputs))
+        sources = list(map(ByteSource, inputs))
         if output is None or not output.is_dir():
             outputs = {output: sources}
         else:
@@ -66,7 +66,7 @@ class Job:
                 ]
                 self._write(tables, path, kind)
 
-    def _name_in_folder(self, source: Source) -> str:
+    def _name_in_folder(self, source: ByteSource) -> str:
         if source.path is None:
             raise InputError("standard input has no name to go by; write it to a file")
         kind = input_format(source.path, self.read)
@@ -104,8 +104,8 @@ class Job:
     def _write(self, tables: Sequence[Table], output: Path | None, kind: Format) -> None:
         prefix = self.write.prefix
         types = {prefix + name: column.type for name, column in self._no_answers().items()}
-        outline = Outline(tables, types, self.write, self.note)
-        with open_output(output) as stream, closing(writer_for(kind, stream, outline)) as writer:
+        spec = OutputSpec(tables, types, self.write, self.note)
+        with open_output(output) as stream, closing(writer_for(kind, stream, spec)) as writer:
             for table in tables:
                 before = 0.0
                 for rows, added, share in self._answered(table):
@@ -115,15 +115,13 @@ class Job:
                     before = share
             writer.finish()
 
-    def _answered(self, table: Table) -> Iterator[tuple[Rows, Added, float]]:
+    def _answered(self, table: Table) -> Iterator[tuple[RowBatch, Added, float]]:
         """Each batch with its answers, and the share of the input that is read with it."""
         source, done = table.source, 0
 
-        def answer(rows: Rows, share: float) -> tuple[Rows, Added, float]:
+        def answer(rows: RowBatch, share: float) -> tuple[RowBatch, Added, float]:
             nonlocal done
-            given = (
-                {"lang": table.language_codes(rows, self.lang_column)} if self.lang_column else {}
-            )
+            given = {"lang": table.labels(rows, self.lang_column)} if self.lang_column else {}
             try:
                 added = self.answer(rows.texts, **given)
             except InputError as error:  # its index counts from the start of this batch

@@ -17,7 +17,7 @@ _INDENT = re.compile(r"[\r\n][ \t\r\n]*")
 _decode_at = json.JSONDecoder().raw_decode
 
 
-class Document:
+class JsonDocument:
     """Yields each row as it was written, but on one line. Only a block is held at a time."""
 
     def __init__(self, table: Table, texts: Iterator[str]) -> None:

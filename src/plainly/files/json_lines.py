@@ -8,11 +8,11 @@ from itertools import chain
 from typing import Any, BinaryIO
 
 from plainly.files.columns import SAMPLE_ROWS, text_column
-from plainly.files.decoding import Decoder
-from plainly.files.json_document import Document, Record, frame_rows, may_be_table
+from plainly.files.decoding import TextDecoder
+from plainly.files.json_document import JsonDocument, Record, frame_rows, may_be_table
 from plainly.files.layout import distinct
 from plainly.files.options import counted
-from plainly.files.table import Outline, Rows, Table, Writer
+from plainly.files.table import OutputSpec, RowBatch, Table, Writer
 from plainly.files.values import Column, bytes_of, common_type, joined, json_objects, type_of
 
 FieldPath = tuple[str, ...]
@@ -43,7 +43,7 @@ class JsonTable(Table):
                 kinds.add(type_of(column))
         return list(map(common_type, found))
 
-    def batches(self) -> Generator[Rows]:
+    def batches(self) -> Generator[RowBatch]:
         for numbers, lines, records in self._blocks():
             path = self._text_path(records)
             texts = _values_at(records, path)
@@ -55,9 +55,9 @@ class JsonTable(Table):
                     del texts[at], lines[at], records[at]
             if texts:
                 keys = frozenset(chain.from_iterable(records))
-                yield Rows(texts, partial(self._columns, records), lines, keys, records)
+                yield RowBatch(texts, partial(self._columns, records), lines, keys, records)
 
-    def column(self, rows: Rows, name: str) -> Column:
+    def column(self, rows: RowBatch, name: str) -> Column:
         if name not in self._fields:
             records = list(rows.records)
             paths = list(dict.fromkeys(path for record in records for path in _paths(record)))
@@ -96,14 +96,14 @@ class JsonTable(Table):
         yield from chain([first] if first else [], blocks)
 
     def _lines(self) -> Iterator[list[str]]:
-        decoder = Decoder(self.source, self.options.encoding, self._note)
+        decoder = TextDecoder(self.source, self.options.encoding, self._note)
         texts, start = decoder.texts(), ""
         while len(start.lstrip()) < 2 and (more := next(texts, None)) is not None:
             start += more
         texts = chain([start], texts)
         self._is_array = start.lstrip().startswith("[")
         self.has_lines = not (self._is_array or start.lstrip().startswith(("{\n", "{\r")))
-        return decoder.lines(texts) if self.has_lines else Document(self, texts).lines()
+        return decoder.lines(texts) if self.has_lines else JsonDocument(self, texts).lines()
 
     def _place(self, number: int) -> str:
         return f"{'line' if self.has_lines else 'row'} {number}"
@@ -156,17 +156,17 @@ def _values_at(values: list[Any], path: FieldPath) -> list[Any]:
 class JsonWriter(Writer):
     """An object on each line; with `as_array`, the lines together are a JSON array."""
 
-    def __init__(self, stream: BinaryIO, outline: Outline, as_array: bool) -> None:
-        super().__init__(stream, outline)
+    def __init__(self, stream: BinaryIO, spec: OutputSpec, as_array: bool) -> None:
+        super().__init__(stream, spec)
         self._as_array, self._is_empty = as_array, True
         self._names: dict[str, None] = {}
 
-    def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
+    def write(self, table: Table, rows: RowBatch, added: Mapping[str, Column]) -> None:
         names = table.names if rows.objects is None else sorted(rows.keys)
         self._names |= dict.fromkeys(names)
-        if len(self.outline.tables) == 1 and (rows.objects is None or table.source.is_pipe):
-            self.outline.check_dropped(self._names)
-        dropped, replaced = self.outline.dropped(table, names), self.outline.replaced(table, names)
+        if len(self.spec.tables) == 1 and (rows.objects is None or table.source.is_pipe):
+            self.spec.check_dropped(self._names)
+        dropped, replaced = self.spec.dropped(table, names), self.spec.replaced(table, names)
         if rows.objects is None:
             own = zip(names, distinct(names), rows.columns(), strict=True)
             columns = {key: column for name, key, column in own if name not in dropped} | dict(
@@ -186,7 +186,7 @@ class JsonWriter(Writer):
 
     def finish(self) -> None:
         if not self._is_empty:
-            self.outline.check_dropped(self._names)
+            self.spec.check_dropped(self._names)
         if self._as_array:
             self.stream.write(b"[]\n" if self._is_empty else b"\n]\n")
 

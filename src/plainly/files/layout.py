@@ -7,29 +7,29 @@ from typing import Any
 import pyarrow as pa
 
 from plainly.files.options import folded
-from plainly.files.table import Outline, Rows, Table
+from plainly.files.table import OutputSpec, RowBatch, Table
 from plainly.files.values import Column, common_type
 
 
 class Layout:
     """Inputs are lined up by their columns' names. Where one lacks a column, it is empty."""
 
-    def __init__(self, outline: Outline) -> None:
-        self._outline = outline
+    def __init__(self, spec: OutputSpec) -> None:
+        self._spec = spec
         self.names: list[str] = []
         #: For each of a table's columns that is written: its place there, and in the output.
         self._places: dict[Table, dict[int, int]] = {}
         known: dict[tuple[str, int], int] = {}
-        outline.check_dropped(dict.fromkeys(name for it in outline.tables for name in it.names))
-        for table in outline.tables:
-            outline.replaced(table, table.names)
-            dropped, self._places[table] = outline.dropped(table, table.names), {}
+        spec.check_dropped(dict.fromkeys(name for it in spec.tables for name in it.names))
+        for table in spec.tables:
+            spec.replaced(table, table.names)
+            dropped, self._places[table] = spec.dropped(table, table.names), {}
             for at, (name, key) in enumerate(zip(table.names, _keys(table.names), strict=True)):
                 if name not in dropped:
                     self._places[table][at] = known.setdefault(key, len(self.names))
                     if known[key] == len(self.names):
                         self.names.append(name)
-        self.names += [name for name in outline.added if name not in self.names]
+        self.names += [name for name in spec.added if name not in self.names]
 
     def types(self) -> list[Any]:
         found: list[list[Any]] = [[] for _ in self.names]
@@ -37,11 +37,11 @@ class Layout:
             types = table.types()
             for at, place in places.items():
                 found[place].append(types[at])
-        for name, kind in self._outline.added.items():
+        for name, kind in self._spec.added.items():
             found[self.names.index(name)] = [kind]
         return list(map(common_type, found))
 
-    def columns(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> list[Column]:
+    def columns(self, table: Table, rows: RowBatch, added: Mapping[str, Column]) -> list[Column]:
         columns = [pa.nulls(len(rows.texts))] * len(self.names)
         own = rows.columns()
         for at, place in self._places[table].items():

@@ -15,9 +15,9 @@ from plainly.files.decoding import BLOCK_BYTES
 from plainly.files.layout import Layout, distinct
 from plainly.files.options import Note, ReadOptions
 from plainly.files.parquet_metadata import merged_metadata
-from plainly.files.parquet_parts import Parts
-from plainly.files.source import Source
-from plainly.files.table import Outline, Rows, Table, Writer
+from plainly.files.parquet_parts import ParquetParts
+from plainly.files.source import ByteSource
+from plainly.files.table import OutputSpec, RowBatch, Table, Writer
 from plainly.files.values import Column, as_arrow
 
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view(), pa.null())
@@ -27,9 +27,9 @@ _ROW_GROUP_BYTES = 32 << 20
 class ParquetTable(Table):
     """A field of a struct is named by its path, as in `post.text`."""
 
-    def __init__(self, source: Source, options: ReadOptions, note: Note) -> None:
+    def __init__(self, source: ByteSource, options: ReadOptions, note: Note) -> None:
         super().__init__(source, options, note)
-        self._parts = Parts(self)
+        self._parts = ParquetParts(self)
         self.schema = self._parts.schema
         with closing(self._tables()) as tables:
             first = next(tables)
@@ -52,12 +52,12 @@ class ParquetTable(Table):
     def types(self) -> list[Any]:
         return list(self.schema.types)
 
-    def batches(self) -> Generator[Rows]:
+    def batches(self) -> Generator[RowBatch]:
         for table in self._tables():
             if table.num_rows:
-                yield Rows(_column_at(table, self._text), partial(list, table.columns))
+                yield RowBatch(_column_at(table, self._text), partial(list, table.columns))
 
-    def column(self, rows: Rows, name: str) -> Column:
+    def column(self, rows: RowBatch, name: str) -> Column:
         fields = dict(_leaves(self.schema))
         path = list(fields)[self.place_of(name, [name for name, _ in fields.values()])]
         return _column_at(pa.table(rows.columns(), self.names), path)
@@ -100,19 +100,17 @@ def _as_given(field: Any, inputs: list[Any]) -> Any:
 
 
 class ParquetWriter(Writer):
-    def __init__(self, stream: BinaryIO, outline: Outline) -> None:
-        super().__init__(stream, outline)
-        self._layout = Layout(outline)
-        inputs = [it.schema if isinstance(it, ParquetTable) else None for it in outline.tables]
+    def __init__(self, stream: BinaryIO, spec: OutputSpec) -> None:
+        super().__init__(stream, spec)
+        self._layout = Layout(spec)
+        inputs = [it.schema if isinstance(it, ParquetTable) else None for it in spec.tables]
         fields = map(pa.field, distinct(self._layout.names), self._layout.types())
-        schema = pa.schema(
-            it if it.name in outline.added else _as_given(it, inputs) for it in fields
-        )
-        self._schema = schema.with_metadata(merged_metadata(schema, inputs, outline.added))
+        schema = pa.schema(it if it.name in spec.added else _as_given(it, inputs) for it in fields)
+        self._schema = schema.with_metadata(merged_metadata(schema, inputs, spec.added))
         self._writer = pq.ParquetWriter(stream, self._schema)
         self._held: list[Any] = []
 
-    def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None:
+    def write(self, table: Table, rows: RowBatch, added: Mapping[str, Column]) -> None:
         arrays = []
         for column, field in zip(
             self._layout.columns(table, rows, added), self._schema, strict=True

@@ -20,7 +20,7 @@ _HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
 
 
-class Parts:
+class ParquetParts:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._files: list[Path | None] = [*table.source.parts] or [None]

@@ -10,7 +10,7 @@ from plainly.errors import InputError
 from plainly.files.columns import names_text
 from plainly.files.formats import Format, format_of
 from plainly.files.options import Note, ReadOptions
-from plainly.files.source import Source
+from plainly.files.source import ByteSource
 from plainly.files.table import Table
 from plainly.files.values import as_list
 from plainly.text_file import encoding_of
@@ -43,7 +43,7 @@ def _is_table(path: Path, options: ReadOptions) -> bool:
 
 @contextmanager
 def open_table(
-    source: Source, options: ReadOptions, note: Note, *, needs_names: bool = False
+    source: ByteSource, options: ReadOptions, note: Note, *, needs_names: bool = False
 ) -> Iterator[Table]:
     """Lines and JSON Lines are read as a pipe brings them, unless all keys must be known first."""
     kind = input_format(source.path, options)
@@ -58,12 +58,12 @@ def read_texts(
     path: str | PathLike[str], options: ReadOptions | None = None, note: Note = lambda _: None
 ) -> Iterator[list[str | None]]:
     """The texts of a file in any format, in batches. A missing one is `None`."""
-    with open_table(Source(Path(path)), options or ReadOptions(), note) as table:
+    with open_table(ByteSource(Path(path)), options or ReadOptions(), note) as table:
         for rows in table.batches():
             yield as_list(rows.texts)
 
 
-def _table(source: Source, options: ReadOptions, note: Note, kind: Format) -> Table:
+def _table(source: ByteSource, options: ReadOptions, note: Note, kind: Format) -> Table:
     """A reader is imported when it is needed: some are slow to load, and one is an extra."""
     match kind:
         case Format.TXT:

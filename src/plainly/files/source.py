@@ -16,7 +16,7 @@ from plainly.errors import InputError
 from plainly.files.compression import compression_of, through
 
 
-class Source:
+class ByteSource:
     """`path` is None for standard input."""
 
     def __init__(self, path: Path | None, name: str | None = None) -> None:

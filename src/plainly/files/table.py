@@ -7,12 +7,12 @@ from typing import Any, BinaryIO
 
 from plainly.errors import InputError
 from plainly.files.options import Caution, Note, ReadOptions, WriteOptions, folded
-from plainly.files.source import Source
+from plainly.files.source import ByteSource
 from plainly.files.values import Column, as_text
 
 
 @dataclass(frozen=True)
-class Rows:
+class RowBatch:
     """Some consecutive rows of a table."""
 
     texts: Column
@@ -34,7 +34,7 @@ class Table(ABC):
     #: The column that holds the texts, or the field with them. JSON knows it after its first batch.
     text_name = "text"
 
-    def __init__(self, source: Source, options: ReadOptions, note: Note) -> None:
+    def __init__(self, source: ByteSource, options: ReadOptions, note: Note) -> None:
         self.source, self.options, self._note = source, options, note
 
     @property
@@ -47,16 +47,16 @@ class Table(ABC):
         """The Arrow type of each column. Finding them may take a pass over the file."""
 
     @abstractmethod
-    def batches(self) -> Generator[Rows]:
+    def batches(self) -> Generator[RowBatch]:
         """All rows, in batches of a few megabytes."""
 
-    def column(self, rows: Rows, name: str) -> Column:
+    def column(self, rows: RowBatch, name: str) -> Column:
         """The values that a column of the user's choice has in these rows."""
         return rows.columns()[self.place_of(name, self.names)]
 
-    def language_codes(self, rows: Rows, name: str) -> list[str | None]:
-        """An empty cell, like a null, leaves the language to be detected."""
-        return [code.strip() or None for code in as_text(self.column(rows, name)).to_pylist()]
+    def labels(self, rows: RowBatch, name: str) -> list[str | None]:
+        """A column as text, such as language codes. An empty cell is None, like a null."""
+        return [cell.strip() or None for cell in as_text(self.column(rows, name)).to_pylist()]
 
     def place_of(self, wanted: str, names: Sequence[str]) -> int:
         found = [at for at, name in enumerate(names) if name == wanted]
@@ -90,7 +90,7 @@ class Table(ABC):
 
 
 @dataclass(frozen=True)
-class Outline:
+class OutputSpec:
     """What a writer may need to know before the first row."""
 
     tables: Sequence[Table]
@@ -125,11 +125,11 @@ class Outline:
 
 
 class Writer(ABC):
-    def __init__(self, stream: BinaryIO, outline: Outline) -> None:
-        self.stream, self.outline = stream, outline
+    def __init__(self, stream: BinaryIO, spec: OutputSpec) -> None:
+        self.stream, self.spec = stream, spec
 
     @abstractmethod
-    def write(self, table: Table, rows: Rows, added: Mapping[str, Column]) -> None: ...
+    def write(self, table: Table, rows: RowBatch, added: Mapping[str, Column]) -> None: ...
 
     def finish(self) -> None:  # noqa: B027  (most writers have nothing to add)
         """Complete the output, after the last row."""

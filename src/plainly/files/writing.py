@@ -11,12 +11,12 @@ from typing import BinaryIO
 from plainly.errors import InputError
 from plainly.files.compression import compression_of, through
 from plainly.files.formats import Format
-from plainly.files.source import Source
-from plainly.files.table import Outline, Writer
+from plainly.files.source import ByteSource
+from plainly.files.table import OutputSpec, Writer
 from plainly.whole_file import whole_file
 
 
-def check_output(path: Path | None, sources: Iterable[Source], overwrite: bool) -> None:
+def check_output(path: Path | None, sources: Iterable[ByteSource], overwrite: bool) -> None:
     """Refuse, before any work is done, an output that cannot or must not be written."""
     if path and not path.resolve().parent.is_dir():
         raise InputError(f"no such folder: {path.parent}")
@@ -59,29 +59,29 @@ def _draft_of(path: Path) -> Iterator[Path]:
             raise
 
 
-def writer_for(kind: Format, stream: BinaryIO, outline: Outline) -> Writer:
+def writer_for(kind: Format, stream: BinaryIO, spec: OutputSpec) -> Writer:
     match kind:
         case Format.TXT:
             from plainly.files.lines import LinesWriter
 
-            return LinesWriter(stream, outline)
+            return LinesWriter(stream, spec)
         case Format.CSV | Format.TSV:
             from plainly.files.delimited import DelimitedWriter
 
-            return DelimitedWriter(stream, outline, "," if kind is Format.CSV else "\t")
+            return DelimitedWriter(stream, spec, "," if kind is Format.CSV else "\t")
         case Format.JSONL | Format.JSON:
             from plainly.files.json_lines import JsonWriter
 
-            return JsonWriter(stream, outline, as_array=kind is Format.JSON)
+            return JsonWriter(stream, spec, as_array=kind is Format.JSON)
         case Format.PARQUET:
             from plainly.files.parquet import ParquetWriter
 
-            return ParquetWriter(stream, outline)
+            return ParquetWriter(stream, spec)
         case Format.XLSX:
             from plainly.files.excel import ExcelWriter
 
-            return ExcelWriter(stream, outline)
+            return ExcelWriter(stream, spec)
         case Format.CONLLU:
             from plainly.files.conllu import ConlluWriter
 
-            return ConlluWriter(stream, outline)
+            return ConlluWriter(stream, spec)

@@ -15,19 +15,19 @@ from plainly.stages.config import Config
 from plainly.tokens.kinds import WORD
 
 
-class Piece(NamedTuple):
+class ChunkWords(NamedTuple):
     languages: Names  # of the texts
     written: Words
     standard: Words
 
 
-def read_piece(config: Config, texts: Texts) -> Piece:
-    return piece_of(annotate(config, None, ("tokens",), texts))
+def read_chunk(config: Config, texts: Texts) -> ChunkWords:
+    return chunk_of(annotate(config, None, ("tokens",), texts))
 
 
-def piece_of(found: Annotation) -> Piece:
+def chunk_of(found: Annotation) -> ChunkWords:
     chunk = found.filled("words")
-    return Piece(
+    return ChunkWords(
         Names(chunk.config.identifier.labels, chunk.labels), chunk.words, found.standard_words
     )
 
