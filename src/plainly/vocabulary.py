@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from plainly.analysis.answers import Lists, Numbers
 from plainly.analysis.defaults import tokenize
-from plainly.analysis.shapes import apply
+from plainly.analysis.shapes import apply, takes_expressions
 from plainly.engine.arrays import I32, I64
 from plainly.engine.texts import Texts
 from plainly.errors import InputError
@@ -144,6 +144,7 @@ class Vocabulary:
     def __repr__(self) -> str:
         return f"<Vocabulary of {len(self):,} {self._terms.unit}s>"
 
+    @takes_expressions
     def encode(self, texts: Any, *, threads: int | None = None) -> Any:
         """The ids of each text's terms."""
 

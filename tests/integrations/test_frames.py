@@ -120,6 +120,15 @@ def test_datasets_hashes_an_imported_function_alike_before_and_after_use():
     assert pickle.loads(pickle.dumps(normalize)) is normalize
 
 
+def test_queries_with_noise_subwords_or_a_vocabulary_pickle():
+    posts = ["good morning to all of you", "good night"]
+    tokenizer = plainly.subwords.train(posts, merges=5)
+    for function in (plainly.add_noise, tokenizer.encode, plainly.Vocabulary.build(posts).encode):
+        query = pl.LazyFrame({"post": posts}).select(function(pl.col("post")))
+        assert query.collect()["post"].to_list() == function(posts)
+        assert pickle.loads(pickle.dumps(query)).collect().equals(query.collect())
+
+
 def test_columns_of_views_and_of_objects():
     views = pd.Series(
         pa.array(["c u", None], pa.string_view()), dtype=pd.ArrowDtype(pa.string_view())

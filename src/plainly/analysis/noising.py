@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from plainly.analysis.shapes import apply
+from plainly.analysis.shapes import apply, is_expression, lazily
 from plainly.engine.texts import SURROGATES, Texts, from_strings
 from plainly.engine.workspace import borrow_workspace
 from plainly.errors import InputError
@@ -51,6 +51,10 @@ def add_noise(
         raise InputError(f"a language is a code such as 'en', not {lang!r:.40}")
     if isinstance(operators, Iterable) and not isinstance(operators, str | Mapping):
         operators = list(operators)
+    if is_expression(texts):
+        kinds: dict[str, Any] = {"operators": operators, "abbreviations": abbreviations}
+        again = partial(add_noise, rate=rate, seed=seed, lang=lang, threads=threads, **kinds)
+        return lazily(again, texts)
     noise_for = cache(partial(Noise, operators=operators, abbreviations=abbreviations))
     noise_for("en")  # reports bad settings even when there is no text
     work = partial(_noise_chunk, _config(lang), noise_for, float(rate), int(seed) % 2**64)

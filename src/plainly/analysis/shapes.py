@@ -45,8 +45,8 @@ def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> 
         return work(from_string(values)).to_list()[0]
     if is_missing(values):
         return None
-    if _is_of(values, "polars", "Expr"):
-        return _lazily(partial(apply, work, threads=threads), values)
+    if is_expression(values):
+        return lazily(partial(apply, work, threads=threads), values)
     batch = batch_of(values)
     if _is_of(values, "pandas", "Series"):
         return _like_pandas(values, _as_column(work, batch, threads))
@@ -65,10 +65,10 @@ def takes_expressions(method: Method) -> Method:
 
     @wraps(method)
     def call(self: Any, *arguments: Any, **options: Any) -> Any:
-        if arguments and type(arguments[0]) is not str and _is_of(arguments[0], "polars", "Expr"):
+        if arguments and type(arguments[0]) is not str and is_expression(arguments[0]):
             kept = {name: [*it] if isinstance(it, Iterator) else it for name, it in options.items()}
             later = partial(_call_method, self, method.__name__, arguments[1:], kept)
-            return _lazily(later, arguments[0])
+            return lazily(later, arguments[0])
         return method(self, *arguments, **options)
 
     return cast(Method, call)
@@ -76,6 +76,10 @@ def takes_expressions(method: Method) -> Method:
 
 def _call_method(owner: Any, name: str, arguments: Any, options: Any, texts: Any) -> Any:
     return getattr(owner, name)(texts, *arguments, **options)
+
+
+def is_expression(values: object) -> bool:
+    return _is_of(values, "polars", "Expr")
 
 
 def is_missing(value: object) -> bool:
@@ -219,7 +223,8 @@ def _like_pandas(series: Any, column: Any) -> Any:
     return pd.Series(values, series.index, values.dtype, series.name, copy=False)
 
 
-def _lazily(answer: Callable[[Any], Any], expression: Any) -> Any:
+def lazily(answer: Callable[[Any], Any], expression: Any) -> Any:
+    """A Polars expression for `answer` of a Series. It pickles if `answer` does."""
     import polars as pl
 
     kind = answer(pl.Series(dtype=pl.String)).dtype

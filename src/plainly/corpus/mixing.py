@@ -65,4 +65,5 @@ class Mixing:
                 best[pair] = words, text
         for pair, (words, text) in best.items():
             doc: Doc = analyzed.rows(text, text + 1).to_list()[0]
-            self.examples[pair] = words, draw(masked_doc(doc, hidden.get(text, ())))
+            shown = masked_doc(doc, hidden[text]) if text in hidden else doc
+            self.examples[pair] = words, draw(shown)

@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from copy import copy
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import pyarrow.compute as pc
@@ -90,22 +90,23 @@ def masked_span(text: str, start: int, end: int, hidden: Sequence[Hidden]) -> st
     return "".join(parts) + text[start:end]
 
 
-def masked_doc(doc: Doc, hidden: Sequence[Hidden]) -> Doc:
-    """For drawing: the text with masks, and the other tokens and edits at their new places."""
+def masked_doc(doc: Doc, hidden: Sequence[Hidden]) -> Any:
+    """Stands for `doc` in a drawing: with masks, and the other tokens and edits moved to fit."""
 
-    def moved(spans: list[Any]) -> list[Any]:
-        kept = [
-            copy(span)
-            for span in spans
-            if not any(it.start < span.end and span.start < it.end for it in hidden)
-        ]
-        for span in kept:
-            shift = len(masked_span(doc.text, 0, span.start, hidden)) - span.start
-            span.start, span.end = span.start + shift, span.end + shift
-        return kept
+    def moved(spans: Iterable[Any]) -> Iterator[Any]:
+        for span in spans:
+            if not any(it.start < span.end and span.start < it.end for it in hidden):
+                start = len(masked_span(doc.text, 0, span.start, hidden))
+                places = {"start": start, "end": start + span.end - span.start}
+                yield SimpleNamespace(**asdict(span) | places)
 
-    text = masked_span(doc.text, 0, len(doc.text), hidden)
-    return replace(doc, text=text, tokens=moved(doc.tokens), edits=moved(doc.edits))
+    return SimpleNamespace(
+        text=masked_span(doc.text, 0, len(doc.text), hidden),
+        lang=doc.lang,
+        confidence=doc.confidence,
+        tokens=list(moved(doc.tokens)),
+        edits=list(moved(doc.edits)),
+    )
 
 
 def masked_counts(

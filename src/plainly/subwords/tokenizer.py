@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plainly.analysis.answers import Lists, Names, Numbers, Records
-from plainly.analysis.shapes import apply
+from plainly.analysis.shapes import apply, takes_expressions
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.texts import Texts
 from plainly.subwords.components import VERSION, Json, components_of, unsupported
@@ -52,6 +52,7 @@ class Tokenizer:
         model = read_model(description, vocabulary, byte_level=scheme.byte_level)
         self._encoder = SubwordEncoder(scheme, model)
 
+    @takes_expressions
     def encode(self, texts: Any, *, special_tokens: bool = True, threads: int | None = None) -> Any:
         """The ids of each text. `special_tokens` puts those like [CLS] and [SEP] around it."""
 
@@ -61,6 +62,7 @@ class Tokenizer:
 
         return apply(work, texts, threads)
 
+    @takes_expressions
     def pieces(self, texts: Any, *, special_tokens: bool = True, threads: int | None = None) -> Any:
         """The pieces of each text, as the vocabulary writes them."""
 
@@ -72,6 +74,7 @@ class Tokenizer:
 
         return apply(work, texts, threads)
 
+    @takes_expressions
     def offsets(
         self, texts: Any, *, special_tokens: bool = True, threads: int | None = None
     ) -> Any:
