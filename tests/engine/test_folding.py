@@ -17,6 +17,7 @@ FOLDS = {
     "ＳＡＬＥ": "SALE",
     "ǫᴜɪᴄᴋ": "quick",
     "ғʀᴇsʜ": "fresh",
+    "isn`t": "isn't",
     "ﬁnal": "final",
     "ｶﾞｲﾄﾞ": "ガイド",
     "p\u0430yp\u0430l": "paypal",
@@ -24,6 +25,7 @@ FOLDS = {
 }
 SOUND = [
     "naïve",
+    "`",
     "می\u200cروم",
     "й",
     "ѓавол",

@@ -29,7 +29,7 @@ def test_own_replacements_and_kept_words(tmp_path):
     assert (
         pipeline.normalize("Tb when u reach kgp tmrw") == "Text back when you reach Kharagpur tmrw"
     )
-    assert pipeline.normalize("je suis à KGP demain") == "je suis à KHARAGPUR demain"
+    assert pipeline.normalize("JE SUIS À KGP") == "JE SUIS À KHARAGPUR"
     assert pipeline.analyze("going to kgp").edits[0].confidence == 1
     assert plainly.normalize("see you at kgp tmrw") == "see you at kgp tomorrow"
 
@@ -38,7 +38,7 @@ def test_own_replacements_and_kept_words(tmp_path):
     ("options", "message"),
     [
         ({"threshold": 2}, "from 0 to 1"),
-        ({"replacements": {"two words": "x"}}, "must be one word"),
+        ({"replacements": {" ": "x"}}, "must be text"),
         ({"replacements": {"x": ""}}, "must be text"),
         ({"keep": "no-such-file.txt"}, "cannot read no-such-file.txt"),
     ],

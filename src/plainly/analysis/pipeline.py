@@ -31,6 +31,7 @@ from plainly.normalization.suggestions import suggestions
 from plainly.segmentation.model import load_segmenter
 from plainly.stages.chunk import Chunk, GivenTokens
 from plainly.stages.config import Config, make_config
+from plainly.stages.glossary import labels_by_language
 from plainly.stages.natives import checked_language
 from plainly.stages.normalizing import Normalizing
 from plainly.steps import Expand, Normalize, SplitParts, Step
@@ -72,9 +73,9 @@ class Pipeline:
         """`language`, `normalizer` and `tagger` are trained models.
 
         `normalizer="han-baldwin"` selects that method for English.
-        `replacements` are your own, as a mapping or a TSV file; the words in `keep` never
-        change. An edit needs a confidence of at least `threshold`. With `strict`, only words
-        outside the dictionary change, each to one word. `expansions` add to those of `expand`.
+        `replacements` are your own: a mapping, one for each language, or a file. The words in
+        `keep` never change. An edit needs a confidence of at least `threshold`. With `strict`, only
+        words outside the dictionary change, each to one word. `expansions` add to `expand`'s.
         `segmenter` is a trained one. `abbreviations` keep their dot, and end no sentence.
         With `steps`, `normalize`, `tokenize`, `tag` and the `analyze` methods run exactly those.
         """
@@ -93,9 +94,12 @@ class Pipeline:
         self._tagger = load_tagger(self.tagger) if self.tagger else None
         self._normalizing = Normalizing(
             shipped_han_baldwin() if classic else load_normalizer(path) if path else None,
-            OwnWords(self.replacements, self.keep) if self.replacements or self.keep else None,
             Settings(self.threshold, self.strict),
         )
+        self._own_words = None
+        if self.replacements or self.keep:
+            self._own_words = OwnWords(self.replacements, self.keep)
+            labels_by_language(self._own_words, self._identifier or shipped_identifier())
         self._expander = Expander(expansions, self.keep)
         self.expansions = self._expander.additions
         self.segmenter = None if segmenter is None else Path(segmenter).absolute()
@@ -388,6 +392,7 @@ class Pipeline:
             conventions=conventions(self.abbreviations),
             segmenter=self._segmenter,
             expander=self._expander,
+            own_words=self._own_words,
             reads_hashtags=any(
                 isinstance(step, SplitParts) and "hashtag" in step.kinds for step in self._steps
             ),

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from plainly.errors import InputError
+from plainly.normalization.own_words import EVERY_LANGUAGE
 from plainly.text_file import read_lines
 
-Replacements = Mapping[str, str] | str | PathLike[str]
+Replacements = Mapping[str, str | Mapping[str, str]] | str | PathLike[str]
 Words = Iterable[str] | str | PathLike[str]
 
 #: Without a tab, a line's cells are parted by one of these between two things: not the one in `;)`.
@@ -19,21 +20,22 @@ _DELIMITER = re.compile(r"(?<=[^\s;,])([;,])\s*[\w\"]")
 _ONE_WORD = re.compile(r"[\d.,]+|tl;dr", re.IGNORECASE)
 
 
-def read_replacements(source: Replacements) -> dict[str, str]:
+def read_replacements(source: Replacements) -> dict[str, Any]:
     """A mapping, or a file with a written and a standard form on each line.
 
-    A header may order the columns. Of two lines for one form, the first holds.
+    A header may order the columns, and name a `lang` column.
+    Of two lines for one form, the first holds.
     """
     if not isinstance(source, str | PathLike):
         if not hasattr(source, "items") or hasattr(source, "columns"):
             raise _not_a_list("a mapping", source)
-        return dict(source.items())
+        return {key: dict(it) if isinstance(it, Mapping) else it for key, it in source.items()}
     lines = _lines(source)
     found = (_DELIMITER.search(line) for line in lines.values())
     delimiter = next((match[1] for match in found if match), "\t")
     delimiter = "\t" if any("\t" in line for line in lines.values()) else delimiter
-    replacements: dict[str, str] = {}
-    columns = 0, 1
+    replacements: dict[str, dict[str, str]] = {}
+    columns, language_column = (0, 1), slice(0)
     for number, line in lines.items():
         cells = _cells(line, delimiter)
         names = [cell.lower() for cell in cells]
@@ -41,13 +43,16 @@ def read_replacements(source: Replacements) -> dict[str, str]:
             continue
         if not replacements and "written" in names and "standard" in names:
             columns = names.index("written"), names.index("standard")
+            if "lang" in names:
+                language_column = slice(names.index("lang"), names.index("lang") + 1)
         elif len(cells) > max(columns) and all(cells[column] for column in columns):
-            written = _one_word(source, number, cells[columns[0]])
-            replacements.setdefault(written, cells[columns[1]])
+            own = replacements.setdefault("".join(cells[language_column]) or EVERY_LANGUAGE, {})
+            own.setdefault(cells[columns[0]], cells[columns[1]])
         else:
             expected = "expected written<TAB>standard"
             raise InputError(f"{source}, line {number}: {expected}: {line!r:.60}")
-    return replacements
+    is_general = set(replacements) <= {EVERY_LANGUAGE}
+    return replacements.get(EVERY_LANGUAGE, {}) if is_general else replacements
 
 
 def read_words(source: Words) -> list[str]:

@@ -47,6 +47,7 @@ _OTHER_LETTER = re.compile("[\u0370-\u052f]")
 _LETTER_RUN = re.compile(r"[^\W\d_]+")
 #: In Arabic and Indic scripts a joiner is part of the spelling, as the Persian half-space is.
 _STRAY_JOINERS = re.compile("(?<![\u0600-\u0dff])[\u200c\u200d]")
+_ACCENT_FOR_APOSTROPHE = re.compile(r"(?<=\w)[´`](?=\w)")
 _STRESS = re.compile("(?<=[\u0400-\u04ff])[\u0300\u0301]")
 _POINT = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]")
 #: Yiddish spells with these pointed letters, so they stay in a word that has no other points.
@@ -54,6 +55,7 @@ _YIDDISH = re.compile("א[\u05b7\u05b8]|[ופכת]\u05bc|[בפ]\u05bf|י\u05b4|[
 
 
 def fold(word: str) -> str:
+    word = _ACCENT_FOR_APOSTROPHE.sub("'", word)
     if word.isascii():
         return word
     folded = _STRAY_JOINERS.sub("", word.translate(_plain_characters()))
@@ -106,7 +108,7 @@ def folding_signs() -> U8:
     signs[_GREEK_AND_CYRILLIC[0] : _GREEK_AND_CYRILLIC[1] + 1] = _OTHER_SCRIPT
     for first, last in (*_INVISIBLE, *_STYLED, *_UNSTABLE, _JOINERS, _HEBREW_POINTS):
         signs[first : last + 1] = _MAY_FOLD
-    signs[list(map(ord, _SMALL_CAPITALS))] = _MAY_FOLD
+    signs[list(map(ord, (*_SMALL_CAPITALS, "´", "`")))] = _MAY_FOLD
     return signs
 
 

@@ -1,6 +1,5 @@
 """Spells out English contractions, abbreviations and slang, and whatever a user adds."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from typing import NamedTuple
@@ -202,7 +201,7 @@ def _rejoined(tokens: list[str], after: list[str]) -> dict[int, str | None]:
 
 def _full(place: Place, is_english: bool) -> str | None:
     if "'" in place.folded:
-        return _contraction(place._replace(form=re.sub("[´`]", "'", place.form)), is_english)
+        return _contraction(place, is_english)
     return _informal(place) or abbreviation(place)
 
 

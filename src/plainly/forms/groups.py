@@ -13,7 +13,7 @@ from plainly.engine.texts import Texts
 from plainly.traits import lower_case_of
 
 #: The last bytes of the marks. Some letters end in the same, which costs only time.
-_ENDS_MARK = np.isin(np.arange(256), [mark.encode()[-1] for mark in " '’´`#＃-"]).view(np.uint8)
+_ENDS_MARK = np.isin(np.arange(256), [mark.encode()[-1] for mark in " '’#＃-"]).view(np.uint8)
 
 
 class LanguageGroup(NamedTuple):
@@ -42,7 +42,7 @@ def by_language(words: NewWords) -> Iterator[LanguageGroup]:
 
 
 def plain_apostrophes(form: str) -> str:
-    return form.replace("’", "'").replace("´", "'").replace("`", "'")
+    return form.replace("’", "'")
 
 
 def sparse_ids(words: NewWords, forms: Mapping[int, str]) -> I32:

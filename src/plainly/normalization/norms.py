@@ -1,5 +1,6 @@
 """The normalizers' answer: a replacement for some tokens. The texts are rewritten last."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from plainly.engine.arrays import F32, I32, I64, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.lexemes import LexemeStore
 from plainly.engine.spans import gather
-from plainly.engine.texts import Texts
+from plainly.engine.texts import Texts, from_strings
 from plainly.engine.unicode import copy_bytes
 from plainly.tokens.scanner import Tokens
 
@@ -44,6 +45,21 @@ def with_room(norms: Norms, data_bytes: int) -> Norms:
     data = np.empty(norms.used.item() + data_bytes, np.uint8)
     data[: norms.used.item()] = norms.data[: norms.used.item()]
     return norms._replace(data=data, used=norms.used.copy())
+
+
+def with_replacements(norms: Norms, replacements: Mapping[int, str]) -> Norms:
+    """With these sure ones added, by token. An empty one merges its token into the one before."""
+    added, rows, at = (
+        from_strings(list(replacements.values())),
+        list(replacements),
+        norms.used.item(),
+    )
+    norms = with_room(norms, len(added.data))
+    norms.data[at:], norms.used[0] = added.data, at + len(added.data)
+    norms.starts[rows], norms.ends[rows] = at + added.offsets[:-1], at + added.offsets[1:]
+    norms.reasons[rows] = np.where(np.diff(added.offsets), REPLACED, MERGED)
+    norms.confidences[rows] = 1
+    return norms
 
 
 def replacement_ids(store: LexemeStore, norms: Norms) -> tuple[I64, I32]:

@@ -1,20 +1,30 @@
-"""A user's own replacements, and the words that they want left alone."""
+"""A user's glossary: their own replacements, and the words that they want left alone."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
-from plainly.engine.arrays import I32, U8
-from plainly.engine.spans import gather
-from plainly.engine.texts import SURROGATES, from_strings
-from plainly.engine.word_table import ABSENT
-from plainly.engine.workspace import Workspace
+from plainly.engine.arrays import I32, U8, Flags
+from plainly.engine.lexemes import Attribute, LexemeStore, NewWords
+from plainly.engine.texts import SURROGATES
 from plainly.errors import InputError
-from plainly.normalization.norms import MERGED, REPLACED, Norms, with_room
+from plainly.tokens.kinds import WORD
 from plainly.tokens.scanner import Tokens
 
-_NEW, _UNLISTED, _KEEP, _FIRST_REPLACEMENT = range(4)
+#: In place of a language's code: the entries hold in all.
+EVERY_LANGUAGE = "*"
+#: One slip in a shorter word is as likely another word or name.
+_SHORTEST_TYPO_TARGET = 6
+_STARTS_ENTRY, _IS_NEAR_KEPT = 1, 2
+
+
+class Match(NamedTuple):
+    first: int  # its tokens
+    stop: int
+    standard: str | None  # None if they stay as they are
 
 
 def cased_like(written: str, standard: str) -> str:
@@ -26,102 +36,163 @@ def cased_like(written: str, standard: str) -> str:
     return standard
 
 
-class _Notes(NamedTuple):
-    states: I32  # per word id; the last stands for tokens without one
-    replacements: list[str]
-
-
-def _empty_notes(words: int) -> _Notes:
-    states = np.zeros(words + 1, np.int32)
-    states[-1] = _UNLISTED
-    return _Notes(states, [])
-
-
 class OwnWords:
-    """Entries hold no spaces, and match in any case and in texts of any language."""
+    """An entry is a word or a phrase. One with capitals matches only itself.
 
-    def __init__(self, replacements: Mapping[str, str], keep: Iterable[str]) -> None:
-        keep = list(keep)
-        for word in (*replacements, *keep):
-            if not isinstance(word, str) or len(word.split()) != 1:
-                raise InputError(f"a word to replace or keep must be one word, not {word!r:.40}")
-        for word, standard in replacements.items():
-            if not isinstance(standard, str) or not standard.strip():
-                raise InputError(f"the replacement for {word!r} must be text, not {standard!r:.40}")
-        self._replacements = {_folded(word): standard for word, standard in replacements.items()}
-        self._keep = set(map(_folded, keep))
-        # An entry such as `c/o` may be cut into several tokens, and `:)` is no word of the table.
-        unusual = [word for word in (*self._replacements, *self._keep) if not word.isalpha()]
-        self._starts = {word[: end + 1] for word in unusual for end in range(len(word))}
+    One in lower case matches any case, but no acronym. A word in `keep` matches any case.
+    """
 
-    def apply(
-        self, workspace: Workspace, data: U8, tokens: Tokens, editable: U8, norms: Norms
-    ) -> Norms:
-        """Replace the listed words among the interned `tokens`, and mark them not `editable`."""
-        notes = workspace.notes(self, _empty_notes)
-        words = tokens.words[: len(editable)]
-        self._study(workspace, np.unique(words[notes.states[words] == _NEW]), notes)
-        states, standards = notes.states[words], {}
-        merged: list[int] = []
-        for first, stop, written in self._runs(data, tokens, len(editable)):
-            states[first:stop] = _KEEP
-            if standard := self._standard(written):
-                standards[first] = standard
-                merged += range(first + 1, stop)
-        editable[states >= _KEEP] = 0
-        for token in np.flatnonzero(states >= _FIRST_REPLACEMENT).tolist():
-            standards[token] = notes.replacements[states[token] - _FIRST_REPLACEMENT]
-        added, edited = from_strings(list(standards.values())), list(standards)
-        norms, at = with_room(norms, len(added.data)), norms.used.item()
-        norms.data[at:], norms.used[0] = added.data, at + len(added.data)
-        norms.starts[edited], norms.ends[edited] = at + added.offsets[:-1], at + added.offsets[1:]
-        norms.reasons[edited], norms.confidences[edited] = REPLACED, 1
-        norms.reasons[merged], norms.starts[merged], norms.ends[merged] = MERGED, at, at
-        return norms
+    def __init__(self, replacements: Mapping[str, Any], keep: Iterable[str]) -> None:
+        """A value of `replacements` is a standard form, or else the entries of one language."""
+        #: By language, then by the entry as it is written.
+        self.replacements: dict[str, dict[str, str]] = {}
+        for key, value in replacements.items():
+            language, entries = (
+                (key, value) if isinstance(value, Mapping) else (EVERY_LANGUAGE, {key: value})
+            )
+            own = self.replacements.setdefault(language, {})
+            own |= {_checked_entry(word): _checked_form(word, it) for word, it in entries.items()}
+        self._keep = {(entry := _checked_entry(word)).casefold(): entry for word in keep}
+        listed = [
+            *self._keep,
+            *(it.casefold() for own in self.replacements.values() for it in own),
+        ]
+        # An entry such as `c/o` or `log in` is cut into several tokens, so its start may be one.
+        self._starts = {it[:end] for it in listed if not it.isalpha() for end in range(1, len(it))}
+        self._typo_targets = _by_deletions(self._keep)
+        self._roles = Attribute(partial(_find_roles, {*self._starts, *listed}, self._typo_targets))
+        #: Whether a word is in `keep`, or in one of its phrases.
+        self.is_kept = Attribute(partial(_are_in, {w for it in self._keep for w in it.split()}))
 
-    def _runs(self, data: U8, tokens: Tokens, count: int) -> Iterator[tuple[int, int, str]]:
-        """The longest entries that are not one word of the table: their tokens, and their text."""
-        if not self._starts:
-            return
-        starts, ends = tokens.starts[:count], tokens.ends[:count]
-        goes_on = np.append(starts[1:] == ends[:-1], False)[:count]
-        rows = np.flatnonzero(goes_on | (tokens.words[:count] == ABSENT))
-        stop = 0
+    def matches(
+        self,
+        store: LexemeStore,
+        data: U8,
+        tokens: Tokens,
+        labels: I32,
+        languages_of: Callable[[int], Iterable[str]],
+        is_word: Callable[[str, int], bool],
+    ) -> Iterator[Match]:
+        """The longest entry at each place.
+
+        For a text's label, `languages_of` gives the languages whose entries hold, best first, and
+        `is_word` tells a word of the dictionary from a slip in a kept one.
+        """
+        firsts = tokens.firsts[: len(labels) + 1]
+        size, stop = firsts.item(-1), 0
+        roles = store.values(
+            self._roles, store.add_spans(data, tokens.starts[:size], tokens.ends[:size])
+        )
+        rows = roles.nonzero()[0]
         for first, text in zip(
-            rows.tolist(), gather(data, starts[rows], ends[rows]).to_list(), strict=True
+            rows.tolist(), (firsts.searchsorted(rows, "right") - 1).tolist(), strict=True
         ):
-            last, found = first, None
-            while first >= stop and (folded := _folded(text)) in self._starts:
-                if folded in self._keep or folded in self._replacements:
-                    found = first, last + 1, text
-                if not goes_on[last]:
-                    break
-                last += 1
-                text += str(data.data[starts[last] : ends[last]], "utf-8", SURROGATES)
-            if found:
-                stop = found[1]
-                yield found
+            if first < stop:
+                continue
+            post, label = _Post(data, tokens, *firsts[text : text + 2].tolist()), labels.item(text)
+            match = self._longest(post, first, languages_of(label))
+            if not match and roles[first] & _IS_NEAR_KEPT:
+                written = post.between(first, first + 1)
+                if not is_word(written, label) and (meant := _meant(self._typo_targets, written)):
+                    match = Match(first, first + 1, cased_like(written, self._keep[meant]))
+            if match:
+                stop = match.stop
+                yield match
 
-    def _standard(self, written: str) -> str | None:
-        """Of a listed word; None if it stays."""
-        if (folded := _folded(written)) in self._keep:
-            return None
-        standard = cased_like(written, self._replacements[folded])
-        return None if standard == written else standard
+    def _longest(self, post: "_Post", first: int, languages: Iterable[str]) -> Match | None:
+        match = None
+        for stop in range(first + 1, post.stop + 1):
+            written = post.between(first, stop)
+            entry = _spaced(written)
+            if entry.casefold() in self._keep:
+                match = Match(first, stop, None)
+            elif standard := self._standard(post, entry, languages):
+                match = Match(first, stop, None if standard == written else standard)
+            if entry.casefold() not in self._starts:
+                break
+        return match
 
-    def _study(self, workspace: Workspace, new: I32, notes: _Notes) -> None:
-        table = workspace.table
-        notes.states[new] = _UNLISTED
-        words = gather(table.data, table.offsets[new], table.offsets[new + 1]).to_list()
-        for word, written in zip(new.tolist(), words, strict=True):
-            folded = _folded(written)
-            if folded in self._keep or folded in self._replacements:
-                if (standard := self._standard(written)) is None:
-                    notes.states[word] = _KEEP
-                else:
-                    notes.states[word] = _FIRST_REPLACEMENT + len(notes.replacements)
-                    notes.replacements.append(standard)
+    def _standard(self, post: "_Post", entry: str, languages: Iterable[str]) -> str | None:
+        for own in map(self.replacements.__getitem__, languages):
+            if entry in own:
+                return own[entry]
+            if standard := own.get(entry.lower()):
+                is_acronym = entry.isupper() and sum(map(str.isalpha, entry)) > 1
+                return None if is_acronym and not post.is_shouted() else cased_like(entry, standard)
+        return None
 
 
-def _folded(word: str) -> str:
-    return word.strip().replace("’", "'").casefold()
+class _Post(NamedTuple):
+    data: U8
+    tokens: Tokens
+    first: int
+    stop: int
+
+    def between(self, first: int, stop: int) -> str:
+        start, end = self.tokens.starts.item(first), self.tokens.ends.item(stop - 1)
+        return str(self.data.data[start:end], "utf-8", SURROGATES)
+
+    def is_shouted(self) -> bool:
+        """Whether most of its opening words are in capitals, and at least two."""
+        opening = range(self.first, min(self.stop, self.first + 40))
+        words = [self.between(at, at + 1) for at in opening if self.tokens.kinds[at] == WORD]
+        capitals = sum(map(str.isupper, words))
+        return capitals > 1 and 3 * capitals > 2 * len(words)
+
+
+def _checked_entry(word: object) -> str:
+    if not isinstance(word, str) or not word.strip():
+        raise InputError(f"a word to replace or keep must be text, not {word!r:.40}")
+    return _spaced(word.strip())
+
+
+def _checked_form(word: str, standard: object) -> str:
+    if not isinstance(standard, str) or not standard.strip():
+        raise InputError(f"the replacement for {word!r} must be text, not {standard!r:.40}")
+    return standard
+
+
+def _spaced(entry: str) -> str:
+    """With plain apostrophes and single spaces. A line break stays, so no phrase spans one."""
+    entry = entry.replace("’", "'")
+    return entry if "\n" in entry else " ".join(entry.split())
+
+
+def _with_one_deleted(word: str) -> list[str]:
+    return [word, *(word[:at] + word[at + 1 :] for at in range(1, len(word)))]
+
+
+def _by_deletions(words: Iterable[str]) -> dict[str, list[str]]:
+    """The index of symmetric deletion, as in SymSpell, for one edit."""
+    index: dict[str, list[str]] = {}
+    for word in words:
+        if len(word) >= _SHORTEST_TYPO_TARGET and word.isalpha():
+            for shorter in _with_one_deleted(word):
+                index.setdefault(shorter, []).append(word)
+    return index
+
+
+def _meant(index: Mapping[str, list[str]], written: str) -> str | None:
+    """The one kept word that is a slip away. Another last letter is an inflection, and no slip."""
+    word = written.casefold()
+    near = {it for shorter in _with_one_deleted(word) for it in index.get(shorter, ())}
+    slips = [it for it in near if OSA.distance(it, word) == 1 and not _differ_at_end(it, word)]
+    return slips[0] if len(slips) == 1 else None
+
+
+def _differ_at_end(one: str, other: str) -> bool:
+    longest = max(len(one), len(other))
+    return one[: longest - 1] == other[: longest - 1]
+
+
+def _find_roles(listed: set[str], index: Mapping[str, list[str]], words: NewWords) -> U8:
+    folded = [_spaced(word).casefold() for word in words.spellings.to_list()]
+    roles = np.array([word in listed for word in folded], np.uint8) * np.uint8(_STARTS_ENTRY)
+    sizes = range(_SHORTEST_TYPO_TARGET - 1, 40 if index else 0)
+    near = [at for at, word in enumerate(folded) if len(word) in sizes and word.isalpha()]
+    roles[[at for at in near if _meant(index, folded[at])]] |= _IS_NEAR_KEPT
+    return roles
+
+
+def _are_in(listed: set[str], words: NewWords) -> Flags:
+    return np.array([_spaced(word).casefold() in listed for word in words.spellings.to_list()])

@@ -10,6 +10,7 @@ from plainly.engine.lexemes import language_id
 from plainly.errors import InputError
 from plainly.forms.expansions import Expander
 from plainly.language.identifier import Identifier
+from plainly.normalization.own_words import OwnWords
 from plainly.segmentation.model import Segmenter
 from plainly.stages.normalizing import Normalizing, mix_for
 from plainly.stages.word_languages import WordLanguages
@@ -30,6 +31,7 @@ class Config:
     conventions: Conventions | None = None  # with the user's abbreviations
     segmenter: Segmenter | None = None  # the user's
     expander: Expander = field(default_factory=Expander)
+    own_words: OwnWords | None = None
     reads_hashtags: bool = False  # whether a text with no other words has their language
 
 

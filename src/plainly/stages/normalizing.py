@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from plainly.engine.arrays import I32, U8
-from plainly.engine.masks import all_of
 from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.workspace import Workspace
 from plainly.normalization.normalizer import (
@@ -16,7 +15,6 @@ from plainly.normalization.normalizer import (
     shipped_normalizer,
 )
 from plainly.normalization.norms import Norms, no_norms
-from plainly.normalization.own_words import OwnWords
 from plainly.stages.word_languages import Division
 from plainly.tokens.intern import intern_words
 from plainly.tokens.scanner import Tokens
@@ -25,7 +23,6 @@ from plainly.tokens.scanner import Tokens
 @dataclass(frozen=True)
 class Normalizing:
     own: Normalizer | None = None  # takes the place of the shipped one for its languages
-    own_words: OwnWords | None = None
     settings: Settings = field(default_factory=Settings)
     mix: Normalizer | None = None  # serves every text, when the call names just its languages
 
@@ -57,9 +54,6 @@ class Normalizing:
     ) -> Norms:
         """Normalize the `editable` tokens of each text, whose language is `names[labels[text]]`."""
         norms = no_norms(len(editable))
-        if self.own_words:
-            intern_words(workspace, buffer, tokens, len(labels), all_of(len(labels)))
-            norms = self.own_words.apply(workspace, buffer.data, tokens, editable, norms)
         if division:
             for language, (wanted, own) in division.guests.items():
                 if language != "en":

@@ -2,8 +2,9 @@
 
 from plainly.engine.masks import all_of
 from plainly.normalization.cores import with_punctuation
-from plainly.normalization.norms import Norms
+from plainly.normalization.norms import Norms, with_replacements
 from plainly.stages.chunk import Chunk
+from plainly.stages.glossary import own_replacements
 from plainly.stages.normalizing import Normalizing
 
 
@@ -23,7 +24,10 @@ def _norms(chunk: Chunk, normalizing: Normalizing) -> Norms:
         tags = chunk.tags if "tags" in chunk and not chunk.is_edited else None
         division = config.words.divide(workspace, buffer, tokens, labels, tags)
     editable = all_of(tokens.firsts.item(chunk.count))
+    own = own_replacements(chunk, config.own_words, editable) if config.own_words else None
     norms = normalizing.run(workspace, buffer, tokens, names, labels, editable, division)
+    if own:
+        norms = with_replacements(norms, own)
     if chunk.given and not chunk.is_edited:
         return with_punctuation(buffer, chunk.tokens, tokens, norms)
     return norms

@@ -113,6 +113,7 @@ def _listed_steps(options: dict[str, Any], allow_imports: bool) -> list[Any] | N
 def _option(name: str, value: Any, annotation: str, folder: Path) -> Any:
     allowed = [entry for word, entry in _FILE_TYPES.items() if word in annotation]
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    items = [it for item in items for it in (item.values() if isinstance(item, dict) else [item])]
     fits = any(type(value) in types for types, _ in allowed)
     fits = fits and not (isinstance(value, str) and "\0" in value)
     if allowed and not (fits and all(isinstance(item, str) for item in items)):
@@ -147,7 +148,7 @@ def _plain(value: Any, folder: Path) -> Any:
     if isinstance(value, Path):  # a folder with its models can be moved as a whole
         return (value.relative_to(folder) if value.is_relative_to(folder) else value).as_posix()
     if isinstance(value, Mapping):
-        return dict(value)
+        return {key: _plain(item, folder) for key, item in value.items()}
     if isinstance(value, set | frozenset):
         return sorted(value)
     return _importable_name(value) if callable(value) else value

@@ -68,7 +68,9 @@ class SplitParts(Step):
         parts = part_ids(words) * chosen
         if holds_any(single := chosen & (words.kinds == HASHTAG) & (parts == 0)):
             parts[single] = words.store.values(_TAG_NAME, words.forms[single])
-        replace_forms(chunk, self.name, words.or_forms(parts), now_words=chosen)
+        replace_forms(
+            chunk, self.name, _sparing_kept(chunk, words.or_forms(parts)), now_words=chosen
+        )
 
 
 def _tag_names(tags: NewWords) -> I32:
@@ -135,7 +137,7 @@ class Lemmatize(Step):
 
     def apply(self, chunk: Chunk) -> None:
         words = chunk.tagged_words
-        lemmas = words.store.add(columns.lemmas(words))
+        lemmas = _sparing_kept(chunk, words.store.add(columns.lemmas(words)))
         replace_forms(chunk, self.name, np.where(words.kinds == WORD, lemmas, words.forms))
 
 
@@ -159,7 +161,16 @@ class Stem(Step):
 
     def apply(self, chunk: Chunk) -> None:
         stemmer = Suffixes(frozenset(self.suffixes)) if self.suffixes else self.stemmer
-        respell(chunk, self.name, stem_ids(chunk.tagged_words, stemmer, self.fold_accents))
+        stems = stem_ids(chunk.tagged_words, stemmer, self.fold_accents)
+        respell(chunk, self.name, _sparing_kept(chunk, stems))
+
+
+def _sparing_kept(chunk: Chunk, forms: I32) -> I32:
+    """The new forms, but the present one for a word in the pipeline's `keep`."""
+    if not (own_words := chunk.config.own_words):
+        return forms
+    present = chunk.table.forms
+    return np.where(chunk.store.values(own_words.is_kept, present), present, forms)
 
 
 def _caseless(word: str) -> str:
