@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary, WeakSet
 import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8, U16, I32Matrix
-from plainly.engine.kernel import kernel
+from plainly.engine.kernel import brief_kernel, kernel
 from plainly.engine.machine import prefetch
 from plainly.engine.ragged import appended, with_room
 from plainly.engine.spans import gather
@@ -161,6 +161,12 @@ class _Entries(NamedTuple):
     used: I64  # one item
 
 
+class _Claims(NamedTuple):
+    entries: I32
+    lexemes: I32
+    languages: U16
+
+
 class _AttributeColumn:
     """A thread claims the words that it misses, and works them out while others do theirs."""
 
@@ -168,7 +174,7 @@ class _AttributeColumn:
         self.values, self._rows = of_empty_word, 1
         fields = np.zeros((1, _ENTRY_FIELDS), np.int32)
         self._entries = _Entries(np.zeros(0, np.int32), fields, np.ones(1, np.int64))
-        self._claims = np.empty(_MOST_CLAIMS, np.int32)
+        self._claims = _Claims(*(np.empty(_MOST_CLAIMS, kind) for kind in ("i4", "i4", "u2")))
         self._lock = Lock()
         self._published = Condition(self._lock)
 
@@ -184,11 +190,9 @@ class _AttributeColumn:
                     self._entries, ids, languages, rows, self._claims
                 )
                 if claimed:
-                    entries = self._claims[:claimed]
-                    fields = self._entries.fields[entries]
-                    order = fields[:, _LANGUAGE].argsort(kind="stable")
-                    own_languages = fields[order, _LANGUAGE].astype(np.uint16)
-                    return entries[order], fields[order, _LEXEME], own_languages
+                    entries, own_lexemes, own_languages = self._claims
+                    order = own_languages[:claimed].argsort(kind="stable")
+                    return entries[order], own_lexemes[order], own_languages[order]
                 if unlisted:
                     self._make_room(lexemes, unlisted)
                 elif pending:
@@ -199,8 +203,7 @@ class _AttributeColumn:
     def publish(self, entries: I32, values: Any) -> None:
         with self._lock:
             self.values = appended(self.values, self._rows, values, len(entries))
-            first, self._rows = self._rows, self._rows + len(entries)
-            self._entries.fields[entries, _ROW] = np.arange(first, self._rows)
+            self._rows = _number_rows(self._entries.fields, entries, self._rows)
             self._published.notify_all()
 
     def release(self, entries: I32) -> None:
@@ -219,7 +222,7 @@ class _AttributeColumn:
 
 @kernel
 def _claim(
-    entries: _Entries, ids: I32, languages: U16, rows: I32, claims: I32
+    entries: _Entries, ids: I32, languages: U16, rows: I32, claims: _Claims
 ) -> tuple[int, int, int]:
     """Count the entries claimed, the ids that wait for a claim, and those left without room."""
     firsts, fields, used = entries
@@ -246,12 +249,20 @@ def _claim(
                 fields[previous, _NEXT] = entry
             else:
                 firsts[lexeme] = entry
-        if fields[entry, _ROW] == _UNCLAIMED and claimed < len(claims):
-            fields[entry, _ROW], claims[claimed] = _CLAIMED, entry
+        if fields[entry, _ROW] == _UNCLAIMED and claimed < len(claims.entries):
+            fields[entry, _ROW], claims.entries[claimed] = _CLAIMED, entry
+            claims.lexemes[claimed], claims.languages[claimed] = lexeme, language
             claimed += 1
         rows[at] = fields[entry, _ROW]
         pending += rows[at] < 0
     return claimed, pending, unlisted
+
+
+@brief_kernel
+def _number_rows(fields: I32Matrix, entries: I32, first: int) -> int:
+    for at in range(len(entries)):
+        fields[entries[at], _ROW] = first + at
+    return first + len(entries)
 
 
 @kernel

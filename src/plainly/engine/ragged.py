@@ -38,15 +38,15 @@ def appended(column: Any, rows: int, new: Any, new_rows: int) -> Any:
     A column is an array, `Texts`, `Ragged`, or a NamedTuple of those. It grows in place while it
     has room. The old rows never change, so another thread may go on reading them.
     """
-    if isinstance(column, Texts | Ragged):
+    if isinstance(column, np.ndarray):
+        column = with_room(column, rows, new_rows)
+        column[rows : rows + new_rows] = new[:new_rows]
+        return column
+    if isinstance(column, (Texts, Ragged)):
         used, added = column.offsets.item(rows), new.offsets.item(new_rows)
         offsets = appended(column.offsets, rows + 1, new.offsets[1:] + used, new_rows)
         return type(column)(appended(column[0], used, new[0], added), offsets)
-    if isinstance(column, tuple):
-        return type(column)(*map(appended, column, repeat(rows), new, repeat(new_rows)))
-    column = with_room(column, rows, new_rows)
-    column[rows : rows + new_rows] = new[:new_rows]
-    return column
+    return column._make(map(appended, column, repeat(rows), new, repeat(new_rows)))
 
 
 def with_room(array: NDArray[Any], rows: int, more: int) -> NDArray[Any]:
