@@ -9,6 +9,7 @@ from plainly.engine.kernel import inline_kernel, kernel
 from plainly.language.argmax import argmax
 from plainly.language.feature_table import MAX_LABELS
 from plainly.language.model import IdentifierModel
+from plainly.language.noise import WORD_EVIDENCE, chance_of_language
 from plainly.language.quick_pass import (
     PendingWords,
     PrecomputedWords,
@@ -95,6 +96,7 @@ def _classify(
     words = ready.firsts[text + 1] - ready.firsts[text] + end - at
     if words == 0:
         return 0
+    noise, others = 0.0, words  # the evidence of the words scored in full, and how many are not
     totals[:] = 0
     add_ready_words(model, ready, text, totals)
     damping = float(np.float32(words) ** np.float32(-settings.damping))
@@ -104,14 +106,18 @@ def _classify(
     while True:
         for token in pending.tokens[at:stop]:
             first, last = tokens.starts[token], tokens.ends[token]
-            add_word_scores(model, data, first, last, scratch.word, totals)
+            noise += add_word_scores(model, data, first, last, scratch.word, totals)
+        others -= stop - at
         for label in range(len(rough)):
             rough[label] = totals[label]
         doubt = add_rough_words(model, pending, stop, end, rough) * damping * settings.scale
         best = _weigh(model, rough, words, damping, prior, scores)
         doubt *= settings.lender_doubt if best == settings.lender else 1.0
-        if stop == end or _contenders(scores, best, doubt) == 1:
-            return best
+        if stop == end or (noise <= 0 and _contenders(scores, best, doubt) == 1):
+            chance = chance_of_language(noise + WORD_EVIDENCE * others, prior[best])
+            for label in range(len(scores) if 0 < chance < 1 else 0):
+                scores[label] *= chance * chance  # as a temperature, so the order stays
+            return best if chance > 0 else 0
         at, stop = stop, min(stop + step, end)
 
 

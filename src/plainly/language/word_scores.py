@@ -30,9 +30,11 @@ from plainly.language.model import (
     VOTE_PER_LETTER,
     IdentifierModel,
 )
+from plainly.language.noise import MOST_EVIDENCE, noise_evidence
 from plainly.language.spelling import MAX_LETTERS, MAX_ORDER, hash_grams, spell
 
 _ANY_LABEL = PAYLOAD // LEVELS + 1  # room for whatever an entry holds
+_CACHED_ORDERS = 2  # n-grams this short are few enough to stay in the CPU's cache
 
 
 class WordScratch(NamedTuple):
@@ -64,13 +66,16 @@ def vote_limit(model: IdentifierModel, script: int, length: int) -> float:
 @inline_kernel
 def _prefetch_grams(model: IdentifierModel, codes: I64, length: int, longest: int) -> None:
     """Ask for every bucket before any is needed, so that the waits for memory overlap."""
-    buckets = model.grams.buckets
-    for code in codes[: length * longest]:
-        prefetch(buckets, bucket_of(code, len(buckets) - 1))
-    for code in codes[: length * longest]:
-        first = buckets[bucket_of(code, len(buckets) - 1)]
-        prefetch(model.grams.entries, first)
-        prefetch(model.grams.entries, first + BLOCK - 1)
+    buckets, entries = model.grams.buckets, model.grams.entries
+    shortest = _CACHED_ORDERS if longest > _CACHED_ORDERS else 0
+    for order in range(shortest, longest):
+        for at in range(order, length):
+            prefetch(buckets, bucket_of(codes[at * longest + order], len(buckets) - 1))
+    for order in range(shortest, longest):
+        for at in range(order, length):
+            first = buckets[bucket_of(codes[at * longest + order], len(buckets) - 1)]
+            prefetch(entries, first)
+            prefetch(entries, first + BLOCK - 1)
 
 
 @inline_kernel
@@ -136,15 +141,14 @@ def _raise_to_listed(model: IdentifierModel, first: int, stop: int, own: F32) ->
 
 @inline_kernel
 def _add_bounded(
-    model: IdentifierModel, script: int, length: int, scratch: WordScratch, out: F32
+    model: IdentifierModel, script: int, length: int, best: float, scratch: WordScratch, out: F32
 ) -> None:
     """Any word may be a name or a loan, so a label's score counts only above a floor."""
     settings = model.settings
     low, high = model.scripts[script, FIRST_LABEL], model.scripts[script, STOP_LABEL]
     own, totals = scratch.scores[low:high], out[low:high]
     limit = vote_limit(model, script, length)
-    best, lender = largest(own), settings.lender
-    floor = best - limit
+    floor, lender = best - limit, settings.lender
     if low <= lender < high:
         floor = max(floor, scratch.scores[lender] - settings.loan_cost)
         guest = max(best - settings.guest_cost, floor)
@@ -191,16 +195,23 @@ def score_word(
 @kernel
 def add_word_scores(
     model: IdentifierModel, data: U8, start: int, end: int, scratch: WordScratch, totals: F32
-) -> None:
-    """Add the word `data[start:end]` to each label's total."""
+) -> float:
+    """Add the word `data[start:end]` to each label's total. Return its evidence of being noise."""
+    evidence = 0.0
     while start < end:
-        script, length, start = score_word(model, data, start, end, scratch)
+        script, length, stop = score_word(model, data, start, end, scratch)
         low, high = model.scripts[script, FIRST_LABEL], model.scripts[script, STOP_LABEL]
         if not model.settings.mixture:
             for label in range(low, high):
                 totals[label] += scratch.scores[label]
         elif low < high:
-            _add_bounded(model, script, length, scratch, totals)
+            best = largest(scratch.scores[low:high])
+            own = noise_evidence(model, data[start:stop], script, length - 2, best)
+            evidence += own
+            if own < MOST_EVIDENCE:
+                _add_bounded(model, script, length, best, scratch, totals)
+        start = stop
+    return min(evidence, MOST_EVIDENCE)
 
 
 @kernel
