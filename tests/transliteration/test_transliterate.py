@@ -23,6 +23,10 @@ from plainly.engine.workspace import forget_words
         ("ta", "vanakkam", "வணக்கம்"),
         ("te", "nenu telugu", "నేను తెలుగు"),
         ("ur", "aap ke liye", "آپ کے لیے"),
+        ("ur", "mera bhai bhi aya", "میرا بھائی بھی آیا"),
+        ("ur", "aurat aur", "عورت اور"),
+        ("ur", "shadi hui", "شادی ہوئی"),
+        ("ur", "wo ghar gai", "وہ گھر گئی"),
     ],
 )
 def test_words(lang, romanized, native):

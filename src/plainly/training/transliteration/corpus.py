@@ -69,7 +69,10 @@ def read_corpus(data: Path, language: str) -> TransliterationCorpus:
         native for native in zipfs if word.fullmatch(native) and not _FRAGMENT.fullmatch(native)
     )
     frequent = sorted(words, key=lambda native: (-zipfs[native], native))[:_LEXICON_WORDS]
-    return TransliterationCorpus(pairs, {native: zipfs[native] for native in frequent}, sentences)
+    corpus = TransliterationCorpus(pairs, {native: zipfs[native] for native in frequent}, sentences)
+    if (posts := data / f"translit/{language}.context.train.tsv.xz").exists():
+        _add_posts(corpus, posts)
+    return corpus
 
 
 def _zipfs(data: Path, language: str, sentences: list[list[str]]) -> dict[str, float]:
@@ -95,7 +98,7 @@ def romanized_uses(data: Path, language: str) -> Counter[str]:
     return Counter(word for word in words if is_usable(word, word))
 
 
-def add_posts(corpus: TransliterationCorpus, path: Path) -> None:
+def _add_posts(corpus: TransliterationCorpus, path: Path) -> None:
     """Learn chat spellings and context from posts whose rows are token, label and native form."""
     attested: Counter[Pair] = Counter()
     for _, rows in read_blocks(path):

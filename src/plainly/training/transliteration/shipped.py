@@ -15,13 +15,13 @@ from plainly.training.transliteration.chat import respell
 from plainly.training.transliteration.corpus import (
     Pair,
     TransliterationCorpus,
-    add_posts,
     is_usable,
     read_corpus,
     romanized_uses,
 )
 from plainly.training.transliteration.deciphering import decipher
 from plainly.training.transliteration.ngrams import estimate
+from plainly.training.transliteration.pivot import add_hindi_pairs
 from plainly.training.transliteration.word_model import bigrams, bonuses, surprises
 from plainly.transliteration.model import (
     KIND,
@@ -39,15 +39,18 @@ BONUS = (-7.5, 1.4, 0.45)
 #: A word is respelled as in chat this many times for each tenfold of its frequency above 1e-6.
 _CHAT_COPIES, _CHAT_ZIPF = 0.6, 3.0
 _MOST_USES = 20  # that a deciphered word counts for
+#: A language that learns from the pairs of another too, and how they are converted.
+_PIVOTS = {"ur": ("hi", add_hindi_pairs)}
 
 
-def build(data: Path, models: Path) -> None:
-    for language in LANGUAGES:
+def build(data: Path, models: Path, languages: Iterable[str] = LANGUAGES) -> None:
+    for language in languages:
         corpus = read_corpus(data, language)
         path = models / f"transliteration.{language}.plainly"
-        if (posts := data / f"translit/{language}.context.train.tsv.xz").exists():
-            add_posts(corpus, posts)
-        else:
+        if language in _PIVOTS:
+            pivot, add_pairs = _PIVOTS[language]
+            add_pairs(corpus, read_corpus(data, pivot))
+        if not corpus.attested:
             _add_common_words(corpus, romanized_uses(data, language), path)
         save_model(path, KIND, VERSION, train(corpus), {"language": language})
 
