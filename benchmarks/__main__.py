@@ -7,6 +7,7 @@ from pathlib import Path
 #: Each is a module of this package with `run(data)`.
 SECTIONS = [
     "tokens",
+    "details",
     "sentences",
     "segmentation",
     "language",

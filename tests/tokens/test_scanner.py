@@ -70,3 +70,28 @@ def test_words_and_marks_are_counted():
     text = "They picnicked by the pool, then lay back on the grass and looked at the stars."
     words = [token.text for token in plainly.analyze(text).tokens if token.kind == "word"]
     assert (len(words), len(set(words))) == (16, 14)
+
+
+@pytest.mark.parametrize(
+    ("lang", "tokens"),
+    [
+        ("de", "Lehrer:innen jede:r Kund/innen Lehrer/-innen Ärzt*in 1'250'000 12’500.50"),
+        ("fr", "étudiant·e·s ami·es"),
+        ("es", "amig@s"),
+        ("sv", "3:e 1:an EU:s tv:n"),
+        ("fi", "20:ssä"),
+        ("he", 'צה"ל ארה"ב מנכ"לית'),
+        ("th", "พ.ศ. เม.ย. มี.ค. ดร. กทม."),
+        ("fa", "۱۲٫۵ ۱٬۲۵۰٬۰۰۰"),
+        ("ja", "１２．５ １，２００"),
+        ("en", "3·5 12\N{THIN SPACE}500"),
+    ],
+)
+def test_inner_marks(lang, tokens):
+    assert plainly.tokenize(tokens.replace(" ", " ; "), lang=lang)[::2] == tokens.split(" ")
+
+
+def test_marks_that_only_look_inner():
+    assert plainly.tokenize("note:in 5'10 tall", lang="en")[:4] == ["note", ":", "in", "5"]
+    assert plainly.tokenize('ה"שלום" הזה', lang="he") == ["ה", '"', "שלום", '"', "הזה"]
+    assert plainly.tokenize("ปีพ.ศ.2530", lang="th") == ["ปี", "พ.ศ.", "2530"]

@@ -68,7 +68,9 @@ def _in_order(language: str | None, own: Segmenter | None) -> Iterator[tuple[Seg
 
 @inline_kernel
 def is_run(classes: U8, tokens: Tokens, token: int) -> bool:
-    return bool(classes[tokens.starts[token]] == UNSPACED and tokens.kinds[token] == WORD)
+    """Whether a token is a run of unspaced letters, which a dotted abbreviation is not."""
+    is_word = classes[tokens.starts[token]] == UNSPACED and tokens.kinds[token] == WORD
+    return bool(is_word and classes[tokens.ends[token] - 1] <= UNSPACED)
 
 
 @kernel

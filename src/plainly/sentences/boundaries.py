@@ -8,7 +8,7 @@ from plainly.engine.arrays import I32, U8, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import load_eight
 from plainly.engine.unicode import CASELESS, DIGIT, LOWER, SPACE, UNSPACED, UPPER, width
-from plainly.engine.word_table import ABSENT, WordTable, find_word
+from plainly.engine.word_table import ABSENT, find_word
 from plainly.sentences import gaps, model, walk
 from plainly.sentences.gaps import (
     FIRST_LETTER,
@@ -122,7 +122,7 @@ def _by_layout(data: U8, classes: U8, start: int, end: int, before: int, state: 
 
 
 @inline_kernel
-def _is_plain_end(listed: WordTable, page: Page, token: int, state: I32) -> bool:
+def _is_plain_end(conventions: Conventions, page: Page, token: int, state: I32) -> bool:
     """A mark before a capital, with no quotation, bracket, name or abbreviation about."""
     start, end = gaps.bare_start(page, state[walk.LAST_WORD]), page.ends[state[walk.LAST_WORD]]
     if state[TRAIL] or state[walk.OPEN_QUOTE] or state[walk.OPEN_BRACKETS]:
@@ -132,7 +132,8 @@ def _is_plain_end(listed: WordTable, page: Page, token: int, state: I32) -> bool
     if state[MARK] != model.DOT or page.classes[start] != LOWER:
         return bool(state[MARK] == model.EXCLAIMING)
     is_long = end - start >= _LONG_WORD * width(page.data[start]) and page.data[end - 1] != DOT
-    return bool(is_long and find_word(listed, page.data, start, end) == ABSENT)
+    word = find_word(conventions.words, page.data, start, end) if is_long else ABSENT
+    return bool(is_long and (word == ABSENT or not conventions.lists[word, -1]))
 
 
 @inline_kernel
@@ -232,7 +233,7 @@ def find_starts(
             verdict = _by_layout(data, classes, start, end, before, state)
             if verdict == _OPEN:
                 verdict = _by_marks(data, classes, start, kind, page.kinds[token - 1], state)
-            if verdict == _OPEN and _is_plain_end(conventions.words, page, token, state):
+            if verdict == _OPEN and _is_plain_end(conventions, page, token, state):
                 verdict = _ENDS
             if verdict > _ENDS:
                 verdict = _by_words(tables, page, place, stop, verdict, state)

@@ -81,7 +81,11 @@ def sign_of(signs: U8, data: U8, classes: U8, start: int, end: int, kind: int, q
 def shape_of(data: U8, classes: U8, start: int, end: int, kind: int) -> int:
     """`end` leaves out a final dot."""
     if kind != kinds.WORD:
-        return SHORT_NUMBER if kind == kinds.NUMBER and end - start <= 3 else OF_KIND + kind
+        return (
+            SHORT_NUMBER
+            if kind == kinds.NUMBER and end - start <= 3
+            else OF_KIND + kinds.MODEL_KINDS[kind]
+        )
     letters = capitals = dots = romans = 0
     for at in range(start, end):
         first_byte = data[at] & 0xC0 != 0x80

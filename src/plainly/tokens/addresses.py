@@ -1,36 +1,87 @@
 """Links, e-mail addresses, mentions and hashtags."""
 
 from plainly.engine.arrays import U8
-from plainly.engine.kernel import kernel
-from plainly.engine.unicode import DIGIT, JOINER, LOWER, MARK, SPACE, UNSPACED, UPPER
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.unicode import (
+    APOSTROPHE,
+    DIGIT,
+    HYPHEN,
+    JOINER,
+    LOWER,
+    MARK,
+    SPACE,
+    UNSPACED,
+    UPPER,
+    code_point,
+    fold_word,
+    width,
+)
+from plainly.engine.word_table import ABSENT, find_word
 from plainly.tokens import kinds
-from plainly.tokens.ascii import AT, COLON, DASH, DOT, SLASH, UNDERSCORE, byte_set
-from plainly.tokens.conventions import DOMAIN, FILE_ENDING
-from plainly.tokens.scan import NO_MATCH, Scan, digits_end, listed, run_end
+from plainly.tokens.ascii import (
+    AT,
+    COLON,
+    DASH,
+    DOT,
+    OPEN,
+    QUOTE,
+    SLASH,
+    UNDERSCORE,
+    byte_set,
+    packed,
+)
+from plainly.tokens.conventions import ABBREVIATION, WHOLE
+from plainly.tokens.cues import DOMAIN, FILE_ENDING, GENERIC_DOMAIN, KEYWORD
+from plainly.tokens.domains import ENGLISH, LANGUAGE_BITS, OPENS_SHIFT, TOP_LEVEL
+from plainly.tokens.scan import (
+    NO_MATCH,
+    Scan,
+    ascii_run_end,
+    cues_of,
+    digits_end,
+    letters_end,
+    listed,
+    stands_at,
+    starts_particle,
+)
 
-ADDRESS_GOES_ON = byte_set(b".-_+@:")
+#: With the first bytes of `’` and `＠`.
+ADDRESS_GOES_ON = byte_set(b".-_+@:'%/\xe2\xef")
+AFTER_SCHEME = packed(b"://")
 _IN_NAME = byte_set(b".-_+")
+_IN_MAILBOX = byte_set(b".-_+%'")
 _NEVER_IN_LINK = byte_set(b'<>"`\x7f' + bytes(range(32)))
-_NEVER_ENDS_LINK = byte_set(b".,;:!?'*([{|\\^")
+_NEVER_ENDS_LINK = byte_set(b".,;:!?'*([{|\\^~")
 _OPENERS, _CLOSERS = byte_set(b"([{"), byte_set(b")]}")
 _STARTS_PATH = byte_set(b"/?#")
-_W = ord("w")
+_AROUND_SITES = byte_set(b"\"'`/<> \t\r\n\xff")
+_PARTICLES = tuple(map(ord, "에으로을를이가은는의와과도만까부입나랑라"))
+_HONORIFIC = ord("님")
+_W, _U = b"wu"
+_WIDE_AT, _CURLY_APOSTROPHE = packed("＠".encode()), packed("’".encode())
 # Looking no further ahead than a real name is long keeps the scan linear.
 _LONGEST_NAME = 128
 
 
 @kernel
-def _link_end(data: U8, classes: U8, at: int) -> int:
-    """Where a link ends, leaving out the punctuation of the sentence around it."""
-    end, depth = at, 0
+def link_end(data: U8, classes: U8, at: int, quoted: bool) -> int:
+    """Where a link ends, leaving out the punctuation and particles of the sentence around it."""
+    end, depth, in_host = at, 0, not _STARTS_PATH[data[at]]
     while classes[at] < SPACE and not _NEVER_IN_LINK[data[at]]:
+        if classes[at] <= DIGIT and data[at] < 0x80:
+            at = end = ascii_run_end(data, classes, at)
+            continue
         if data[at] >= 0x80:
-            glued_text = classes[at] == UNSPACED and classes[at - 1] <= DIGIT
-            if classes[at] > UNSPACED or glued_text:
+            glued = classes[at - 1] <= DIGIT and data[at] >= 0xC0
+            if classes[at] > UNSPACED or (glued and classes[at] == UNSPACED):
+                break
+            is_particle = in_host or code_point(data, at) in _PARTICLES
+            if glued and is_particle and starts_particle(data, classes, at):
                 break
         depth += (_OPENERS[data[at]] + 0) - (_CLOSERS[data[at]] + 0)
-        if depth < 0:
+        if depth < 0 or (quoted and data[at] == QUOTE):
             break
+        in_host = in_host and data[at] != SLASH
         at += 1
         if not _NEVER_ENDS_LINK[data[at - 1]]:
             end = at
@@ -42,7 +93,11 @@ def _name_end(data: U8, classes: U8, start: int) -> tuple[int, int]:
     """The end of a name like `a.b-c`, and of its last dot (NO_MATCH if it has none)."""
     at, last_dot = start, NO_MATCH
     while at - start < _LONGEST_NAME:
-        if classes[at] > DIGIT and not (_IN_NAME[data[at]] and classes[at + 1] <= DIGIT):
+        if classes[at] > DIGIT:
+            doubled = data[at] == DASH and data[at + 1] == DASH and at == start + 2  # xn--
+            if not (_IN_NAME[data[at]] and classes[at + 1 + doubled] <= DIGIT):
+                return at, last_dot
+        elif last_dot and at > last_dot and starts_particle(data, classes, at):
             return at, last_dot
         at += 1
         if data[at - 1] == DOT:
@@ -51,40 +106,132 @@ def _name_end(data: U8, classes: U8, start: int) -> tuple[int, int]:
 
 
 @kernel
-def _is_host(scan: Scan, start: int, ending: int, end: int) -> bool:
-    """Whether a dotted name is a site, and not two words that lack a space."""
+def _email_end(scan: Scan, start: int) -> int:
     data, classes = scan.data, scan.classes
-    if data[start] | 32 == _W and data[start + 1] | 32 == _W and data[start + 2] | 32 == _W:
-        return bool(data[start + 3] == DOT and ending > start + 4)
-    if classes[ending] > UPPER or classes[ending] != classes[end - 1] or end - ending < 2:
-        return False
-    if end - ending == 2 and classes[ending] == LOWER:
-        has_path = data[end] == SLASH and classes[end + 1] <= DIGIT
-        if has_path or (ending - start > 5 and DOT in (data[ending - 4], data[ending - 5])):
-            return True
-    return listed(scan, ending, end, DOMAIN)
+    at = start
+    while at - start < _LONGEST_NAME:
+        if stands_at(data, at, _CURLY_APOSTROPHE):
+            at += 3
+        elif classes[at] <= DIGIT or (
+            _IN_MAILBOX[data[at]] and not data[at] == data[at + 1] == DOT
+        ):
+            at += 1
+        else:
+            break
+    host = at + width(data[at])
+    if not (data[at] == AT or stands_at(data, at, _WIDE_AT)) or classes[host] > DIGIT:
+        return NO_MATCH
+    end, ending = _name_end(data, classes, host)
+    if not ending or classes[ending] > MARK or classes[at - 1] == APOSTROPHE:
+        return NO_MATCH
+    is_picture = classes[host] == DIGIT and cues_of(scan, ending, end) & FILE_ENDING  # a@2x.png
+    return NO_MATCH if is_picture else end
 
 
 @kernel
-def address_at(scan: Scan, start: int, first_end: int) -> tuple[int, int]:
-    """A link, e-mail address or file name whose first run of letters ends at `first_end`."""
+def _entry(scan: Scan, start: int, end: int) -> int:
+    """What the table of domains holds for a word."""
+    length = fold_word(scan.lower_shift, scan.data, start, end, scan.folded)
+    word = find_word(scan.domains.words, scan.folded, 0, length)
+    return 0 if word == ABSENT else int(scan.domains.entries[word])
+
+
+@kernel
+def _is_site(scan: Scan, start: int, ending: int, end: int, in_code: bool) -> bool:
+    """Whether a dotted name is a site, and not two words that lack a space or an attribute."""
     data, classes = scan.data, scan.classes
-    if data[first_end] == COLON and data[first_end + 1] == SLASH and data[first_end + 2] == SLASH:
-        return _link_end(data, classes, first_end + 3), kinds.URL
+    if data[start] | 32 == _W and data[start + 1] | 32 == _W and data[start + 2] | 32 == _W:
+        return bool(data[start + 3] == DOT and ending > start + 4)
+    if classes[ending] > MARK or classes[ending] != classes[end - 1] or end - ending < 2:
+        return False
+    entry, cues = _entry(scan, ending, end), cues_of(scan, ending, end)
+    if not entry & TOP_LEVEL:
+        return False
+    has_path = data[end] == SLASH and classes[end + 1] <= DIGIT
+    if in_code:
+        if cues & GENERIC_DOMAIN:
+            return bool(data[end] != OPEN and not cues_of(scan, start, ending - 1) & KEYWORD)
+        stands_alone = _AROUND_SITES[data[start - 1]] and _AROUND_SITES[data[end]]
+        is_name = ending - start > 4 and not _entry(scan, start, ending - 1) & ENGLISH
+        is_name |= cues & DOMAIN != 0 and not cues_of(scan, start, ending - 1) & KEYWORD
+        is_likely = is_name and end - ending == 2 and ending - start > 3
+        if not stands_alone or not (has_path or is_likely):
+            return False
+    if cues & DOMAIN or (has_path and classes[ending] != UPPER):
+        return True
+    name = ending - 1
+    while classes[name - 1] <= DIGIT and name > start:
+        name -= 1
+    if name > start + 1 and cues_of(scan, name, ending - 1) & GENERIC_DOMAIN:
+        return True  # abc.com.py
+    if cues & FILE_ENDING or (classes[ending] == UPPER and classes[ending - 2] != UPPER):
+        return False
+    if digits_end(classes, name) == ending - 1 or ending - 1 - name == width(data[name]):
+        return False
+    if name > start + 1 and ending - name == 3 and classes[ending] == LOWER:
+        return True  # bbc.co.in
+    if listed(scan, start, end, ABBREVIATION) or listed(scan, name, ending - 1, ABBREVIATION):
+        return False
+    is_contracted = classes[end] == APOSTROPHE and classes[end + width(data[end])] == LOWER
+    opens_in = entry >> OPENS_SHIFT & LANGUAGE_BITS
+    is_contracted |= classes[start - 1] == APOSTROPHE and classes[start - 2] <= UPPER
+    if opens_in and is_contracted:
+        return False
+    return not opens_in & _entry(scan, name, ending - 1)
+
+
+@kernel
+def _forum_handle_end(scan: Scan, start: int, slash: int) -> int:
+    """The end of Reddit's `u/ana`, except in a language where `u/` is a word."""
+    data, classes = scan.data, scan.classes
+    if slash != start + 1 or data[start] != _U or classes[start - 1] == HYPHEN:
+        return NO_MATCH
+    end = mention_end(data, classes, slash + 1)
+    return end if end - slash > 3 and not listed(scan, start, slash + 1, WHOLE) else NO_MATCH
+
+
+@kernel
+def address_at(scan: Scan, start: int, first_end: int, in_code: bool) -> tuple[int, int]:
+    """A link, address, handle or file name whose first run of letters ends at `first_end`."""
+    data, classes = scan.data, scan.classes
+    quoted = data[start - 1] == QUOTE
+    if stands_at(data, first_end, AFTER_SCHEME):
+        end = link_end(data, classes, first_end + 3, quoted)
+        return NO_MATCH if in_code and end == first_end + 3 else end, kinds.URL
+    if data[first_end] == SLASH:
+        return NO_MATCH if in_code else _forum_handle_end(scan, start, first_end), kinds.MENTION
+    end = _email_end(scan, start)
+    if end or not _IN_NAME[data[first_end]]:
+        return end, kinds.EMAIL
     end, ending = _name_end(data, classes, start)
-    if data[end] == AT and classes[end + 1] <= DIGIT:
-        host_end, host_ending = _name_end(data, classes, end + 1)
-        if host_ending and classes[host_ending] <= MARK:
-            return host_end, kinds.EMAIL
-    if ending and _is_host(scan, start, ending, end):
-        if data[end] == COLON and classes[end + 1] == DIGIT:
-            end = digits_end(classes, end + 1)
-        if _STARTS_PATH[data[end]] and (data[end] == SLASH or classes[end + 1] <= DIGIT):
-            end = _link_end(data, classes, end)
-        return end, kinds.URL
-    if ending and listed(scan, ending, end, FILE_ENDING):
-        return end, kinds.WORD
-    return NO_MATCH, kinds.WORD
+    if not ending:
+        return NO_MATCH, kinds.WORD
+    if not _is_site(scan, start, ending, end, in_code):
+        # What follows a site's name may be glued to it: `example.com.Next`, `example.com-based`.
+        site_end = letters_end(classes, ending)
+        if site_end == end:
+            site_end, ending = ending - 1, ending - 1
+            while classes[ending - 1] <= MARK and ending > start:
+                ending -= 1
+        is_glued = ending > start and data[ending - 1] == DOT and not in_code
+        if is_glued and cues_of(scan, ending, site_end) & GENERIC_DOMAIN:
+            return site_end, kinds.URL
+        ending = end
+        while classes[ending - 1] <= DIGIT and ending > start:
+            ending -= 1
+        is_file = data[ending - 1] == DOT and cues_of(scan, ending, end) & FILE_ENDING
+        return end if is_file and not in_code else NO_MATCH, kinds.WORD
+    if data[end] == COLON and classes[end + 1] == DIGIT:
+        end = digits_end(classes, end + 1)
+    if _STARTS_PATH[data[end]] and (data[end] == SLASH or classes[end + 1] <= DIGIT):
+        end = link_end(data, classes, end, quoted)
+    return end, kinds.URL
+
+
+@inline_kernel
+def _is_particle_after_name(data: U8, classes: U8, at: int) -> bool:
+    is_glued = starts_particle(data, classes, at) and classes[at - 1] <= DIGIT
+    return is_glued and (code_point(data, at) in _PARTICLES or code_point(data, at) == _HONORIFIC)
 
 
 @kernel
@@ -92,7 +239,11 @@ def tag_end(data: U8, classes: U8, at: int, is_hashtag: bool) -> int:
     """The end of the name after `@` or `#`. Digits alone are not a name."""
     start = at
     while True:
-        at = run_end(classes, at)
+        at = ascii_run_end(data, classes, at)
+        while classes[at] <= DIGIT:
+            if not is_hashtag and at > start and _is_particle_after_name(data, classes, at):
+                break
+            at += 1
         unspaced = classes[at] == UNSPACED and (
             is_hashtag or at == start or classes[at - 1] > DIGIT or classes[at - 1] == MARK
         )
@@ -105,3 +256,23 @@ def tag_end(data: U8, classes: U8, at: int, is_hashtag: bool) -> int:
         else:
             break
     return at if at > digits_end(classes, start) and classes[start] != MARK else NO_MATCH
+
+
+@kernel
+def mention_end(data: U8, classes: U8, start: int) -> int:
+    """The end of a handle with its dots, hyphens and server: `ana.lopez`, `ana@example.social`."""
+    end = tag_end(data, classes, start, False)
+    while end and (classes[end + 1] <= DIGIT or data[end + 1] == UNDERSCORE):
+        if data[end] == AT or data[end] == COLON:
+            server_end, ending = _name_end(data, classes, end + 1)
+            is_server = ending and classes[ending] == LOWER and server_end - ending > 1
+            return server_end if is_server and data[server_end] != AT else end
+        # In `@ana.Thanks`, the capital starts a sentence.
+        is_next_word = classes[end + 1] == UPPER and classes[start] != UPPER
+        if not (data[end] == DOT or data[end] == DASH) or is_next_word or data[end + 1] >= 0xD0:
+            break
+        part_end = max(tag_end(data, classes, end + 1, False), digits_end(classes, end + 1))
+        if part_end == end + 1 or stands_at(data, part_end, AFTER_SCHEME):
+            break
+        end = part_end
+    return end

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I16, I16Matrix
+from plainly.engine.arrays import I16, I32, U8, I16Matrix
 from plainly.engine.word_table import WordTable, table_of
 from plainly.errors import InputError
+from plainly.tokens.cues import COMMAND, FILTER_FACTORS, FILTER_SIZE, read_cues
 from plainly.traits import Trait, has_trait, languages_with
 
 _LISTS = (
     "abbreviations", "titles", "before_numbers", "elisions", "enclitics", "prefixes", "suffixes",
-    "units", "number_endings", "whole", "clipped", "months", "domains", "file_endings",
+    "units", "number_endings", "whole", "clipped", "months", "gender_endings",
 )  # fmt: skip
 ABBREVIATION, TITLE, BEFORE_NUMBER, ELISION, ENCLITIC, PREFIX, SUFFIX = (1 << n for n in range(7))
-UNIT, NUMBER_ENDING, WHOLE, CLIPPED, MONTH, DOMAIN, FILE_ENDING = (1 << n for n in range(7, 14))
+UNIT, NUMBER_ENDING, WHOLE, CLIPPED, MONTH, GENDER_ENDING = (1 << n for n in range(7, 13))
 #: No sentence ends at the word's dot.
 BINDING = 1 << 14
 _FLAGS = {name: 1 << bit for bit, name in enumerate(_LISTS)} | {
@@ -43,6 +44,8 @@ class Conventions(NamedTuple):
     words: WordTable
     lists: I16Matrix  # [word, language]: the lists that hold the word; last, in any language
     traits: I16  # [language]
+    cues: I32  # [word]: the lists of `cues.toml` that hold it
+    command_filter: U8
 
 
 def _columns(sections: Iterable[str]) -> tuple[list[tuple[str, int]], dict[str, int]]:
@@ -69,13 +72,24 @@ def _load(abbreviations: tuple[str, ...]) -> tuple[Conventions, dict[str, int]]:
         for name, flags in _FLAGS.items()
         for word in sections[section].get(name, "").split()
     ]
-    lists = np.zeros((len(rows), len(layouts) + 1), np.int16)
+    cues = read_cues()
+    words = list(rows | cues)
+    lists = np.zeros((len(words), len(layouts) + 1), np.int16)
     row, column, flag = np.array(entries).T
     np.bitwise_or.at(lists, (row, column), flag.astype(np.int16))
     lists |= lists[:, [COMMON]]
     lists[:, -1] = np.bitwise_or.reduce(lists, axis=1)
-    traits = [bits for _, bits in layouts]
-    return Conventions(table_of(list(rows)), lists, np.array(traits, np.int16)), columns
+    traits = np.array([bits for _, bits in layouts], np.int16)
+    cue_bits = np.array([cues.get(word, 0) for word in words], np.int32)
+    commands = _filter([word.encode() for word, bits in cues.items() if bits & COMMAND])
+    return Conventions(table_of(words), lists, traits, cue_bits, commands), columns
+
+
+def _filter(words: list[bytes]) -> U8:
+    keys = np.array([(word[0], word[1], word[-1], len(word)) for word in words])
+    table = np.zeros(FILTER_SIZE, np.uint8)
+    table[keys @ FILTER_FACTORS % FILTER_SIZE] = 1
+    return table
 
 
 def conventions(abbreviations: tuple[str, ...] = ()) -> Conventions:

@@ -1,4 +1,4 @@
-"""Tokens that the caller has already cut."""
+"""Tokens that the caller has already made."""
 
 from collections.abc import Sequence
 

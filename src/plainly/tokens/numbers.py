@@ -1,19 +1,16 @@
-"""Numbers, and what is written with them: phone numbers, dates, times and sums of money."""
+"""Numbers, and what is written with them: dates, times and sums of money."""
 
 from plainly.engine.arrays import U8
 from plainly.engine.kernel import kernel
-from plainly.engine.unicode import CURRENCY, DIGIT, END, LOWER, MARK, SPACE, UPPER, width
+from plainly.engine.unicode import CURRENCY, DIGIT, END, LOWER, MARK, UPPER, code_point, width
 from plainly.tokens import kinds
 from plainly.tokens.ascii import (
     BLANK,
-    CLOSE,
     COLON,
     COMMA,
     DASH,
     DOT,
-    OPEN,
     PERCENT,
-    PLUS,
     ZERO,
     byte_set,
 )
@@ -28,14 +25,19 @@ from plainly.tokens.conventions import (
     UNIT,
 )
 from plainly.tokens.scan import NO_MATCH, Scan, digits_end, has_trait, letters_end, listed, run_end
+from plainly.tokens.suspects import secret_at
 
 _IN_NUMBER = byte_set(b".,:/")
 _IN_DATE = byte_set(b"./-")
-_IN_PHONE = byte_set(b" .-")
 _AFTER_ORDINAL = byte_set(b",;:)/-")
 _A_OR_P = byte_set(b"aApP")
 _M = byte_set(b"mM")
 _MULTIPLIERS = byte_set(b"kKmMbB")
+_DECIMAL_SIGNS = tuple(map(ord, "٫．·"))
+_THOUSANDS_SIGNS = tuple(map(ord, "'’٬，\N{THIN SPACE}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"))
+_WIDE_COMMA = ord("，")
+#: So many digits after a comma or slash are the next item of a list, perhaps a phone number.
+_OWN_NUMBER = 9
 
 
 @kernel
@@ -50,43 +52,6 @@ def _small_value(data: U8, start: int, end: int) -> int:
 def _goes_on(data: U8, classes: U8, at: int) -> bool:
     """Whether more of a number or word follows."""
     return bool(classes[at] <= DIGIT or (_IN_DATE[data[at]] and classes[at + 1] == DIGIT))
-
-
-@kernel
-def phone_end(data: U8, classes: U8, start: int) -> int:
-    """International numbers, national ones that start with 0, North American, Chinese mobile."""
-    at = start + (data[start] == PLUS)
-    national = data[start + (data[start] == OPEN)] == ZERO
-    follows_number = data[start - 1] == BLANK and classes[start - 2] == DIGIT
-    if national and data[start + 1] == ZERO and data[start + 2] == ZERO:
-        return NO_MATCH
-    end, digits, shape, spaces_only = NO_MATCH, 0, 0, True
-    while digits <= 15:
-        bracket = data[at] == OPEN
-        group_end = digits_end(classes, at + bracket)
-        size = group_end - at - bracket
-        if size == 0 or (bracket and data[group_end] != CLOSE):
-            break
-        digits += size
-        shape = shape * 10 + min(size, 9)  # the groups' lengths, as decimal digits
-        at = group_end + bracket
-        if data[start] == PLUS:
-            fits = 8 <= digits <= 15
-        elif national:
-            is_amount = follows_number and shape in (333, 3333)  # the rest of 1 050 000 000
-            fits = 9 <= digits <= 12 and shape > 20 and size > 1 and not is_amount
-        elif shape == 344:
-            fits = 13 <= _small_value(data, start, start + 2) <= 19
-        else:
-            fits = shape in (334, 1334) and not spaces_only
-        if fits and not bracket and not _goes_on(data, classes, at):
-            end = at
-        spaces_only = spaces_only and not bracket and data[at] == BLANK
-        if _IN_PHONE[data[at]]:
-            at += 1
-        elif not bracket and data[at] != OPEN:
-            break
-    return end
 
 
 @kernel
@@ -159,28 +124,38 @@ def _time_end(data: U8, classes: U8, start: int, hour_end: int) -> int:
 
 @kernel
 def _groups_thousands(scan: Scan, at: int) -> bool:
-    """Whether the space at `at` stands inside a number."""
+    """Whether the space or sign at `at`, which digits follow, stands inside a number."""
     data, classes = scan.data, scan.classes
     group = at + width(data[at])
-    if classes[at] != SPACE or digits_end(classes, group) != group + 3:
+    size = width(data[group])
+    if digits_end(classes, group) != group + 3 * size or data[at - size] >> 4 != data[group] >> 4:
         return False
-    if classes[at - 1] == classes[at - 2] == classes[at - 3] == DIGIT == classes[at - 4]:
+    first = at
+    while classes[first - 1] == DIGIT and first >= at - 3 * size:
+        first -= 1
+    if first < at - 3 * size:
         return False
-    unbreakable = data[group - 1] in (0xA0, 0xAF)  # the last byte of either no-break space
-    return unbreakable or (data[at] == BLANK and has_trait(scan, SPACED_THOUSANDS))
+    if data[at] == BLANK:
+        return size == 1 and has_trait(scan, SPACED_THOUSANDS)
+    point = code_point(data, at)
+    return point in _THOUSANDS_SIGNS and (point != _WIDE_COMMA or size > 1)
 
 
 @kernel
 def number_end(scan: Scan, at: int) -> int:
     data, classes = scan.data, scan.classes
     while True:
-        at = digits_end(classes, at)
-        if _IN_NUMBER[data[at]] and classes[at + 1] == DIGIT:
-            at += 1
-        elif _groups_thousands(scan, at):
-            at += width(data[at])
-        else:
+        start, at = at, digits_end(classes, at)
+        after = at + width(data[at])
+        if classes[at] == END or classes[after] != DIGIT:
             return at
+        if _IN_NUMBER[data[at]]:
+            is_long = digits_end(classes, after) - after >= _OWN_NUMBER * width(data[after])
+            if is_long and data[at] != DOT and at - start > 1:
+                return at
+        elif code_point(data, at) not in _DECIMAL_SIGNS and not _groups_thousands(scan, at):
+            return at
+        at = after
 
 
 @kernel
@@ -217,9 +192,9 @@ def _special_number_at(scan: Scan, start: int) -> tuple[int, int]:
     end = _day_first_date_end(scan, start, first)
     if end:
         return end, kinds.DATE
-    end = phone_end(data, classes, start)
+    end, kind = secret_at(scan, start)
     if end:
-        return end, kinds.PHONE
+        return end, kind
     return _time_end(data, classes, start, first), kinds.TIME
 
 

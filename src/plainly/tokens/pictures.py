@@ -6,12 +6,24 @@ from plainly.engine.unicode import (
     DIGIT,
     EMOJI,
     EMOJI_MODIFIER,
+    END,
     FLAG_LETTER,
     JOINER,
     SPACE,
     width,
 )
-from plainly.tokens.ascii import CARET, CLOSE, DOT, LESS, MORE, OPEN, SLASH, UNDERSCORE, byte_set
+from plainly.tokens.ascii import (
+    BLANK,
+    CARET,
+    CLOSE,
+    DOT,
+    LESS,
+    MORE,
+    OPEN,
+    SLASH,
+    UNDERSCORE,
+    byte_set,
+)
 from plainly.tokens.kaomoji import kaomoji_end
 from plainly.tokens.scan import NO_MATCH, repeat_end
 
@@ -58,7 +70,8 @@ def _sideways_end(data: U8, classes: U8, start: int) -> int:
         spaced = classes[start - 1] >= SPACE
         if data[mouth] != CLOSE and not (data[mouth] == OPEN and spaced):
             return NO_MATCH
-    if classes[mouth] == DIGIT and (classes[start - 1] <= DIGIT or classes[end + 1] == DIGIT):
+    before_digit = classes[end] != END and classes[end + 1] == DIGIT
+    if classes[mouth] == DIGIT and (classes[start - 1] <= DIGIT or before_digit):
         return NO_MATCH
     return end
 
@@ -75,7 +88,7 @@ def _upright_end(data: U8, start: int) -> int:
     elif not (data[start + 1] == DOT and _EYES_AROUND_A_DOT[left] and data[right + 1] != DOT):
         return NO_MATCH
     alike = left | 32 == data[right] | 32 or (left in (LESS, MORE) and data[right] in (LESS, MORE))
-    return right + 1 if alike else NO_MATCH
+    return right + 1 if alike and data[right] > BLANK else NO_MATCH
 
 
 @kernel

@@ -1,7 +1,7 @@
 """What the rules of the scanner share: the text, and questions about its language.
 
-A text is first cut without knowing its language. When a rule asks something that languages
-answer differently, the text is marked undecided, and is cut again once its language is known.
+A text is first tokenized without knowing its language. When a rule asks something that languages
+answer differently, the text is marked undecided, and is scanned again once its language is known.
 """
 
 from typing import NamedTuple
@@ -11,25 +11,113 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import load_eight
-from plainly.engine.unicode import DIGIT, MARK, fold_word
+from plainly.engine.text_buffer import END_BYTE
+from plainly.engine.unicode import CASELESS, DIGIT, MARK, SPACE, fold_word
 from plainly.engine.word_table import ABSENT, find_word
+from plainly.tokens.ascii import LINE_FEED
 from plainly.tokens.conventions import COMMON, Conventions
+from plainly.tokens.domains import Domains
 
 #: What a rule returns as a token's end when it does not apply. No token ends at 0.
 NO_MATCH = 0
-LANGUAGE, UNDECIDED, QUOTE_OPEN = range(3)
-STATE_SIZE = 3
+(
+    LANGUAGE,  # the text's column of the conventions
+    UNDECIDED,
+    QUOTE_OPEN,
+    MARKED_UNTIL,  # no byte from here on has a role
+    SEARCH_BUDGET,  # bytes that searches for closing delimiters may still read in vain
+    NEXT_TEXT,  # where the scan resumes after a suspect is judged: the text,
+    NEXT_TOKEN,  # the token,
+    SUSPECT_START,  # and the byte, or 0 at the start of a text
+    SUSPECT_END,
+    SUSPECT_CUES,
+    JUDGED,  # the start of the latest suspect that was judged,
+    SECRET_END,  # and the verdict: its end or NO_MATCH,
+    SECRET_KIND,  # and its kind
+    STATE_SIZE,
+) = range(14)
+#: For `search`: no limit on line breaks.
+ANY_LINES = -1
+#: Added to the role of a region's first byte, which parts it from a like region before.
+OPENS = 0x80
 FOLDED_BYTES = 48
 _EACH_BYTE = 0x0101010101010101
+_HIGH_BITS, _PAST_DIGIT = ~(_EACH_BYTE * 0x7F), _EACH_BYTE * (0x7F - DIGIT)
 
 
 class Scan(NamedTuple):
     data: U8
     classes: U8
     conventions: Conventions
+    domains: Domains
+    roles: U8  # per byte: the kind of the region that it is in, or 0 in prose
     lower_shift: I32
     folded: U8  # scratch
-    state: I32  # of the text being cut: LANGUAGE, UNDECIDED, QUOTE_OPEN
+    state: I32
+
+
+@kernel
+def cues_of(scan: Scan, start: int, end: int) -> int:
+    """The lists of `cues.toml` that hold this span."""
+    length = fold_word(scan.lower_shift, scan.data, start, end, scan.folded)
+    word = find_word(scan.conventions.words, scan.folded, 0, length)
+    return 0 if word == ABSENT else int(scan.conventions.cues[word])
+
+
+@kernel
+def mark(roles: U8, state: I32, start: int, end: int, kind: int) -> None:
+    """Make a span a region of this kind."""
+    for at in range(start, end):
+        roles[at] = kind | OPENS * (at == start)
+    state[MARKED_UNTIL] = max(state[MARKED_UNTIL], end)
+
+
+@inline_kernel
+def stands_at(data: U8, at: int, text: int) -> bool:
+    """Whether the bytes that `ascii.packed` made into `text` start here."""
+    return (load_eight(data, at) ^ text) & ~(-1 << 8 * (text >> 56)) == 0
+
+
+@kernel
+def search(data: U8, state: I32, start: int, text: int, lines: int) -> int:
+    """Where packed `text` next stands, before this many line breaks; or NO_MATCH.
+
+    Failed searches draw on one budget, so a text full of unclosed delimiters takes linear time.
+    """
+    at = start
+    while lines and data[at] != END_BYTE and state[SEARCH_BUDGET] > 0:
+        if data[at] == text & 0xFF and stands_at(data, at, text):
+            return at
+        lines -= data[at] == LINE_FEED
+        at += 1
+    state[SEARCH_BUDGET] -= at - start
+    return NO_MATCH
+
+
+@kernel
+def line_end(data: U8, at: int) -> int:
+    while data[at] != LINE_FEED and data[at] != END_BYTE:
+        at += 1
+    return at
+
+
+@kernel
+def indent_end(data: U8, classes: U8, at: int) -> int:
+    """Where white space ends, or its line does."""
+    while classes[at] == SPACE and data[at] != LINE_FEED:
+        at += 1
+    return at
+
+
+@inline_kernel
+def is_line_edge(data: U8, at: int) -> bool:
+    return bool(data[at] == LINE_FEED or data[at] == END_BYTE)
+
+
+@inline_kernel
+def starts_particle(data: U8, classes: U8, at: int) -> bool:
+    """Whether a letter without case follows an ASCII one or a digit, as Korean particles do."""
+    return bool(classes[at] == CASELESS and data[at] >= 0xD0 and data[at - 1] < 0x80)
 
 
 @kernel
@@ -55,7 +143,17 @@ def has_trait(scan: Scan, trait: int) -> bool:
 def run_end(classes: U8, at: int) -> int:
     """Where a run of letters, marks and digits ends. Eight classes are tested at once."""
     while True:
-        others = load_eight(classes, at) + _EACH_BYTE * (0x7F - DIGIT) & ~(_EACH_BYTE * 0x7F)
+        others = load_eight(classes, at) + _PAST_DIGIT & _HIGH_BITS
+        if others:
+            return at + int(trailing_zeros(others) >> 3)
+        at += 8
+
+
+@inline_kernel
+def ascii_run_end(data: U8, classes: U8, at: int) -> int:
+    """Where a run of letters and digits ends, or leaves ASCII."""
+    while True:
+        others = (load_eight(classes, at) + _PAST_DIGIT | load_eight(data, at)) & _HIGH_BITS
         if others:
             return at + int(trailing_zeros(others) >> 3)
         at += 8

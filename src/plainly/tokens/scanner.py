@@ -1,4 +1,8 @@
-"""Cuts the texts of a buffer into tokens."""
+"""Finds the tokens of a buffer's texts.
+
+A first pass over a text marks the regions that are not prose. The scan then reads prose by the
+rules for words, numbers and signs, and looks only for personal details inside a region.
+"""
 
 from typing import Any, NamedTuple
 
@@ -8,11 +12,13 @@ from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.unicode import (
     APOSTROPHE,
+    CASELESS,
     CURRENCY,
     DIGIT,
     EMOJI_MODIFIER,
     END,
     HYPHEN,
+    LOWER,
     MARK,
     SPACE,
     UNSPACED,
@@ -21,17 +27,53 @@ from plainly.engine.unicode import (
 )
 from plainly.engine.word_table import ABSENT
 from plainly.tokens import kinds
-from plainly.tokens.addresses import ADDRESS_GOES_ON, address_at
-from plainly.tokens.ascii import OPEN
+from plainly.tokens.addresses import (
+    ADDRESS_GOES_ON,
+    AFTER_SCHEME,
+    address_at,
+    link_end,
+    mention_end,
+)
+from plainly.tokens.ascii import (
+    AT,
+    BANG,
+    BLANK,
+    COLON,
+    DASH,
+    DOT,
+    OPEN,
+    QUOTE,
+    UNDERSCORE,
+    byte_set,
+)
+from plainly.tokens.commands import mark_command, may_be_command
+from plainly.tokens.cues import ID_CUE, PHONE_CUE
 from plainly.tokens.numbers import money_end, month_first_date_end, number_at
 from plainly.tokens.pictures import emoji_end, emoticon_end
-from plainly.tokens.scan import LANGUAGE, NO_MATCH, QUOTE_OPEN, UNDECIDED, Scan, run_end
+from plainly.tokens.regions import mark_regions, prose_end, region_token_at
+from plainly.tokens.scan import (
+    LANGUAGE,
+    MARKED_UNTIL,
+    NEXT_TEXT,
+    NEXT_TOKEN,
+    NO_MATCH,
+    QUOTE_OPEN,
+    SUSPECT_START,
+    UNDECIDED,
+    Scan,
+    cues_of,
+    letters_end,
+    run_end,
+    stands_at,
+)
 from plainly.tokens.signs import sign_at
-from plainly.tokens.words import unspaced_end, word_end
+from plainly.tokens.suspects import SUSPECT, is_long_number, may_lead_secret, secret_at
+from plainly.tokens.words import keeps_dot, unspaced_end, word_end
 
 #: In place of a text's language: keep the tokens that it has.
 AS_BEFORE = -1
 _CAPITAL_D = ord("D")
+_LONE_MARKS, _ENDS_WORD = byte_set(b".,:!?"), byte_set(b" \n,?\xff")
 
 
 class Tokens(NamedTuple):
@@ -57,13 +99,38 @@ def empty_tokens(room: int) -> Tokens:
 
 
 @kernel
+def _cue_end(scan: Scan, start: int) -> int:
+    """The end of a word that a personal number is glued to: `tel0612345678`, `번호010-…`."""
+    data, classes = scan.data, scan.classes
+    end = letters_end(classes, start)
+    digits = end + (data[end] == DASH or data[end] == UNDERSCORE)
+    if classes[digits] != DIGIT or not is_long_number(data, classes, digits):
+        return NO_MATCH
+    is_cue = classes[end - 1] == CASELESS or cues_of(scan, start, end) & (PHONE_CUE | ID_CUE)
+    return end if is_cue else NO_MATCH
+
+
+@inline_kernel
+def _ends_contracted(data: U8, at: int) -> bool:
+    return bool(data[at] == QUOTE and data[at + 2] == BLANK)
+
+
+@kernel
 def _word_at(scan: Scan, start: int, end: int) -> tuple[int, int]:
     """The token whose first run of letters and digits ends at `end`."""
     data, classes = scan.data, scan.classes
-    if ADDRESS_GOES_ON[data[end]] and classes[end + 1] < SPACE:
-        address_end, kind = address_at(scan, start, end)
+    if ADDRESS_GOES_ON[data[end]] and classes[end + 1] < SPACE and not _ends_contracted(data, end):
+        address_end, kind = address_at(scan, start, end, False)
         if address_end:
             return address_end, kind
+    if classes[start] != DIGIT and (classes[end + 1] == DIGIT or classes[end - 1] == DIGIT):
+        cue_end = _cue_end(scan, start)
+        if cue_end:
+            return cue_end, kinds.WORD
+    if classes[start] != DIGIT and may_lead_secret(data, classes, start, end):
+        secret_end, kind = secret_at(scan, start)
+        if secret_end:
+            return secret_end, kind
     face_end = emoticon_end(data, classes, start) if end - start <= 4 else NO_MATCH
     if face_end:
         return face_end, kinds.EMOTICON
@@ -72,11 +139,12 @@ def _word_at(scan: Scan, start: int, end: int) -> tuple[int, int]:
             return emoji_end(data, classes, start), kinds.EMOJI
         end, kind = number_at(scan, start)
         after = end + width(data[end])
-        compound = classes[end] in (HYPHEN, APOSTROPHE) and classes[after] <= MARK
+        inflected = data[end] == COLON  # 2:a
+        compound = (inflected or classes[end] in (HYPHEN, APOSTROPHE)) and classes[after] <= MARK
         if kind != kinds.WORD and not (kind == kinds.NUMBER and compound):
             return end, kind
         whole_end = word_end(scan, start, end)
-        return whole_end, kinds.WORD if whole_end > end else kind
+        return whole_end, kinds.WORD if whole_end > end and not inflected else kind
     if classes[end] == CURRENCY and classes[end - 1] == UPPER and end - start <= 2:
         sum_end = money_end(scan, end)
         if sum_end:
@@ -89,21 +157,42 @@ def _word_at(scan: Scan, start: int, end: int) -> tuple[int, int]:
 
 
 @inline_kernel
+def _is_ordinary(data: U8, classes: U8, start: int, end: int) -> bool:
+    """Whether a run is no number, `xD`, id, or month before its day. It takes no branch.
+
+    Every id that starts with letters has a digit in third or seventh place.
+    """
+    is_face = data[start + 1] == _CAPITAL_D
+    has_digit = (classes[start] == DIGIT) | (classes[end - 1] == DIGIT)
+    has_digit |= (classes[start + 2] == DIGIT) | (classes[start + 6] == DIGIT) & (end > start + 6)
+    return not (is_face | has_digit | (classes[end + 1] == DIGIT))
+
+
+@inline_kernel
 def _token_at(scan: Scan, start: int) -> tuple[int, int]:
-    classes = scan.classes
-    if classes[start] == UNSPACED:
-        if scan.data[start + 3] == OPEN:
-            face_end = emoticon_end(scan.data, classes, start)
-            if face_end:
-                return face_end, kinds.EMOTICON
-        return unspaced_end(classes, start), kinds.WORD
+    """The commonest tokens are settled here, as the general rules would settle them."""
+    data, classes = scan.data, scan.classes
     if classes[start] > DIGIT or classes[start] == MARK:
-        return sign_at(scan, start)
+        if _LONE_MARKS[data[start]] & (classes[start + 1] >= SPACE):
+            return start + 1, kinds.PUNCT
+        if data[start] == AT and classes[start + 1] <= UPPER:
+            return mention_end(data, classes, start + 1), kinds.MENTION
+        if classes[start] != UNSPACED:
+            return sign_at(scan, start)
+        face_end = emoticon_end(data, classes, start) if data[start + 3] == OPEN else NO_MATCH
+        if face_end:
+            return face_end, kinds.EMOTICON
+        return unspaced_end(data, classes, start), kinds.WORD
     end = run_end(classes, start)
-    # Letters before a space are a word, unless they are a month before its day, or `xD`.
-    ordinary = classes[start] != DIGIT and scan.data[start + 1] != _CAPITAL_D
-    if ordinary and classes[end] >= SPACE and classes[end + 1] != DIGIT:
-        return end, kinds.WORD
+    if _is_ordinary(data, classes, start, end):
+        if _ENDS_WORD[data[end]] or (data[end] == BANG and classes[start] == LOWER):
+            return end, kinds.WORD
+        if data[end] == DOT and data[end + 1] == DOT:
+            return end, kinds.WORD
+        if data[end] == DOT and classes[end + 1] >= SPACE and classes[end + 2] != DIGIT:
+            return end + keeps_dot(scan, start, end), kinds.WORD
+        if stands_at(data, end, AFTER_SCHEME):
+            return link_end(data, classes, end + 3, data[start - 1] == QUOTE), kinds.URL
     return _word_at(scan, start, end)
 
 
@@ -116,27 +205,48 @@ def _put(tokens: Tokens, token: int, start: int, end: int, kind: int, word: int)
 @kernel
 def scan_texts(
     scan: Scan, starts: I32, count: int, languages: I32, before: Tokens, tokens: Tokens
-) -> None:
-    """Cut each text by the conventions in its column `languages[text]`, or AS_BEFORE."""
-    classes = scan.classes
-    token = 0
-    for text in range(count):
-        tokens.firsts[text] = token
-        if languages[text] == AS_BEFORE:
-            for old in range(before.firsts[text], before.firsts[text + 1]):
-                start, end = before.starts[old], before.ends[old]
-                _put(tokens, token, start, end, before.kinds[old], before.words[old])
-                token += 1
-            continue
-        scan.state[LANGUAGE], scan.state[UNDECIDED], scan.state[QUOTE_OPEN] = languages[text], 0, 0
-        at = starts[text] + 0
+) -> bool:
+    """Scan each text by the conventions in its column `languages[text]`, or AS_BEFORE.
+
+    Returns False at a suspect. The caller puts its verdict in the state, and calls again to resume.
+    """
+    data, classes, roles, state = scan.data, scan.classes, scan.roles, scan.state
+    token, at = state[NEXT_TOKEN] + 0, state[SUSPECT_START] + 0
+    for text in range(state[NEXT_TEXT], count):
+        if at == 0:
+            tokens.firsts[text] = token
+            if languages[text] == AS_BEFORE:
+                for old in range(before.firsts[text], before.firsts[text + 1]):
+                    start, end = before.starts[old], before.ends[old]
+                    _put(tokens, token, start, end, before.kinds[old], before.words[old])
+                    token += 1
+                continue
+            state[LANGUAGE], state[UNDECIDED], state[QUOTE_OPEN] = languages[text], 0, 0
+            at = starts[text] + 0
+            mark_regions(scan, at, starts[text + 1] - 1)
         while classes[at] != END:
             if classes[at] == SPACE:
                 at += 1
                 continue
-            end, kind = _token_at(scan, at)
+            near_region = at < state[MARKED_UNTIL]
+            if near_region and roles[at]:
+                end, kind = region_token_at(scan, at)
+            else:
+                end, kind = _token_at(scan, at)
+                may_be = may_be_command(scan.conventions.command_filter, data, at, end)
+                if may_be and mark_command(scan, at, end):
+                    continue
+                if near_region:
+                    end = prose_end(classes, roles, at, end, kind)
+            if kind == SUSPECT:
+                state[NEXT_TEXT], state[NEXT_TOKEN], state[SUSPECT_START] = text, token, at
+                return False
             _put(tokens, token, at, end, kind, ABSENT)
             token += 1
             at = end + (classes[end] == SPACE)
-        tokens.undecided[text] = scan.state[UNDECIDED]
+        tokens.undecided[text] = state[UNDECIDED]
+        for marked in range(starts[text], state[MARKED_UNTIL]):
+            roles[marked] = 0
+        at = 0
     tokens.firsts[count] = token
+    return True

@@ -19,7 +19,7 @@ from plainly.engine.unicode import (
     width,
 )
 from plainly.tokens import kinds
-from plainly.tokens.addresses import tag_end
+from plainly.tokens.addresses import mention_end, tag_end
 from plainly.tokens.ascii import (
     AMPERSAND,
     AT,
@@ -32,11 +32,13 @@ from plainly.tokens.ascii import (
     LESS,
     MORE,
     OPEN,
+    PLUS,
     SEMICOLON,
     byte_set,
 )
 from plainly.tokens.conventions import CHAINED_HASHTAGS, CLIPPED
-from plainly.tokens.numbers import money_end, number_end, phone_end
+from plainly.tokens.cues import ID_CUE, PHONE_CUE
+from plainly.tokens.numbers import money_end, number_end
 from plainly.tokens.pictures import emoji_end, emoticon_end
 from plainly.tokens.scan import (
     NO_MATCH,
@@ -48,6 +50,7 @@ from plainly.tokens.scan import (
     repeat_end,
     run_end,
 )
+from plainly.tokens.suspects import cues_before, secret_at
 from plainly.tokens.words import enclitic_end
 
 _EXCLAIMING = byte_set(b"!?")
@@ -114,9 +117,11 @@ def _led_by_sign(scan: Scan, start: int) -> tuple[int, int]:
             end += not has_trait(scan, CHAINED_HASHTAGS)  # Weibo closes its tags: #北京#
         if end or classes[after] != DIGIT:
             return end, kinds.HASHTAG
+        if cues_before(scan, start) & (PHONE_CUE | ID_CUE):  # the sign stands for `number`
+            return NO_MATCH, kinds.SYMBOL
         return digits_end(classes, after), kinds.NUMBER
     if point in (AT, _WIDE_AT):
-        return tag_end(data, classes, after, False), kinds.MENTION
+        return mention_end(data, classes, after), kinds.MENTION
     if point == AMPERSAND:
         return _entity_end(data, classes, start), kinds.SYMBOL
     if point == DOLLAR and classes[after] == UPPER:
@@ -125,11 +130,8 @@ def _led_by_sign(scan: Scan, start: int) -> tuple[int, int]:
         return money_end(scan, start), kinds.MONEY
     if classes[start] == HYPHEN and classes[start - 1] <= MARK and classes[after] <= MARK:
         return enclitic_end(scan, start), kinds.WORD
-    if classes[after] != DIGIT:
-        return NO_MATCH, kinds.SYMBOL
-    end = phone_end(data, classes, start)
-    if end or point != DOT or classes[start - 1] < SPACE:
-        return end, kinds.PHONE
+    if classes[after] != DIGIT or point != DOT or classes[start - 1] < SPACE:
+        return secret_at(scan, start)
     end = number_end(scan, after)
     return end if classes[end] > DIGIT else NO_MATCH, kinds.NUMBER
 
@@ -142,7 +144,7 @@ def sign_at(scan: Scan, start: int) -> tuple[int, int]:
         return emoji_end(data, classes, start), kinds.EMOJI
     if found == APOSTROPHE:
         return _after_apostrophe(scan, start)
-    if classes[after] < SPACE or data[start] == OPEN:
+    if classes[after] < SPACE or data[start] == OPEN or data[start] == PLUS:
         end = emoticon_end(data, classes, start)
         if end:
             return end, kinds.EMOTICON

@@ -1,4 +1,4 @@
-"""The tokenizer's buffers, and its steps over one piece of a batch."""
+"""The tokenizer's buffers, and its steps over one chunk of a batch."""
 
 import numpy as np
 
@@ -8,9 +8,12 @@ from plainly.engine.text_buffer import empty_buffer, lay_out
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import unicode_tables
 from plainly.engine.workspace import Workspace
+from plainly.tokens import scan
 from plainly.tokens.conventions import Conventions, conventions
-from plainly.tokens.scan import FOLDED_BYTES, STATE_SIZE, Scan
+from plainly.tokens.domains import shipped_domains
+from plainly.tokens.scan import FOLDED_BYTES, NO_MATCH, STATE_SIZE, Scan
 from plainly.tokens.scanner import AS_BEFORE, Tokens, empty_tokens, scan_texts
+from plainly.tokens.secrets import judge
 
 
 class Tokenizer:
@@ -23,29 +26,40 @@ class Tokenizer:
             self.buffer.data,
             self.buffer.classes,
             conventions(),
+            shipped_domains(),
+            np.zeros(len(self.buffer.data), np.uint8),
             self._unicode.lower_shift,
             np.zeros(FOLDED_BYTES, np.uint8),
             np.zeros(STATE_SIZE, np.int32),
         )
 
     def cut(self, texts: Texts, column: int | I32, own: Conventions | None = None) -> Tokens:
-        """Lay `texts` out in the buffer and cut them all by one column of the conventions."""
+        """Lay `texts` out in the buffer and tokenize them, by one column or by one for each."""
         if (wanted := own or conventions()) is not self._scan.conventions:
             self._scan = self._scan._replace(conventions=wanted)
         count = texts.size
         lay_out(texts, self._unicode.classes, self.buffer)
         self._columns[:count] = column
-        scan_texts(self._scan, self.buffer.starts, count, self._columns, self._first, self._first)
+        self._fill(self._first, count, self._columns)
         return self._first
 
     def cut_again(self, column_of: I32, labels: I32) -> Tokens:
-        """Cut the undecided texts again, each by the column of its own language."""
+        """Tokenize the undecided texts again, each by the column of its own language."""
         undecided = self._first.undecided[: len(labels)]
         if not holds_any(undecided):
             return self._first
         columns = np.where(undecided, column_of[labels], np.int32(AS_BEFORE))
-        scan_texts(self._scan, self.buffer.starts, len(columns), columns, self._first, self._second)
+        self._fill(self._second, len(columns), columns)
         return self._second
+
+    def _fill(self, tokens: Tokens, count: int, columns: I32) -> None:
+        """Run the scanner, which stops at each suspect for the libraries' verdict."""
+        state, data = self._scan.state, self.buffer.data
+        state.fill(0)
+        while not scan_texts(self._scan, self.buffer.starts, count, columns, self._first, tokens):
+            start, end, cues = state[scan.SUSPECT_START : scan.SUSPECT_CUES + 1].tolist()
+            size, state[scan.SECRET_KIND] = judge(data[start:end].tobytes(), cues)
+            state[scan.JUDGED], state[scan.SECRET_END] = start, start + size if size else NO_MATCH
 
 
 def tokenizer_for(workspace: Workspace, texts: Texts) -> Tokenizer:

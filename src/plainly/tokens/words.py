@@ -17,6 +17,7 @@ from plainly.engine.unicode import (
 )
 from plainly.tokens.ascii import (
     AMPERSAND,
+    AT,
     BANG,
     BLANK,
     COLON,
@@ -34,6 +35,7 @@ from plainly.tokens.conventions import (
     COLON_ENDINGS,
     ELISION,
     ENCLITIC,
+    GENDER_ENDING,
     OPEN_COMPOUNDS,
     ORDINAL_DOT,
     PREFIX,
@@ -55,8 +57,12 @@ from plainly.tokens.scan import (
 
 _IN_LISTED_WORDS = byte_set(b";!+#/")
 _ROMAN_DIGITS = byte_set(b"IVX")
-_CAPITAL_I, _SMALL_L, _SMALL_T = b"Ilt"
-_MIDDLE_DOT, _NON_JOINER, _JOINER = 0xB7, 0x200C, 0x200D
+_CAPITAL_I, _SMALL_L, _SMALL_S, _SMALL_T = b"Ilst"
+_NON_JOINER, _JOINER = 0x200C, 0x200D
+_MIDDLE_DOTS, _GERSHAYIM = tuple(map(ord, "·⋅‧")), tuple(map(ord, '"”“'))
+_HEBREW_LEAD = 0xD7
+_THAI_FIRST, _THAI_LAST, _THAI_FIRST_LEADING_VOWEL, _THAI_LAST_LEADING_VOWEL = map(ord, "ก๎เไ")
+_THAI_LETTER = 3  # bytes
 _MOST_DOTTED_PIECES = 12
 
 
@@ -99,15 +105,32 @@ def _sign_joins(scan: Scan, piece: int, sign: int, after: int) -> bool:
     initials = _is_one_character(data, piece, sign) and _is_one_character(data, after, end)
     if byte == AMPERSAND:
         return initials or bool(before == UPPER and classes[after] == UPPER and end - piece < 8)
+    may_inflect = byte == COLON or (byte == SLASH and classes[piece] == UPPER)
+    if (
+        may_inflect
+        and before == classes[after] == LOWER
+        and listed(scan, after, end, GENDER_ENDING)
+    ):
+        return True
     if byte == SLASH:
         return initials
+    if byte == AT:  # amig@s
+        return bool(before == LOWER and data[after] == _SMALL_S and end == after + 1)
     if byte == DOT:
         return bool(before == DIGIT and classes[after] == DIGIT)
     if byte == COLON:
-        inflects = before != LOWER and classes[after] == LOWER and end - after <= 4
+        is_short = before != LOWER or sign - piece <= 2  # EU:s, tv:n
+        inflects = is_short and classes[after] == LOWER and end - after <= 5
         return bool(inflects) and has_trait(scan, COLON_ENDINGS)
-    if code_point(data, sign) == _MIDDLE_DOT:
-        return bool(data[sign - 1] | 32 == _SMALL_L)
+    point = code_point(data, sign)
+    if point in _MIDDLE_DOTS:  # col·legi, étudiant·es
+        return bool(
+            data[sign - 1] | 32 == _SMALL_L or (before <= UPPER and classes[after] == LOWER)
+        )
+    if point in _GERSHAYIM:  # in a Hebrew acronym, unless it opens a quotation after a prefix
+        is_hebrew = data[after] == _HEBREW_LEAD and data[sign - 2] == _HEBREW_LEAD
+        is_quoted = sign - piece == 2 and end - after > 2
+        return bool(is_hebrew and end - after <= 8 and not is_quoted)
     return bool(byte == UNDERSCORE or (byte == STAR and before <= MARK))
 
 
@@ -121,6 +144,9 @@ def _next_piece(scan: Scan, start: int, piece: int, end: int) -> int:
         return after if shapes_letter or classes[after] <= DIGIT else NO_MATCH
     if data[end] in (STAR, UNDERSCORE):
         after = repeat_end(data, end, data[end])
+    if data[end] == SLASH and data[after] == DASH and classes[after + 1] == LOWER:  # Lehrer/-innen
+        is_ending = listed(scan, after + 1, run_end(classes, after + 1), GENDER_ENDING)
+        return after + 1 if is_ending else NO_MATCH
     if classes[end] >= SPACE or classes[after] > DIGIT:
         return NO_MATCH
     if classes[end] == APOSTROPHE:
@@ -159,7 +185,7 @@ def _is_roman_numeral(data: U8, start: int, end: int) -> bool:
 
 
 @kernel
-def _keeps_dot(scan: Scan, start: int, dot: int) -> bool:
+def keeps_dot(scan: Scan, start: int, dot: int) -> bool:
     data, classes = scan.data, scan.classes
     if data[dot + 1] == DOT:
         return False
@@ -207,7 +233,7 @@ def word_end(scan: Scan, start: int, end: int) -> int:
         piece = _next_piece(scan, start, piece, end)
     after = end + width(data[end])
     if data[end] == DOT and classes[end - 1] != DIGIT:
-        return _dotted_end(scan, start, end) or end + _keeps_dot(scan, start, end)
+        return _dotted_end(scan, start, end) or end + keeps_dot(scan, start, end)
     if classes[end] == APOSTROPHE:
         elided = classes[after] <= DIGIT
         clipped = not scan.state[QUOTE_OPEN] and classes[end - 1] <= MARK
@@ -218,8 +244,44 @@ def word_end(scan: Scan, start: int, end: int) -> int:
 
 
 @kernel
-def unspaced_end(classes: U8, at: int) -> int:
-    """The end of a run in a script that is written without spaces."""
+def _run_of_unspaced_end(classes: U8, at: int) -> int:
     while classes[at] in (UNSPACED, MARK):
         at += 1
     return at
+
+
+@kernel
+def _dotted_thai_end(data: U8, classes: U8, at: int, letters: int) -> int:
+    """The end of up to so many Thai letters and a dot, or NO_MATCH."""
+    start = at
+    while classes[at] <= UNSPACED and _THAI_FIRST <= code_point(data, at) <= _THAI_LAST:
+        at += _THAI_LETTER
+        if at - start > letters * _THAI_LETTER:
+            return NO_MATCH
+    return at + 1 if at > start and data[at] == DOT and data[at + 1] != DOT else NO_MATCH
+
+
+@kernel
+def unspaced_end(data: U8, classes: U8, start: int) -> int:
+    """The end of a run in a script without spaces, or of a Thai abbreviation: `พ.ศ.`, `ดร.`."""
+    end = _run_of_unspaced_end(classes, start)
+    if data[end] != DOT:
+        return end
+    dotted = _dotted_thai_end(data, classes, start, 3)
+    second = _dotted_thai_end(data, classes, end + 1, 2)
+    if not second:
+        return dotted or end
+    # The abbreviation starts with the last consonant before its first dot, and that one's vowel.
+    first = end - _THAI_LETTER
+    while first > start and classes[first] == MARK:
+        first -= _THAI_LETTER
+    if first - _THAI_LETTER >= start:
+        vowel = code_point(data, first - _THAI_LETTER)
+        first -= _THAI_LETTER * (_THAI_FIRST_LEADING_VOWEL <= vowel <= _THAI_LAST_LEADING_VOWEL)
+    if not dotted or (first > start and classes[first - 1] == MARK):  # a word is glued to it
+        return (
+            first if first > start and _dotted_thai_end(data, classes, first, 3) else dotted or end
+        )
+    while second:
+        dotted, second = second, _dotted_thai_end(data, classes, second, 2)
+    return dotted

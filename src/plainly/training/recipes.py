@@ -10,6 +10,7 @@ from plainly.engine.model_file import SHIPPED
 RECIPES = {
     "unicode": "plainly.training.unicode",
     "graphemes": "plainly.training.graphemes",
+    "domains": "plainly.training.domains",
     "segmenters": "plainly.training.segmenter.recipe",
     "sentences": "plainly.training.sentences.recipe",
     "language": "plainly.training.language.shipped",

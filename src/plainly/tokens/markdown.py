@@ -1,0 +1,208 @@
+"""Marks Markdown's code spans, emphasis, links, footnotes, headings, quotes, rules and tables.
+
+The rules follow CommonMark, but are stricter where posts use the same signs for other ends.
+Each function returns where to look on, or NO_MATCH.
+"""
+
+from plainly.engine.kernel import kernel
+from plainly.engine.unicode import DIGIT, LOWER, PUNCTUATION, SPACE, UNSPACED, UPPER
+from plainly.tokens import kinds
+from plainly.tokens.ascii import (
+    AT,
+    BACKTICK,
+    BANG,
+    BLANK,
+    CARET,
+    CLOSE,
+    CLOSE_SQUARE,
+    HASH,
+    LINE_FEED,
+    MORE,
+    ONE_BYTE,
+    OPEN,
+    OPEN_SQUARE,
+    PIPE,
+    TILDE,
+    UNDERSCORE,
+    byte_set,
+    packed,
+)
+from plainly.tokens.scan import (
+    ANY_LINES,
+    NO_MATCH,
+    SEARCH_BUDGET,
+    Scan,
+    digits_end,
+    indent_end,
+    is_line_edge,
+    line_end,
+    mark,
+    repeat_end,
+    run_end,
+    search,
+    stands_at,
+)
+
+_BEFORE_EMPHASIS = byte_set(b"([{\"'")
+_STARTS_EMPHASIS = byte_set(b"([\"'*_~`#@$\xc2\xe2")
+_BEFORE_FOOTNOTE = byte_set(b'.,;:!?")]\x82\x9d')  # with the last bytes of 。 and ”
+_IN_RULE, _DRAWS_RULE = byte_set(b"-=*_|: \r"), byte_set(b"-=*_")
+_IN_CITATION = byte_set(b",-")
+_CLOSE, _TITLE = packed(b")"), packed(b' "')
+_LONGEST_LABEL = 400
+
+
+@kernel
+def mark_code_span(scan: Scan, start: int) -> int:
+    """A backtick after a letter is an apostrophe, and ``this'' is a quotation."""
+    data, classes = scan.data, scan.classes
+    inside = repeat_end(data, start, BACKTICK)
+    size = inside - start
+    if classes[start - 1] <= UPPER and size < 3:
+        return inside
+    if size == 2 and data[inside] == BLANK and data[inside + 1] != BACKTICK:
+        return inside
+    close, lines = inside, ANY_LINES if size >= 3 else 1
+    while True:
+        last = close
+        close = search(data, scan.state, close, ONE_BYTE | BACKTICK, lines)
+        if not close:
+            scan.state[SEARCH_BUDGET] -= last - inside
+            return inside
+        end = repeat_end(data, close, BACKTICK)
+        if end - close == size:
+            break
+        close = end
+    if size < 3 and classes[end] <= UPPER and run_end(classes, inside) != close:
+        return inside
+    if size < 3 and classes[close - 1] == SPACE and classes[inside] != SPACE:
+        return inside
+    mark(scan.roles, scan.state, start, inside, kinds.MARKUP)
+    mark(scan.roles, scan.state, inside, close, kinds.CODE)
+    mark(scan.roles, scan.state, close, end, kinds.MARKUP)
+    return end
+
+
+@kernel
+def mark_emphasis(scan: Scan, start: int) -> int:
+    """`*so*`, `**so**`, `_so_` and `~~so~~`, within one line. `__init__` is code."""
+    data, classes, sign = scan.data, scan.classes, scan.data[start]
+    inside = repeat_end(data, start, sign)
+    size, before = inside - start, classes[start - 1]
+    is_free = before >= SPACE or _BEFORE_EMPHASIS[data[start - 1]] or scan.roles[start - 1]
+    is_unspaced = before == UNSPACED or (before == PUNCTUATION and data[start - 1] >= 0x80)
+    if not (is_free or (size == 2 and is_unspaced)):
+        return inside
+    if size > 3 or (sign == TILDE and size != 2):
+        return inside
+    if classes[inside] > UNSPACED and not _STARTS_EMPHASIS[data[inside]]:
+        return inside
+    if data[inside + 1] == sign and classes[inside] != DIGIT and classes[inside + 2] > UNSPACED:
+        return inside  # a face, such as *_* or *o*
+    close = end = inside
+    while True:
+        close = search(data, scan.state, end, ONE_BYTE | sign, 1)
+        if not close:
+            scan.state[SEARCH_BUDGET] -= end - inside
+            return inside
+        end = repeat_end(data, close, sign)
+        goes_on = classes[end] <= UPPER or classes[end] == DIGIT or data[end] == AT
+        closes = classes[close - 1] < SPACE and not goes_on and not scan.roles[close]
+        if closes and end - close >= size:
+            break
+        if classes[close - 1] == SPACE and end - close == size:  # another one opens, or multiplies
+            return inside
+    if sign == UNDERSCORE and size == 2 and classes[inside] == LOWER:
+        name_end = inside
+        while classes[name_end] <= DIGIT or data[name_end] == UNDERSCORE:
+            name_end += 1
+        if name_end == end:
+            mark(scan.roles, scan.state, start, end, kinds.CODE)
+            return end
+    mark(scan.roles, scan.state, start, inside, kinds.MARKUP)
+    mark(scan.roles, scan.state, end - size, end, kinds.MARKUP)
+    return inside
+
+
+@kernel
+def mark_link(scan: Scan, start: int) -> int:
+    """`[label](target "title")` and pictures. The label stays prose, and the target is a path."""
+    data, classes, roles = scan.data, scan.classes, scan.roles
+    close, depth = start, 0
+    while close - start < _LONGEST_LABEL and not is_line_edge(data, close):
+        depth += (data[close] == OPEN_SQUARE) - (data[close] == CLOSE_SQUARE)
+        if depth == 0:
+            break
+        close += 1
+    if depth or data[close + 1] != OPEN or roles[close]:
+        return NO_MATCH
+    target = end = close + 2
+    while classes[end] < SPACE and (data[end] != CLOSE or depth) and scan.state[SEARCH_BUDGET] > 0:
+        depth += (data[end] == OPEN) - (data[end] == CLOSE)
+        end += 1
+    last = search(data, scan.state, end, _CLOSE, 1) if stands_at(data, end, _TITLE) else end
+    if not last or data[last] != CLOSE:
+        scan.state[SEARCH_BUDGET] -= end - target
+        return NO_MATCH
+    mark(roles, scan.state, start - (data[start - 1] == BANG), start + 1, kinds.MARKUP)
+    mark(roles, scan.state, close, target, kinds.MARKUP)
+    mark(roles, scan.state, target, end, kinds.PATH)
+    mark(roles, scan.state, end, last + 1, kinds.MARKUP)
+    return start + 1
+
+
+@kernel
+def mark_footnote(scan: Scan, start: int) -> int:
+    """`[^3]`, and `[3]`, `[a]` or `[note 3]` directly after punctuation."""
+    data, classes = scan.data, scan.classes
+    first = start + 1 + (data[start + 1] == CARET)
+    if first == start + 1 and not (
+        _BEFORE_FOOTNOTE[data[start - 1]] and classes[start - 1] > UNSPACED
+    ):
+        return NO_MATCH
+    close = word_end = run_end(classes, first)
+    is_word = close - first > 1 and classes[first] != DIGIT and first == start + 1
+    if is_word and data[close] == BLANK:  # [note 3], [citation needed]
+        close, is_word = run_end(classes, close + 1), classes[first] != LOWER
+    while _IN_CITATION[data[close]] and classes[close + 1 + (data[close + 1] == BLANK)] == DIGIT:
+        close = digits_end(classes, close + 2)
+    if data[close] != CLOSE_SQUARE or close == first or is_word:
+        return NO_MATCH
+    # Treebanks have the brackets and words as tokens of their own.
+    mark(scan.roles, scan.state, start, first, kinds.MARKUP)
+    mark(scan.roles, scan.state, first, word_end, kinds.MARKUP)
+    mark(scan.roles, scan.state, word_end + (data[word_end] == BLANK), close, kinds.MARKUP)
+    mark(scan.roles, scan.state, close, close + 1, kinds.MARKUP)
+    return close + 1
+
+
+@kernel
+def mark_line(scan: Scan, line: int) -> None:
+    """Mark what shapes a whole line: a quote's or heading's signs, a rule, or a table's bars."""
+    data, classes, roles = scan.data, scan.classes, scan.roles
+    at = indent_end(data, classes, line)
+    if roles[at]:
+        return
+    while data[at] == MORE and data[at + 1] == BLANK and classes[at + 2] != DIGIT:
+        mark(roles, scan.state, at, at + 1, kinds.MARKUP)
+        at += 2
+    if data[at] == HASH:
+        end = repeat_end(data, at, HASH)
+        means_number = end == at + 1 and (classes[end + 1] == LOWER or classes[end + 1] == DIGIT)
+        if data[end] == BLANK and end - at <= 6 and not means_number:
+            mark(roles, scan.state, at, end, kinds.MARKUP)
+    elif _IN_RULE[data[at]]:
+        end, drawn = at, 0
+        while _IN_RULE[data[end]]:
+            drawn += _DRAWS_RULE[data[end]] + 0
+            end += 1
+        stands_alone = data[line - 1] == data[end] and data[end] != LINE_FEED
+        if drawn >= 3 and is_line_edge(data, end) and not stands_alone:
+            mark(roles, scan.state, at, end, kinds.MARKUP)
+        elif data[at] == PIPE:
+            end = line_end(data, at)
+            while classes[end - 1] == SPACE:
+                end -= 1
+            for place in range(at, end if data[end - 1] == PIPE and end > at + 2 else at):
+                if data[place] == PIPE:
+                    mark(roles, scan.state, place, place + 1, kinds.MARKUP)
