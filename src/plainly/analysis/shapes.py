@@ -93,7 +93,7 @@ def batch_of(values: Any) -> Batch:
     if _is_arrow(values):
         return _from_column(values)
     if _is_of(values, "polars", "Series"):
-        is_object = values.dtype.is_object()  # Arrow would get its pointers
+        is_object = values.dtype == sys.modules["polars"].Object  # Arrow would get its pointers
         return _from_list(values.to_list()) if is_object else _from_column(values.to_arrow())
     if _is_of(values, "pandas", "Series"):
         return _from_pandas(values)
