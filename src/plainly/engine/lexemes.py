@@ -6,17 +6,16 @@ its language alone, so forgetting one changes speed and never a result.
 
 import os
 from collections.abc import Callable, Sequence
-from threading import Condition, Lock
+from threading import Lock
 from typing import Any, Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
 
-from plainly.engine.arrays import I32, I64, U8, U16, I32Matrix
-from plainly.engine.kernel import brief_kernel, kernel
-from plainly.engine.machine import prefetch
-from plainly.engine.ragged import appended, with_room
-from plainly.engine.spans import gather
+from plainly.engine.arrays import I32, I64, U8, U16
+from plainly.engine.attribute_column import AttributeColumn
+from plainly.engine.kernel import kernel
+from plainly.engine.spans import copy_word
 from plainly.engine.texts import SURROGATES, Texts, from_strings
 from plainly.engine.word_table import ABSENT, WordTable, add_word, empty_table, padded
 
@@ -26,12 +25,7 @@ EMPTY, SPACE, LINE_BREAK = range(3)
 MOST_LEXEMES, MOST_BYTES = 1 << 19, 1 << 24
 
 _FIRST_LEXEMES, _BYTES_PER_LEXEME = 1 << 16, 16
-_MOST_CLAIMS = 1 << 15  # at a time, which bounds the scratch space of an attribute's function
-_AHEAD = 16  # tokens between asking for memory and reading it
 _NO_LANGUAGES = np.empty(0, np.uint16)
-# An entry is a lexeme in one language. Those of a lexeme form a linked list.
-_LEXEME, _LANGUAGE, _NEXT, _ROW, _ENTRY_FIELDS = range(5)
-_UNCLAIMED, _CLAIMED = -1, -2  # in place of a row
 
 Values = TypeVar("Values")
 
@@ -78,7 +72,7 @@ class Attribute(Generic[Values]):
 class LexemeStore:
     def __init__(self) -> None:
         self._lock = Lock()
-        self._columns: WeakKeyDictionary[Attribute[Any], _AttributeColumn] = WeakKeyDictionary()
+        self._columns: WeakKeyDictionary[Attribute[Any], AttributeColumn] = WeakKeyDictionary()
         #: Only ever appended to or replaced, so a reader needs no lock for the ids that it holds.
         self.table = _seeded_table(_FIRST_LEXEMES, _FIRST_LEXEMES * _BYTES_PER_LEXEME)
         self.add_strings(["", " ", "\n"])
@@ -104,9 +98,11 @@ class LexemeStore:
     def add_strings(self, words: Sequence[str]) -> I32:
         return self.add(from_strings(words))
 
-    def spellings(self, ids: I32) -> Texts:
-        table = self.table
-        return gather(table.data, table.offsets.take(ids), table.offsets[1:].take(ids))
+    def spellings(self, ids: I32, padding: int = 0) -> Texts:
+        table, offsets = self.table, np.empty(len(ids) + 1, np.int64)
+        out = Texts(np.empty(_measure(table.offsets, ids, offsets) + padding, np.uint8), offsets)
+        _spell(table, ids, out)
+        return out
 
     def spelling(self, lexeme: int) -> str:
         table = self.table
@@ -124,18 +120,17 @@ class LexemeStore:
         column = self._columns.get(attribute)
         if column is None:
             empty = self._new_words(np.zeros(1, np.int32), np.zeros(1, np.uint16))
-            column = _AttributeColumn(attribute.compute(empty))
+            column = AttributeColumn(attribute.compute(empty))
             with self._lock:
                 column = self._columns.setdefault(attribute, column)
-        rows = np.empty(len(ids), np.int32)
-        while (claims := column.claim(len(self.table.offsets), ids, languages, rows)) is not None:
-            entries, lexemes, own_languages = claims
+        rows, is_begun = np.empty(len(ids), np.int32), False
+        while claims := column.claim(len(self.table.offsets), ids, languages, rows, is_begun):
             try:
-                values = attribute.compute(self._new_words(lexemes, own_languages))
-                column.publish(entries, values)
+                column.publish(claims, attribute.compute(self._new_words(*claims[1:])))
             except BaseException:
-                column.release(entries)
+                column.release(claims)
                 raise
+            is_begun = True
         return rows, column.values
 
     def values(self, attribute: Attribute[Any], ids: I32, languages: U16 = _NO_LANGUAGES) -> Any:
@@ -152,117 +147,7 @@ class LexemeStore:
         self._columns = WeakKeyDictionary()
 
     def _new_words(self, ids: I32, languages: U16) -> NewWords:
-        return NewWords(self, ids, languages, padded(self.spellings(ids)))
-
-
-class _Entries(NamedTuple):
-    firsts: I32  # by lexeme: its first entry, or 0
-    fields: I32Matrix
-    used: I64  # one item
-
-
-class _Claims(NamedTuple):
-    entries: I32
-    lexemes: I32
-    languages: U16
-
-
-class _AttributeColumn:
-    """A thread claims the words that it misses, and works them out while others do theirs."""
-
-    def __init__(self, of_empty_word: Any) -> None:
-        self.values, self._rows = of_empty_word, 1
-        fields = np.zeros((1, _ENTRY_FIELDS), np.int32)
-        self._entries = _Entries(np.zeros(0, np.int32), fields, np.ones(1, np.int64))
-        self._claims = _Claims(*(np.empty(_MOST_CLAIMS, kind) for kind in ("i4", "i4", "u2")))
-        self._lock = Lock()
-        self._published = Condition(self._lock)
-
-    def claim(
-        self, lexemes: int, ids: I32, languages: U16, rows: I32
-    ) -> tuple[I32, I32, U16] | None:
-        """Entries to work out, with their lexemes and languages; None once `rows` is filled."""
-        with self._lock:
-            while True:
-                if len(self._entries.firsts) < lexemes:
-                    self._make_room(lexemes, 0)
-                claimed, pending, unlisted = _claim(
-                    self._entries, ids, languages, rows, self._claims
-                )
-                if claimed:
-                    entries, own_lexemes, own_languages = self._claims
-                    order = own_languages[:claimed].argsort(kind="stable")
-                    return entries[order], own_lexemes[order], own_languages[order]
-                if unlisted:
-                    self._make_room(lexemes, unlisted)
-                elif pending:
-                    self._published.wait()
-                else:
-                    return None
-
-    def publish(self, entries: I32, values: Any) -> None:
-        with self._lock:
-            self.values = appended(self.values, self._rows, values, len(entries))
-            self._rows = _number_rows(self._entries.fields, entries, self._rows)
-            self._published.notify_all()
-
-    def release(self, entries: I32) -> None:
-        with self._lock:
-            self._entries.fields[entries, _ROW] = _UNCLAIMED
-            self._published.notify_all()
-
-    def _make_room(self, lexemes: int, entries: int) -> None:
-        firsts, fields, used = self._entries
-        if len(firsts) < lexemes:
-            firsts, old = np.zeros(lexemes, np.int32), firsts
-            firsts[: len(old)] = old
-        fields = with_room(fields, used.item(), min(entries, _MOST_CLAIMS))
-        self._entries = _Entries(firsts, fields, used)
-
-
-@kernel
-def _claim(
-    entries: _Entries, ids: I32, languages: U16, rows: I32, claims: _Claims
-) -> tuple[int, int, int]:
-    """Count the entries claimed, the ids that wait for a claim, and those left without room."""
-    firsts, fields, used = entries
-    claimed = pending = unlisted = 0
-    for at in range(len(ids)):
-        prefetch(firsts, ids[min(at + 2 * _AHEAD, len(ids) - 1)])
-        prefetch(fields, _ENTRY_FIELDS * firsts[max(ids[min(at + _AHEAD, len(ids) - 1)], 0)])
-        lexeme, rows[at] = ids[at], 0
-        if lexeme <= EMPTY:
-            continue
-        language = languages[at] + 0 if len(languages) else 0
-        entry, previous = firsts[lexeme] + 0, 0
-        while entry and fields[entry, _LANGUAGE] != language:
-            entry, previous = fields[entry, _NEXT] + 0, entry
-        if entry == 0:
-            entry = used[0]
-            if entry == len(fields):
-                unlisted += 1
-                continue
-            used[0] += 1
-            fields[entry, _LEXEME], fields[entry, _LANGUAGE] = lexeme, language
-            fields[entry, _NEXT], fields[entry, _ROW] = 0, _UNCLAIMED
-            if previous:
-                fields[previous, _NEXT] = entry
-            else:
-                firsts[lexeme] = entry
-        if fields[entry, _ROW] == _UNCLAIMED and claimed < len(claims.entries):
-            fields[entry, _ROW], claims.entries[claimed] = _CLAIMED, entry
-            claims.lexemes[claimed], claims.languages[claimed] = lexeme, language
-            claimed += 1
-        rows[at] = fields[entry, _ROW]
-        pending += rows[at] < 0
-    return claimed, pending, unlisted
-
-
-@brief_kernel
-def _number_rows(fields: I32Matrix, entries: I32, first: int) -> int:
-    for at in range(len(entries)):
-        fields[entries[at], _ROW] = first + at
-    return first + len(entries)
+        return NewWords(self, ids, languages, self.spellings(ids, padding=8))
 
 
 @kernel
@@ -272,6 +157,21 @@ def _add_spans(table: WordTable, data: U8, starts: I32, ends: I32, ids: I32) -> 
         if ids[span] == ABSENT:
             return False
     return True
+
+
+@kernel
+def _measure(bounds: I32, ids: I32, offsets: I64) -> int:
+    size = offsets[0] = 0
+    for at, lexeme in enumerate(ids):
+        size = offsets[at + 1] = size + bounds[lexeme + 1] - bounds[lexeme]
+    return size
+
+
+@kernel
+def _spell(table: WordTable, ids: I32, out: Texts) -> None:
+    for at, lexeme in enumerate(ids):
+        start, end = table.offsets[lexeme], table.offsets[lexeme + 1]
+        copy_word(table.data, start, end, out.data, out.offsets[at])
 
 
 def _seeded_table(words: int, data_bytes: int) -> WordTable:

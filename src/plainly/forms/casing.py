@@ -59,7 +59,7 @@ def _model() -> _CaseModel:
 
 
 def caseless_ids(words: Words, spare_names: bool = False) -> I32:
-    ids = words.values(_CASELESS, words.inflected)
+    ids = words.lowered + words.values(_CASELESS, words.inflected * (words.lowered == EMPTY))
     return words.or_forms(np.where(_names(words), EMPTY, ids) if spare_names else ids)
 
 

@@ -122,7 +122,7 @@ def _caseless(word: str) -> str:
 
 
 def _built_in(words: Words, touches: Flags, are_english: Callable[[U8], Flags]) -> dict[int, str]:
-    rows, listed = words.store.look_up(_ROLES, words.ids)
+    rows, listed = words.store.look_up(_ROLES, words.listed)
     roles, wanted = listed.roles.take(rows), np.zeros(len(words.firsts) - 1, np.uint8)
     texts = np.empty(len(rows), np.int32)
     if not _read_roles(roles, words.kinds, touches.view(np.uint8), words.firsts, texts, wanted):

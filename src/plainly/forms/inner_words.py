@@ -1,11 +1,12 @@
 """The words inside tokens: those of a standard form with spaces, and of a contraction."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plainly.engine.arrays import I32, I64, U8, U16
+from plainly.engine.arrays import I32, I64, U8, U16, Flags
 from plainly.engine.kernel import kernel
 from plainly.engine.lexemes import Attribute, NewWords
 from plainly.engine.ragged import Ragged, offsets_of
@@ -21,7 +22,7 @@ from plainly.forms.contractions import (
 from plainly.forms.groups import LanguageGroup, by_language, plain_apostrophes
 from plainly.forms.traits import data_file
 from plainly.forms.words import Words
-from plainly.traits import has_trait
+from plainly.traits import has_trait, languages_with
 
 
 class InnerWords(NamedTuple):
@@ -43,7 +44,7 @@ class Splits(NamedTuple):
 
 def inner_words(words: Words) -> InnerWords:
     ids = words.shared(settled_ids)
-    rows, splits = words.look_up(_SPLITS, ids)
+    rows, splits = words.look_up(_SPLITS, ids * words.shared(may_split))
     firsts, room = np.empty(len(ids) + 1, np.int32), 2 * len(ids)
     while True:
         inner, languages = np.empty(room, np.int32), np.empty(room, np.uint16)
@@ -75,9 +76,19 @@ def _spread(
     return at
 
 
+def may_split(words: Words) -> Flags:
+    """In most languages only a listed word, or one with a mark, is several."""
+    return words.is_in(_splitting_languages()) | (words.listed > 0)
+
+
+@cache
+def _splitting_languages() -> tuple[str, ...]:
+    return (*data_file("clitics"), *languages_with("compounds"))
+
+
 def settled_ids(words: Words) -> I32:
     """The tokens' ids, with that of `she has` in place of a `she's` that means it."""
-    rows, splits = words.look_up(_SPLITS)
+    rows, splits = words.look_up(_SPLITS, words.listed)
     tokens = unsettled(words, splits.sorts.take(rows))
     if len(tokens) == 0:
         return words.ids

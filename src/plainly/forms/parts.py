@@ -13,10 +13,11 @@ from plainly.forms.compounds import compounds_of
 from plainly.forms.contractions import bare_contractions, cased_like, words_of
 from plainly.forms.groups import LanguageGroup, by_language, sparse_ids
 from plainly.forms.hashtags import shipped_segmenter, split_hashtags
-from plainly.forms.inner_words import settled_ids
+from plainly.forms.inner_words import may_split, settled_ids
 from plainly.forms.lemmas import lemmas_of
 from plainly.forms.traits import data_file, meets_english
 from plainly.forms.words import Words
+from plainly.tokens.kinds import HASHTAG
 from plainly.traits import has_trait
 
 
@@ -27,7 +28,8 @@ class _Parts(NamedTuple):
 
 def part_ids(words: Words) -> I32:
     """Each token's parts with a space between them; EMPTY for a simple word."""
-    rows, parts = words.look_up(_PARTS, words.shared(settled_ids))
+    has_parts = words.shared(may_split) | (words.kinds == HASHTAG)
+    rows, parts = words.look_up(_PARTS, words.shared(settled_ids) * has_parts)
     ids: I32 = parts.joined.take(rows)
     if len(ambiguous := parts.is_ambiguous.take(rows).nonzero()[0]):
         lemmas = take(words.shared(lemmas_of), ambiguous).to_list()

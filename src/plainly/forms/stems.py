@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
+import numpy as np
 import Stemmer
 
 from plainly.engine.arrays import I32
@@ -63,7 +64,8 @@ def check_stemmer(stemmer: object) -> None:
 
 
 def stem_ids(words: Words, stemmer: str | Suffixes = "snowball", fold_accents: bool = False) -> I32:
-    return words.or_forms(words.values(_stem_attribute(stemmer, fold_accents)))
+    ids = np.where(words.lowered, words.lowered, words.ids)
+    return words.or_forms(words.values(_stem_attribute(stemmer, fold_accents), ids))
 
 
 @lru_cache(maxsize=8)

@@ -37,13 +37,13 @@ def _stop_words(language: str, keep_negations: bool) -> frozenset[str]:
 
 
 def stops_of(words: Words, keep_negations: bool = True) -> Flags:
-    listed: Flags = words.values(_STOP if keep_negations else _STOP_OR_NEGATION)
+    listed: Flags = words.values(_STOP if keep_negations else _STOP_OR_NEGATION, words.listed)
     return listed & ~stop_like_names(words)
 
 
 def stop_like_names(words: Words) -> Flags:
     """The acronyms and names that would be stop words in lower case: `US`, `Theresa May`."""
-    names: Flags = words.values(_MAY_BE_NAME)
+    names: Flags = words.values(_MAY_BE_NAME, words.listed)
     if not len(tokens := names.nonzero()[0]):
         return names
     around = words.store.spellings(
@@ -99,7 +99,8 @@ def _find_stops(keep_negations: bool, words: NewWords) -> Flags:
         listed = stop_words(group.language, keep_negations=keep_negations)
         is_english = has_trait(group.language, "contractions")
         rows = [*group.rows_in(_with_bare(listed) if is_english else listed)]
-        rows += [row for row in group.marked if _are_all_in(listed, group.folded[row], is_english)]
+        marked = (row for row in group.marked if group.folded[row][0] != "#")
+        rows += [row for row in marked if _are_all_in(listed, group.folded[row], is_english)]
         stops += [group.start + row for row in rows]
     found = np.zeros(len(words.ids), bool)
     found[stops] = True

@@ -1,12 +1,12 @@
 """What this stage works on: the forms of some tokens, each as a lexeme in a language."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from plainly.engine.arrays import I32, I64, U8, U16, Flags
-from plainly.engine.folding import FOLDED
+from plainly.engine.arrays import I32, I64, U8, U16, Flags, I32Matrix
 from plainly.engine.kernel import kernel
 from plainly.engine.lazy import lazy
 from plainly.engine.lexemes import (
@@ -18,6 +18,7 @@ from plainly.engine.lexemes import (
     shared_store,
 )
 from plainly.engine.texts import Texts
+from plainly.forms.screening import SCREENED
 from plainly.tokens.kinds import HASHTAG, INFLECTED, PUNCT, WORD, kind_is
 from plainly.traits import Trait, languages_with
 
@@ -38,13 +39,13 @@ class Words:
         #: The forms, but EMPTY for tokens that are never looked up: links, emoji, very long runs.
         self.inflected: I32 = np.empty_like(forms)
         _mask_uninflected(store.table.offsets, forms, kinds, self.inflected)
+        rows, screened = store.look_up(SCREENED, self.inflected)
+        columns = np.empty((screened.shape[1], len(forms)), np.int32)
+        _take_columns(screened, rows, columns)
+        #: What is looked up: the folded forms; those that a list or a rule about marks may fit; and
+        #: the lower case of those that have the same in every language. EMPTY stands for the rest.
+        self.ids, self.listed, self.lowered = columns
         self._shared: dict[Callable[..., Any], Any] = {}
-
-    @lazy
-    def ids(self) -> I32:
-        """What is looked up: the folded form of each inflected token."""
-        ids: I32 = self.store.values(FOLDED, self.inflected)
-        return ids
 
     @lazy
     def spellings(self) -> Texts:
@@ -74,7 +75,10 @@ class Words:
 
     def has_trait(self, trait: Trait) -> Flags:
         """Per token: whether its language has it."""
-        return having_trait(trait).take(self.languages)
+        return self.is_in(languages_with(trait))
+
+    def is_in(self, languages: tuple[str, ...]) -> Flags:
+        return among(languages, self.languages)
 
     def shared(self, work: Callable[["Words"], Values]) -> Values:
         """`work(self)`, kept for the other forms that need it."""
@@ -83,12 +87,18 @@ class Words:
         return self._shared[work]  # type: ignore[no-any-return]
 
 
-def having_trait(trait: Trait) -> Flags:
-    """By `language_id`."""
-    having = list(map(language_id, languages_with(trait)))
-    found = np.zeros(len(language_names()), bool)
-    found[having] = True
-    return found
+def among(names: tuple[str, ...], languages: U16) -> Flags:
+    """Whether each `language_id` is that of one of these."""
+    return _language_mask(names).take(languages, mode="clip")
+
+
+@cache
+def _language_mask(names: tuple[str, ...]) -> Flags:
+    """Its last item stands for all higher ids."""
+    ids = list(map(language_id, names))
+    mask = np.zeros(max(ids, default=0) + 2, bool)
+    mask[ids] = True
+    return mask
 
 
 def words_from(texts: Sequence[Sequence[str]], language: str) -> Words:
@@ -108,6 +118,13 @@ def _mask_uninflected(offsets: I32, forms: I32, kinds: U8, out: I32) -> None:
     for token, form in enumerate(forms):
         is_short = offsets[form + 1] - offsets[form] <= _LONGEST_FORM_BYTES
         out[token] = form if is_short and kind_is(kinds[token], INFLECTED) else EMPTY
+
+
+@kernel
+def _take_columns(matrix: I32Matrix, rows: I32, out: I32Matrix) -> None:
+    for token, row in enumerate(rows):
+        for column in range(len(out)):
+            out[column, token] = matrix[row, column]
 
 
 @kernel

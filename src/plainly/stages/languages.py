@@ -10,7 +10,7 @@ import numpy as np
 from plainly.engine.arrays import F32, I32, U8, U16, I32Matrix
 from plainly.engine.kernel import kernel
 from plainly.engine.lexemes import language_id
-from plainly.engine.masks import all_of
+from plainly.engine.masks import all_of, holds_any
 from plainly.engine.spans import gather
 from plainly.engine.texts import from_strings
 from plainly.forms.columns import parts
@@ -20,7 +20,6 @@ from plainly.forms.words import words_from
 from plainly.language.identifier import shipped_identifier
 from plainly.language.standalone import CONFIDENCE, predict_chunk
 from plainly.stages.chunk import Chunk
-from plainly.tokens.intern import intern_words
 from plainly.tokens.kinds import HASHTAG
 from plainly.tokens.scanner import Tokens
 from plainly.traits import lingua_franca
@@ -94,11 +93,19 @@ def settle_word_languages(chunk: Chunk) -> None:
     words around it, and a few doubtful ones are mostly errors. Those stay with their text, unless
     they are of the lingua franca.
     """
-    (names, tags, confidences), tokens = chunk.tags, chunk.cores
-    intern_words(chunk.workspace, chunk.buffer, tokens, chunk.count, all_of(chunk.count))
-    own, latest = np.empty(len(tags), np.uint16), np.full((2, len(names)), -1, np.int32)
-    meanings, data = _meanings(tuple(names)), chunk.buffer.data
-    _choose(data, tokens, chunk.text_languages, tags, confidences, meanings, latest, own)
+    words, arguments = (
+        chunk.config.words,
+        (chunk.workspace, chunk.buffer, chunk.cores, chunk.labels),
+    )
+    wanted, tokens = words.may_borrow(*arguments), arguments[2]
+    firsts = tokens.firsts[: chunk.count + 1]
+    own = chunk.text_languages.repeat(firsts[1:] - firsts[:-1])
+    if holds_any(wanted):
+        names, tags, confidences = (
+            chunk.tags if "tags" in chunk else words.tag(*arguments, True, wanted)
+        )
+        meanings, latest = _meanings(tuple(names)), np.full((2, len(names)), -1, np.int32)
+        _choose(chunk.buffer.data, tokens, wanted, tags, confidences, meanings, latest, own)
     chunk.word_languages = own
 
 
@@ -128,7 +135,7 @@ def _meanings(names: Sequence[str]) -> _Meanings:
 def _choose(
     data: U8,
     tokens: Tokens,
-    of_texts: U16,
+    wanted: U8,
     tags: I32,
     confidences: F32,
     meanings: _Meanings,
@@ -137,7 +144,9 @@ def _choose(
 ) -> None:
     """`latest` holds for each tag its latest token, and the latest text where it had company."""
     firsts, words = tokens.firsts, tokens.words
-    for text in range(len(of_texts)):
+    for text in range(len(wanted)):
+        if not wanted[text]:
+            continue
         for token in range(firsts[text], firsts[text + 1]):
             tag = tags[token]
             if meanings.counts[tag] == _IN_COMPANY and confidences[token] >= _SURE:
@@ -146,5 +155,5 @@ def _choose(
                 latest[0, tag] = token
         for token in range(firsts[text], firsts[text + 1]):
             tag, is_latin = tags[token], data[tokens.starts[token]] < _AFTER_LATIN
-            counts = (meanings.counts[tag] == _ALWAYS) | (latest[1, tag] == text)
-            out[token] = meanings.languages[int(is_latin), tag] if counts else of_texts[text] + 0
+            if meanings.counts[tag] == _ALWAYS or latest[1, tag] == text:
+                out[token] = meanings.languages[int(is_latin), tag]

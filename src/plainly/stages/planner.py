@@ -24,7 +24,7 @@ STAGES = (
     Stage(scanning.fill_table, ("tokens",), ("table",)),
     Stage(scanning.split_sentences, ("scanned",), ("sentences",)),
     Stage(languages.tag, ("text_languages", "tokens"), ("tags",)),
-    Stage(languages.settle_word_languages, ("tags",), ("word_languages",)),
+    Stage(languages.settle_word_languages, ("text_languages", "tokens"), ("word_languages",)),
     Stage(transliterate_tagged, ("tags",), ("natives",)),
     Stage(scanning.lay_out_forms, ("tokens",), ("layout",)),
     Stage(repairing.normalize, ("text_languages", "layout"), ("norms",)),

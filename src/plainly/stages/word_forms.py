@@ -7,11 +7,11 @@ import numpy as np
 from plainly.engine.arrays import U8, U16, Flags
 from plainly.engine.lexemes import EMPTY
 from plainly.forms.traits import SURELY_FOREIGN
-from plainly.forms.words import Words, having_trait
+from plainly.forms.words import Words, among
 from plainly.stages.chunk import Chunk
 from plainly.stages.languages import identify
 from plainly.tokens.table import unmasked_kinds
-from plainly.traits import lingua_franca
+from plainly.traits import languages_with, lingua_franca
 
 
 def view_words(chunk: Chunk) -> None:
@@ -41,4 +41,6 @@ def _are_english(chunk: Chunk, wanted: U8) -> Flags:
     identify(chunk, wanted)
     config = chunk.config
     is_unsure = chunk.confidences < SURELY_FOREIGN * (lingua_franca() in config.identifier.labels)
-    return having_trait("meets_english").take(config.language_ids.take(chunk.labels)) | is_unsure
+    return (
+        among(languages_with("meets_english"), config.language_ids.take(chunk.labels)) | is_unsure
+    )

@@ -22,6 +22,7 @@ from plainly.tagging.tagger import Tagger, Tags, shipped_tagger
 from plainly.tokens.intern import intern_words
 from plainly.tokens.kinds import NUMBER
 from plainly.tokens.scanner import Tokens
+from plainly.traits import lingua_franca
 
 #: A word that is likely in another language than its text's is withheld from the text's normalizer.
 #: It goes to its own if the text has one that is sure, or is romanized and so expected to mix.
@@ -71,6 +72,10 @@ class WordLanguages:
         return np.array(list(map(is_romanized, self.identifier.labels)), np.uint8)
 
     @cached_property
+    def _borrowers(self) -> U8:
+        return np.array([label != lingua_franca() for label in self.identifier.labels], np.uint8)
+
+    @cached_property
     def _divider(self) -> Tagger:
         return self.own if self.own and self.own.is_language.sum() > 1 else shipped_tagger()
 
@@ -87,8 +92,9 @@ class WordLanguages:
         tokens: Tokens,
         labels: I32,
         with_confidences: bool = True,
+        wanted: U8 | None = None,
     ) -> Tags:
-        wanted = all_of(len(labels))
+        wanted = all_of(len(labels)) if wanted is None else wanted
         intern_words(workspace, buffer, tokens, len(labels), wanted)
         tagger = self.own or shipped_tagger()
         return tagger.tag(
@@ -100,6 +106,17 @@ class WordLanguages:
             self._choice,
             with_confidences=with_confidences,
         )
+
+    def may_borrow(
+        self, workspace: Workspace, buffer: TextBuffer, tokens: Tokens, labels: I32
+    ) -> U8:
+        """The texts whose words may be of several languages. Only the lingua franca seldom borrows."""
+        intern_words(workspace, buffer, tokens, len(labels), all_of(len(labels)))
+        if self.own:
+            return all_of(len(labels))
+        mixed = self._borrowers.take(labels)
+        self._mixes.mark(workspace, tokens, labels * (mixed == 0), mixed)
+        return mixed
 
     def divide(
         self,
