@@ -3,10 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from operator import methodcaller
 from typing import Any, overload
 
 import pyarrow as pa
 
+from plainly.analysis.by_language import Interleaved
 from plainly.analysis.doc import Doc
 from plainly.analysis.shapes import with_nulls
 from plainly.analysis.views import Views
@@ -24,7 +26,9 @@ def as_table(chunks: list[Any], missing: I64) -> Any:
 class Docs(Sequence[Doc | None]):
     """A missing text gives `None`. A `Doc` is built only when it is asked for."""
 
-    def __init__(self, chunks: list[Views], missing: I64, threads: int | None) -> None:
+    def __init__(
+        self, chunks: Sequence[Views | Interleaved], missing: I64, threads: int | None
+    ) -> None:
         self._chunks, self._threads = chunks, threads
         self._firsts = list(accumulate((chunk.size for chunk in chunks), initial=0))
         self._missing = missing
@@ -32,7 +36,7 @@ class Docs(Sequence[Doc | None]):
 
     def to_arrow(self) -> Any:
         """A table with a row for each text, and a column for each field of `Doc`."""
-        chunks = map_in_threads(Views.to_arrow, self._chunks, self._threads)
+        chunks = map_in_threads(methodcaller("to_arrow"), self._chunks, self._threads)
         return as_table(chunks, self._missing)
 
     def __len__(self) -> int:
@@ -52,7 +56,7 @@ class Docs(Sequence[Doc | None]):
             return None
         chunk = bisect_right(self._firsts, row) - 1
         row -= self._firsts[chunk]
-        doc: Doc = self._chunks[chunk].rows(row, row + 1).to_list()[0]
+        doc: Doc = self._chunks[chunk].row(row)
         return doc
 
     def __iter__(self) -> Iterator[Doc | None]:

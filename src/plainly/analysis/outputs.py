@@ -18,7 +18,7 @@ from plainly.normalization.norms import Norms, changes_of
 from plainly.segmentation.characters import cut_characters
 from plainly.stages.chunk import Chunk
 from plainly.stages.config import Config
-from plainly.stages.natives import transliterate_words
+from plainly.stages.natives import checked_language, transliterate_words
 from plainly.stages.planner import fill, run
 from plainly.steps.step import Step
 from plainly.tagging.languages import code_of
@@ -28,7 +28,7 @@ Output = TypeVar("Output")
 
 
 def answer(
-    output: Callable[[Chunk], Output], config: Config, steps: Sequence[Step], texts: Texts
+    config: Config, output: Callable[[Chunk], Output], steps: Sequence[Step], texts: Texts
 ) -> Output:
     """An output of the chunk that the steps leave. It must hold nothing of the workspace."""
     with borrow_workspace() as workspace:
@@ -61,11 +61,12 @@ def corrected(chunk: Chunk) -> Texts:
     return _with_norms(chunk, fill(chunk, "corrections").corrections)
 
 
-def transliterated(language: str | None, chunk: Chunk) -> Texts:
-    """Every word in the script of `language`; without one, each in that of its own."""
-    if language is None:
+def transliterated(chunk: Chunk) -> Texts:
+    """Every word in the script of the fixed language; without one, each in that of its own."""
+    if (label := chunk.config.label) is None:
         chunk.needs_marginals = False
         return _with_norms(chunk, fill(chunk, "natives").natives)
+    language = checked_language(chunk.config.identifier.labels[label])
     every = np.ones(fill(chunk, "tokens").tokens.firsts[chunk.count], np.uint8)
     return _with_norms(chunk, transliterate_words(chunk, {language: every}))
 

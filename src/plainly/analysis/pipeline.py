@@ -12,6 +12,7 @@ import numpy as np
 from plainly.analysis import outputs
 from plainly.analysis.annotation import annotate
 from plainly.analysis.answers import Answer, Lists
+from plainly.analysis.by_language import ByLanguage
 from plainly.analysis.detection import detect_chunk, rank_chunk
 from plainly.analysis.doc import DOC_FIELDS, Doc, checked_fields
 from plainly.analysis.docs import Docs, as_table
@@ -21,7 +22,7 @@ from plainly.analysis.token_lists import analyze_token_lists
 from plainly.analysis.views import Views
 from plainly.analysis.word_lists import Replacements, Words, read_replacements, read_words
 from plainly.engine.texts import Texts, from_strings
-from plainly.errors import InputError
+from plainly.errors import InputError, NotTextError
 from plainly.forms.expansions import Expander
 from plainly.language.identifier import load_identifier, shipped_identifier
 from plainly.normalization.han_baldwin.normalizer import HAN_BALDWIN, shipped_han_baldwin
@@ -32,7 +33,6 @@ from plainly.segmentation.model import load_segmenter
 from plainly.stages.chunk import Chunk, GivenTokens
 from plainly.stages.config import Config, make_config
 from plainly.stages.glossary import labels_by_language
-from plainly.stages.natives import checked_language
 from plainly.stages.normalizing import Normalizing
 from plainly.steps import Expand, Normalize, SplitParts, Step
 from plainly.steps.listing import read_steps
@@ -41,6 +41,7 @@ from plainly.steps.presets import preset_steps
 from plainly.tagging.tagger import load_tagger
 from plainly.tokens.conventions import conventions, listed_abbreviations
 
+Lang = str | Iterable[str | None] | None
 Languages = Iterable[str] | None
 ModelPath = str | PathLike[str] | None
 
@@ -52,7 +53,8 @@ class Pipeline:
     """Runs plainly with your own models in place of the shipped ones, or with your own steps.
 
     Every method takes one text, an iterable or a column, and answers in the same shape.
-    `lang` fixes the language, `languages` limits the choice, and `threads` limits the cores.
+    `lang` fixes the language, of all texts or of each. `languages` limits the choice, and `threads`
+    limits the cores.
     """
 
     def __init__(
@@ -134,7 +136,7 @@ class Pipeline:
         self,
         texts: Any,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
@@ -146,7 +148,7 @@ class Pipeline:
         self,
         texts: Any,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
@@ -185,7 +187,7 @@ class Pipeline:
         texts: Any,
         *,
         by: Literal["word", "character"] = "word",
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
@@ -200,7 +202,7 @@ class Pipeline:
         self,
         texts: Any,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
@@ -212,7 +214,7 @@ class Pipeline:
         self,
         texts: Any,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
@@ -225,7 +227,7 @@ class Pipeline:
         self,
         texts: Any,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
@@ -237,7 +239,7 @@ class Pipeline:
         self,
         texts: Any,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
@@ -260,7 +262,7 @@ class Pipeline:
         self,
         texts: Any,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
@@ -272,7 +274,7 @@ class Pipeline:
         self,
         texts: Any,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
@@ -281,21 +283,14 @@ class Pipeline:
         With `lang`, every word is taken to be of that language. Without it, English words and
         names stay as they are.
         """
-        config = self._config(lang, languages)
-        code = (
-            None
-            if config.label is None
-            else checked_language(config.identifier.labels[config.label])
-        )
-        output = partial(outputs.transliterated, code)
-        return self._answer(output, (), texts, lang, languages, threads)
+        return self._answer(outputs.transliterated, (), texts, lang, languages, threads)
 
     @overload
     def analyze(
         self,
         texts: str,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Doc: ...
@@ -305,7 +300,7 @@ class Pipeline:
         self,
         texts: Iterable[Any],
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Docs: ...
@@ -314,7 +309,7 @@ class Pipeline:
         self,
         texts: Any,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
@@ -323,28 +318,28 @@ class Pipeline:
         if isinstance(texts, str) or is_missing(texts):
             return apply(work, texts, threads)
         batch = batch_of(texts)
-        return Docs(batch.map(work, threads), batch.missing, threads)
+        return Docs(batch.map(work, threads, lambda docs: docs), batch.missing, threads)
 
     def analyze_table(
         self,
         texts: Any,
         fields: Iterable[str] | None = None,
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Any:
         """The `fields` of `analyze(texts).to_arrow()`. Only the stages that they need are run."""
         chosen = checked_fields(fields)
         work, batch = self._analysis(lang, languages, chosen), batch_of(texts)
-        chunks = batch.map(lambda chunk: work(chunk).to_arrow(chosen), threads)
+        chunks = batch.map(work, threads, lambda docs: docs.to_arrow(chosen))
         return as_table(chunks, batch.missing)
 
     def analyze_tokens(
         self,
         token_lists: Iterable[Iterable[str] | None],
         *,
-        lang: str | None = None,
+        lang: Lang = None,
         languages: Languages = None,
         threads: int | None = None,
     ) -> Docs:
@@ -363,19 +358,34 @@ class Pipeline:
         output: Callable[[Chunk], Answer],
         steps: Sequence[Step],
         texts: Any,
-        lang: str | None,
+        lang: Lang,
         languages: Languages,
         threads: int | None,
     ) -> Any:
-        work = partial(outputs.answer, output, self._config(lang, languages), steps)
-        return apply(work, texts, threads)
+        return apply(self._work(outputs.answer, lang, languages, output, steps), texts, threads)
 
-    def _analysis(
-        self, lang: str | None, languages: Languages, fields: tuple[str, ...]
-    ) -> Callable[..., Views]:
-        return partial(_analyze, self._config(lang, languages), self.steps, fields)
+    def _analysis(self, lang: Lang, languages: Languages, fields: tuple[str, ...]) -> Any:
+        return self._work(_analyze, lang, languages, self.steps, fields)
+
+    def _work(
+        self, function: Callable[..., Any], lang: Lang, languages: Languages, *arguments: Any
+    ) -> Callable[..., Any]:
+        """`function` with a configuration and the arguments, waiting for a chunk's texts."""
+        if lang is None or isinstance(lang, str) or not isinstance(lang, Iterable):
+            return partial(function, self._config(lang, languages), *arguments)
+        try:
+            codes = batch_of(lang).texts.to_list()
+        except NotTextError as error:
+            raise InputError(
+                f"lang takes a code such as 'en', or one for each text: {error}"
+            ) from error
+        return ByLanguage(
+            codes, lambda code: self._work(function, code, None if code else languages, *arguments)
+        )
 
     def _config(self, lang: str | None, languages: Languages) -> Config:
+        if lang is None and languages is None and (config := self._configs.get((None, None))):
+            return config
         if isinstance(languages, str):
             languages = [languages]
         codes = None if languages is None else tuple(languages)

@@ -6,12 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial, wraps
 from itertools import repeat
+from operator import methodcaller
 from typing import Any, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
 
 from plainly.analysis.answers import Answer
+from plainly.analysis.by_language import ByLanguage
 from plainly.engine.arrays import I64
 from plainly.engine.texts import Texts, from_arrow, from_string, from_strings
 from plainly.engine.threads import map_in_threads, thread_count
@@ -31,10 +33,20 @@ class Batch:
     texts: Texts
     missing: I64  # the rows of the missing values
 
-    def map(self, work: Callable[[Texts], Result], threads: int | None) -> list[Result]:
-        """`work` of each chunk of the batch, in order."""
-        chunks = [self.texts.rows(*rows) for rows in self.texts.chunks(CHUNK_BYTES)]
-        return map_in_threads(work, chunks, threads)
+    def map(
+        self, work: Callable[[Texts], Any], threads: int | None, finish: Callable[[Any], Result]
+    ) -> list[Result]:
+        """For each chunk of the batch in order, `finish` of what `work` answers."""
+        if isinstance(work, ByLanguage):
+            work.require_size(self.texts.size)
+
+        def run(rows: tuple[int, int]) -> Result:
+            chunk = self.texts.rows(*rows)
+            return finish(
+                work.of_chunk(chunk, rows[0]) if isinstance(work, ByLanguage) else work(chunk)
+            )
+
+        return map_in_threads(run, list(self.texts.chunks(CHUNK_BYTES)), threads)
 
 
 def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> Any:
@@ -54,7 +66,7 @@ def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> 
         return type(values)(values.name, _as_column(work, batch, threads))
     if _is_arrow(values):
         return _like_arrow(values, _as_column(work, batch, threads))
-    results = [item for part in batch.map(lambda t: work(t).to_list(), threads) for item in part]
+    results = [item for part in batch.map(work, threads, methodcaller("to_list")) for item in part]
     for row in batch.missing.tolist():
         results[row] = None
     return results
@@ -187,7 +199,7 @@ def _not_text(value: object, row: int, labels: Any) -> NotTextError:
 
 
 def _as_column(work: Callable[[Texts], Answer], batch: Batch, threads: int | None) -> Any:
-    parts = batch.map(lambda texts: work(texts).to_arrow(), threads)
+    parts = batch.map(work, threads, methodcaller("to_arrow"))
     return with_nulls(pa.chunked_array(parts), batch.missing)
 
 

@@ -6,35 +6,42 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from plainly.analysis.by_language import ByLanguage
 from plainly.analysis.docs import Docs
 from plainly.analysis.shapes import is_missing
-from plainly.analysis.views import Views
-from plainly.engine.texts import Texts
+from plainly.engine.texts import from_strings
 from plainly.engine.threads import map_in_threads
 from plainly.engine.workspace import CHUNK_BYTES
 from plainly.errors import NotTextError
-from plainly.stages.chunk import GivenTokens
 from plainly.tokens.given import join_tokens
 
 
-def analyze_token_lists(
-    work: Callable[[Texts, GivenTokens], Views], token_lists: Any, threads: int | None
-) -> Docs:
+def analyze_token_lists(work: Callable[..., Any], token_lists: Any, threads: int | None) -> Docs:
+    """`work` takes a chunk's texts and its `GivenTokens`."""
     if isinstance(token_lists, pa.Array | pa.ChunkedArray):
         token_lists = token_lists.to_pylist()
     if not isinstance(token_lists, Iterable):
         raise NotTextError(f"expected lists of tokens, not {type(token_lists).__name__}")
     given = list(token_lists)
     missing = [row for row, tokens in enumerate(given) if is_missing(tokens)]
-    texts, sizes, firsts = join_tokens([_checked(row, tokens) for row, tokens in enumerate(given)])
+    lists = [_checked(row, tokens) for row, tokens in enumerate(given)]
+    if isinstance(work, ByLanguage):
+        work.require_size(len(lists))
 
-    def analyze(rows: tuple[int, int]) -> Views:
-        own = firsts[rows[0] : rows[1] + 1]
-        tokens = sizes[own[0] : own[-1]], own - own[0]
-        return work(texts.rows(*rows), tokens)
+    def analyze(rows: tuple[int, int]) -> Any:
+        own = lists[rows[0] : rows[1]]
+        if not isinstance(work, ByLanguage):
+            return _joined(work, own)
+        return work.run(rows[0], len(own), lambda it, at: _joined(it, [own[row] for row in at]))
 
+    texts = from_strings(list(map(" ".join, lists)))
     chunks = map_in_threads(analyze, list(texts.chunks(CHUNK_BYTES)), threads)
     return Docs(chunks, np.array(missing, np.int64), threads)
+
+
+def _joined(work: Callable[..., Any], lists: list[list[str]]) -> Any:
+    texts, sizes, firsts = join_tokens(lists)
+    return work(texts, (sizes, firsts))
 
 
 def _checked(row: int, tokens: Any) -> list[str]:

@@ -43,6 +43,9 @@ class Views:
     def rows(self, start: int, stop: int) -> "Views":
         return Views(self.record, self.columns, stop - start, self._first + start)
 
+    def row(self, row: int) -> Any:
+        return self.record(self.rows(row, row + 1), 0)
+
     def value(self, name: str, row: int) -> Any:
         block = self._blocks.get(name)
         if block is None or block[0] != row >> _BLOCK_BITS:

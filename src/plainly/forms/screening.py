@@ -1,4 +1,4 @@
-"""What a kernel can tell about a word, so that Python sees only those that a list or rule may fit."""
+"""Screens words in a kernel, so that Python sees only those that a list or rule may fit."""
 
 from collections.abc import Iterator
 from functools import cache

@@ -18,7 +18,7 @@ from plainly.engine.lexemes import (
     shared_store,
 )
 from plainly.engine.texts import Texts
-from plainly.forms.screening import SCREENED
+from plainly.forms.screening import FOLDED_ID, LISTED_ID, LOWER_ID, SCREENED
 from plainly.tokens.kinds import HASHTAG, INFLECTED, PUNCT, WORD, kind_is
 from plainly.traits import Trait, languages_with
 
@@ -36,16 +36,36 @@ class Words:
         """A form may hold spaces, or be empty. `languages` has a `language_id` for each token."""
         self.store, self.forms, self.kinds, self.firsts = store, forms, kinds, firsts
         self.languages = languages
-        #: The forms, but EMPTY for tokens that are never looked up: links, emoji, very long runs.
-        self.inflected: I32 = np.empty_like(forms)
-        _mask_uninflected(store.table.offsets, forms, kinds, self.inflected)
-        rows, screened = store.look_up(SCREENED, self.inflected)
-        columns = np.empty((screened.shape[1], len(forms)), np.int32)
-        _take_columns(screened, rows, columns)
-        #: What is looked up: the folded forms; those that a list or a rule about marks may fit; and
-        #: the lower case of those that have the same in every language. EMPTY stands for the rest.
-        self.ids, self.listed, self.lowered = columns
         self._shared: dict[Callable[..., Any], Any] = {}
+
+    @property
+    def ids(self) -> I32:
+        """What is looked up: the folded form of each inflected token."""
+        return self._screened[FOLDED_ID]
+
+    @property
+    def listed(self) -> I32:
+        """Of those, the ones that a list or a rule about marks may fit; EMPTY for the rest."""
+        return self._screened[LISTED_ID]
+
+    @property
+    def lowered(self) -> I32:
+        """The lower case of the forms that have the same in every language; EMPTY for the rest."""
+        return self._screened[LOWER_ID]
+
+    @lazy
+    def _screened(self) -> list[I32]:
+        rows, screened = self.store.look_up(SCREENED, self.inflected)
+        columns = np.empty((screened.shape[1], len(rows)), np.int32)
+        _take_columns(screened, rows, columns)
+        return [columns[FOLDED_ID], columns[LISTED_ID], columns[LOWER_ID]]
+
+    @lazy
+    def inflected(self) -> I32:
+        """The forms, but EMPTY for what is never looked up: links, emoji, very long runs."""
+        ids = np.empty_like(self.forms)
+        _mask_uninflected(self.store.table.offsets, self.forms, self.kinds, ids)
+        return ids
 
     @lazy
     def spellings(self) -> Texts:

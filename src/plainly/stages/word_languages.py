@@ -110,7 +110,7 @@ class WordLanguages:
     def may_borrow(
         self, workspace: Workspace, buffer: TextBuffer, tokens: Tokens, labels: I32
     ) -> U8:
-        """The texts whose words may be of several languages. Only the lingua franca seldom borrows."""
+        """The texts that may mix languages. Only those in the lingua franca seldom do."""
         intern_words(workspace, buffer, tokens, len(labels), all_of(len(labels)))
         if self.own:
             return all_of(len(labels))
