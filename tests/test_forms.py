@@ -15,8 +15,6 @@ KNOWN_FAILURES = [
     "lemma-fr-verb",
     "lemma-de-compound",
     "parts-adjective",
-    "stop-elided",
-    "lang-gibberish",
     "n-run-together",
     "sent-markdown",
     "sent-html",

@@ -2,6 +2,7 @@
 
 import random
 import re
+import weakref
 from pathlib import Path
 
 import pandas as pd
@@ -153,3 +154,11 @@ def test_the_examples_of_the_docs(tmp_path, monkeypatch):
     names = {}
     for example in re.findall(r"```python\n(.*?)```", page, re.S):
         exec(re.sub(r"(?m)^(\S.*)\n# (.*)$", r"assert \1 == \2", example), names)
+
+
+def test_a_discarded_pipeline_is_freed_with_its_words():
+    pipeline = Pipeline.preset("search", keep=["tmrw"], expansions={"kpi": "key figure"})
+    pipeline.analyze("c u tmrw re the kpi").tokens[0].lemma  # noqa: B018
+    owned = [weakref.ref(it) for it in (pipeline, pipeline._own_words.is_kept, pipeline._expander)]
+    del pipeline
+    assert [reference() for reference in owned] == [None] * 3

@@ -101,6 +101,11 @@ def _find_stops(keep_negations: bool, words: NewWords) -> Flags:
         rows = [*group.rows_in(_with_bare(listed) if is_english else listed)]
         marked = (row for row in group.marked if group.folded[row][0] != "#")
         rows += [row for row in marked if _are_all_in(listed, group.folded[row], is_english)]
+        if not is_english:
+            negations = stop_words(group.language, keep_negations=False) - listed
+            rows += [
+                row for row in group.marked if _is_elided(listed, negations, group.folded[row])
+            ]
         stops += [group.start + row for row in rows]
     found = np.zeros(len(words.ids), bool)
     found[stops] = True
@@ -110,6 +115,12 @@ def _find_stops(keep_negations: bool, words: NewWords) -> Flags:
 _MAY_BE_NAME = Attribute(_find_possible_names)
 _STOP = Attribute(partial(_find_stops, True))
 _STOP_OR_NEGATION = Attribute(partial(_find_stops, False))
+
+
+def _is_elided(listed: frozenset[str], negations: frozenset[str], form: str) -> bool:
+    """Whether it is a stop word whose last vowel gave way to an apostrophe."""
+    full = [form[:-1] + vowel for vowel in "aeio"] if form.endswith("'") else []
+    return not listed.isdisjoint(full) and negations.isdisjoint(full)
 
 
 @cache

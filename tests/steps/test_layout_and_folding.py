@@ -1,0 +1,103 @@
+import unicodedata
+
+import pytest
+
+import plainly
+from plainly import Pipeline
+from plainly.steps import Stem
+
+
+@pytest.mark.parametrize(
+    ("text", "stripped"),
+    [
+        ('<p class="a">One <b>big</b> deal</p><p>Next</p>', "One big deal\nNext"),
+        ("un<i>believ</i>able, <em>really</em>!", "unbelievable, really!"),
+        ('See <a href="https://example.org/x">the page</a>.', "See the page."),
+        ("**Bold** and [a link](https://example.org/x) too", "Bold and a link too"),
+        ("<b>https://example.org/x</b> stays", "https://example.org/x stays"),
+        ("run `ls -l` now", "run ls -l now"),
+        ("3 < 5 and 2*3*4", "3 < 5 and 2*3*4"),
+    ],
+)
+def test_strip_markup(text, stripped):
+    assert Pipeline(["strip_markup"]).normalize(text, lang="en") == stripped
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "joined"),
+    [
+        ("en", "a parlia-\nment of owls", "a parliament of owls"),
+        ("en", "a long-\r\nterm plan", "a long-term plan"),
+        ("de", "die Bundes-\nregierung tagt", "die Bundesregierung tagt"),
+        ("en", "pros -\ncons", "pros -\ncons"),
+    ],
+)
+def test_dehyphenate(lang, text, joined):
+    result = Pipeline(["dehyphenate"]).run(text, lang=lang)
+    assert result.output == joined
+    assert text[result.tokens[1].start : result.tokens[1].end].startswith(joined.split()[1][:4])
+
+
+def test_folding_steps_keep_offsets_and_leave_links():
+    text = "𝓒afe\u0301 Łódź йод https://a.com/é"
+    result = Pipeline(["fold_unicode", "fold_accents"]).run(text)
+    assert result.output == "Cafe Lodz йод https://a.com/é"
+    assert [text[token.start : token.end] for token in result.tokens] == text.split()
+
+
+@pytest.mark.parametrize(
+    ("lang", "words"),
+    [
+        ("pt", "informação informacao informações informacoes"),
+        ("es", "organización organizacion organizaciones"),
+        ("fr", "préférée preferee préférés"),
+        ("de", "Häuser Hauser Haus"),
+        ("en", "ＳＡＬＥＳ 𝐬𝐚𝐥𝐞 sale"),
+    ],
+)
+def test_a_word_has_one_stem_however_it_is_typed(lang, words):
+    assert len(set(Pipeline([Stem(fold_accents=True)]).tokenize(words, lang=lang))) == 1
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("pt", "As crianças também estão comendo"),
+        ("de", "Die Häuser sind größer"),
+        ("ko", "학교 에서"),
+    ],
+)
+def test_decomposed_letters_are_read_as_composed_ones(lang, text):
+    def forms(doc):
+        return doc.lang, [(token.lemma, token.stem, token.is_stop) for token in doc.tokens]
+
+    decomposed = unicodedata.normalize("NFD", text)
+    assert plainly.detect(decomposed) == lang
+    assert forms(plainly.analyze(decomposed)) == forms(plainly.analyze(text))
+
+
+def test_a_half_space_does_not_hide_a_persian_ending():
+    apart, together = plainly.analyze("کتاب\u200cها کتابها", lang="fa").tokens
+    assert apart.stem == together.stem == "کتاب"
+
+
+def test_an_elided_stop_word_is_dropped_but_no_negation():
+    drop = Pipeline(["drop_stop_words"])
+    assert drop.normalize("quell'albero", lang="it") == "albero"
+    assert drop.normalize("il n'aime", lang="fr") == "n'aime"
+
+
+def test_tags_tokens_and_tables_agree_under_steps():
+    search, text = Pipeline.preset("search"), "The kids r playing 😂 #GameNight at 7pm!"
+    assert len(search.tag(text)) == len(search.tokenize(text))
+    given = search.analyze_tokens([["The", "kids", "!"]], lang="en")[0]
+    assert ([token.norm for token in given.tokens], given.normalized) == (["", "kid", ""], "kid")
+
+
+def test_a_table_of_languages_runs_no_token_step():
+    def fail(token):
+        raise AssertionError(token)
+
+    pipeline = Pipeline(["unescape_html", plainly.steps.MapTokens(fail)])
+    table = pipeline.analyze_table(["wo bist du?"], ["lang", "sentences"])
+    assert table["lang"].to_pylist() == ["de"]
