@@ -40,6 +40,8 @@ def _sample_files(tmp_path, monkeypatch):
     for name in ("tweets.csv", "posts.csv"):
         with open(name, "w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([["id", "text"], *enumerate(POSTS)])
+    Path("glossary.csv").write_text("written,standard,lang\nkgp,Kharagpur,\n")
+    Path("words.txt").write_text("tmrw\n")
     Path("2024").mkdir()
     Path("2024/a.jsonl.gz").write_bytes(gzip.compress(json.dumps({"post": {"text": "u"}}).encode()))
     for name in ("pairs.norm", "test.norm"):

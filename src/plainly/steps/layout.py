@@ -108,9 +108,8 @@ def _rejoined(first: str, second: str, language: str) -> str:
         listed = dictionary.entries if dictionary else {}
         return form.lower() in listed or form.capitalize() in listed
 
-    is_compound = min(len(head), len(second)) > 2 and is_word(head) and is_word(second)
-    is_compound = (
-        is_compound and not is_word(head + second) and not has_trait(language, "compounds")
-    )
+    are_words = min(len(head), len(second)) > 2 and is_word(head) and is_word(second)
+    is_solid = has_trait(language, "compounds") or is_word(head + second)
+    is_compound = are_words and (is_word(first + second) or not is_solid)
     keeps = first[-1] != "\u00ad" and (is_compound or (second[0].isupper() and not head.isupper()))
     return (first if keeps else head) + second
