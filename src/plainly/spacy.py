@@ -42,7 +42,7 @@ class Component:
             yield from map(_annotate, batch, results)
 
 
-class Tokenizer(DummyTokenizer):  # type: ignore[misc]
+class SpacyTokenizer(DummyTokenizer):  # type: ignore[misc]
     """Cuts as plainly does. As in spaCy, all spacing but one space after a word is a token."""
 
     def __init__(self, vocab: Any, pipeline: "plainly.Pipeline", choices: dict[str, Any]) -> None:
@@ -88,9 +88,9 @@ def make_tokenizer(
     lang: str | None = None,
     languages: list[str] | None = None,
     models: dict[str, Any] | None = None,
-) -> Callable[[Any], Tokenizer]:
+) -> Callable[[Any], SpacyTokenizer]:
     choices = {"lang": lang, "languages": languages}
-    return lambda nlp: Tokenizer(nlp.vocab, plainly.Pipeline(**models or {}), choices)
+    return lambda nlp: SpacyTokenizer(nlp.vocab, plainly.Pipeline(**models or {}), choices)
 
 
 Language.factory(

@@ -254,3 +254,23 @@ def test_no_other_file_is_harmed(arguments, message):
     before = [path.read_bytes() for path in sorted(Path().iterdir())]
     assert message in run(*arguments.split()).stderr
     assert before == [path.read_bytes() for path in sorted(Path().iterdir())]
+
+
+def test_lang_in_conllu_is_an_iso_code():
+    written = run("analyze", "--to", "conllu", "I met John Smith in London, ok?").stdout
+    facts = [word["misc"] for sentence in conllu.parse(written) for word in sentence]
+    assert {it.get("Lang") for it in facts} == {"en", None}
+    assert {it["LangLabel"] for it in facts if "Lang" not in it} == {"name", "other"}
+
+
+def test_output_is_utf8_whatever_the_locale():
+    done = run("languages", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, done.stdout) == (0, run("languages").stdout)
+
+
+def test_a_masked_file_can_go_without_the_original_texts():
+    Path("mail.csv").write_text("id,text\n1,write to ana@example.org\n")
+    arguments = "run", "--preset", "training", "-i", "mail.csv", "--quiet"
+    assert "--drop-text" in run(*arguments).stderr
+    done = run(*arguments, "--drop-text")
+    assert (done.stdout, done.stderr) == ("id,output\n1,write to <email>\n", "")

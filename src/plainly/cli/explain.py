@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+import pyarrow as pa
 from rich.console import Console
 from rich.style import Style
 
 from plainly.analysis.doc import Doc
 from plainly.analysis.pipeline import Pipeline
-from plainly.analysis.shapes import apply
-from plainly.engine.texts import Texts, from_strings
 
 _STYLES = Style(color="red"), Style(color="green", bold=True), Style(dim=True)
 
@@ -20,12 +19,8 @@ def explanations(
     """In the shape of `batch`; in colour on a terminal, unless NO_COLOR is set."""
     console = Console()
     coloured = to_stdout and console.color_system is not None and not console.no_color
-
-    def work(texts: Texts) -> Texts:
-        docs = pipeline.analyze(texts.to_list(), **{**choices, "threads": 1})
-        return from_strings([explained(doc, coloured) for doc in docs if doc])
-
-    return apply(work, batch, choices.get("threads"))
+    lines = [doc and explained(doc, coloured) for doc in pipeline.analyze(batch, **choices)]
+    return lines if isinstance(batch, list) else pa.array(lines, pa.string())
 
 
 def explained(doc: Doc, coloured: bool = False) -> str:

@@ -23,6 +23,7 @@ from plainly.cli.options import (
     option,
 )
 from plainly.cli.reporting import notes, progress_bar
+from plainly.errors import InputError
 from plainly.files.formats import Format
 from plainly.files.options import WriteOptions
 
@@ -31,6 +32,9 @@ from plainly.files.options import WriteOptions
 @dataclass(frozen=True)
 class _InLanguage:
     lang: Lang = None
+    lang_column: Annotated[
+        str | None, option(metavar="NAME", help="A column with each text's language, or nothing.")
+    ] = None
     languages: Languages = None
 
 
@@ -211,9 +215,13 @@ def _command(spec: TextCommand) -> Callable[..., None]:
             for name, value in vars(arguments).items()
         }
         choices["threads"] = cores = thread_count(threads)
+        lang_column = choices.pop("lang_column", None)
+        if lang_column and choices["lang"]:
+            raise InputError("give either --lang or --lang-column")
         note, target = notes(quiet), _output_path(output)
         processing.protect(target, overwrite)
-        work = _work(spec, processing.for_command(spec.method), choices, to_stdout=not target)
+        pipeline = processing.for_command(spec.method)
+        work = _work(spec, pipeline, choices, to_stdout=not target)
         paths = _input_paths(inputs, texts)
         is_file = [path is not None and path.is_file() for path in paths]
         size = sum(path.stat().st_size for path in paths if path) if all(is_file) else None
@@ -224,7 +232,16 @@ def _command(spec: TextCommand) -> Callable[..., None]:
             writing = WriteOptions(
                 write_as, prefix, overwrite, (*(drop or ()),), drop_text, formula_guard
             )
-            job = Job(work, reading.options(), writing, note, progress, overlap=cores > 1)
+            job = Job(
+                work,
+                reading.options(),
+                writing,
+                note,
+                progress,
+                cores > 1,
+                lang_column,
+                _masks(pipeline),
+            )
             if paths:
                 job.run(paths, target)
             else:
@@ -234,6 +251,10 @@ def _command(spec: TextCommand) -> Callable[..., None]:
     command.__doc__ = _HELP.format(**spec._asdict(), name=spec.name, added=added)
     command.__annotations__["arguments"] = spec.arguments
     return command
+
+
+def _masks(pipeline: Any) -> bool:
+    return any(step.name == "mask" for step in pipeline.steps or ())
 
 
 def _head_start(spec: TextCommand, cores: int) -> AbstractContextManager[None]:
@@ -247,23 +268,23 @@ def _head_start(spec: TextCommand, cores: int) -> AbstractContextManager[None]:
 
 def _work(
     spec: TextCommand, pipeline: Any, choices: dict[str, Any], *, to_stdout: bool
-) -> Callable[[Any], Mapping[str, Any]]:
-    """What gives the columns to add for a batch."""
+) -> Callable[..., Mapping[str, Any]]:
+    """What gives the columns to add for a batch, which may come with its own `lang`."""
     if choices.pop("explain", False):
         from plainly.cli.explain import explanations
 
-        return lambda texts: {
-            "explained": explanations(pipeline, texts, choices, to_stdout=to_stdout)
+        return lambda texts, **own: {
+            "explained": explanations(pipeline, texts, choices | own, to_stdout=to_stdout)
         }
     if name := spec.column:
         method = getattr(pipeline, "normalize" if spec.method == "run" else spec.method)
-        return lambda texts: {name: method(texts, **choices)}
+        return lambda texts, **own: {name: method(texts, **choices | own)}
     from plainly.analysis.doc import ADDED_FIELDS
 
     choices["fields"] = choices["fields"] or ADDED_FIELDS
 
-    def columns(texts: Any) -> Mapping[str, Any]:
-        table = pipeline.analyze_table(texts, **choices)
+    def columns(texts: Any, **own: Any) -> Mapping[str, Any]:
+        table = pipeline.analyze_table(texts, **choices | own)
         return dict(zip(table.column_names, table.columns, strict=True))
 
     return columns

@@ -13,7 +13,7 @@ from plainly.corpus.chunk import ChunkWords, folded_words, lemmatized, read_chun
 from plainly.corpus.laws import Heaps, ZipfMandelbrot, fit_heaps, fit_zipf_mandelbrot, log_spaced
 from plainly.corpus.stream import GroupedBatch, Stream, batches_of
 from plainly.corpus.tally import Tally, counted_rows
-from plainly.corpus.terms import Term, commonest, count_terms, distinctive, terms_of, tops
+from plainly.corpus.terms import GroupTerm, commonest, count_terms, distinctive, terms_of, tops
 from plainly.errors import InputError
 from plainly.tokens.kinds import KIND_NAMES
 
@@ -57,10 +57,10 @@ class Stats:
         found = tops(self.terms, list(self.languages), _checked_limit(limit))
         return {language: terms for language, terms in found if terms}
 
-    def distinctive_terms(self, limit: int | None = 10) -> dict[str, list[Term]]:
+    def distinctive_terms(self, limit: int | None = 10) -> dict[str, list[GroupTerm]]:
         """For each group of `by`, the words that most surely set it apart from the others."""
         found = tops(self.group_terms, list(self.groups), _checked_limit(limit))
-        return {group: list(map(Term._make, terms)) for group, terms in found}
+        return {group: list(map(GroupTerm._make, terms)) for group, terms in found}
 
     def most_common(self, limit: int | None = None) -> list[tuple[str, int]]:
         """The frequency list, or its start."""

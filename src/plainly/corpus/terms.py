@@ -23,7 +23,7 @@ _PRIOR_TERMS = 500
 _LEAST_SCORE, _LEAST_TEXTS = 1.96, 3
 
 
-class Term(NamedTuple):
+class GroupTerm(NamedTuple):
     word: str
     #: The texts of the group that have it.
     texts: int

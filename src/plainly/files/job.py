@@ -12,7 +12,7 @@ import pyarrow as pa
 from plainly.errors import InputError
 from plainly.files.formats import Format, format_of
 from plainly.files.lines import GivenTexts
-from plainly.files.options import Note, ReadOptions, WriteOptions
+from plainly.files.options import Caution, Note, ReadOptions, WriteOptions
 from plainly.files.reading import input_format, open_table
 from plainly.files.source import ByteSource
 from plainly.files.table import OutputSpec, RowBatch, Table
@@ -38,6 +38,8 @@ class Job:
     overlap: bool = True
     #: The column that has the language of each text.
     lang_column: str | None = None
+    #: Whether the answers hide personal details, which the texts beside them would give away.
+    masks: bool = False
 
     def run_on_texts(self, texts: list[str], output: Path | None = None) -> None:
         check_output(output, [], self.write.overwrite)
@@ -114,6 +116,12 @@ class Job:
                     self.progress(len(rows.texts), (share - before) * table.source.size)
                     before = share
             writer.finish()
+        replaced = spec.added.keys()
+        is_kept = (
+            it.text_name not in {*replaced, *spec.dropped(it, [it.text_name])} for it in tables
+        )
+        if self.masks and kind not in (Format.TXT, Format.CONLLU) and any(is_kept):
+            self.note(Caution("the output still has the unmasked texts; --drop-text omits them"))
 
     def _answered(self, table: Table) -> Iterator[tuple[RowBatch, Added, float]]:
         """Each batch with its answers, and the share of the input that is read with it."""
