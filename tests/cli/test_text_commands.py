@@ -274,3 +274,11 @@ def test_a_masked_file_can_go_without_the_original_texts():
     assert "--drop-text" in run(*arguments).stderr
     done = run(*arguments, "--drop-text")
     assert (done.stdout, done.stderr) == ("id,output\n1,write to <email>\n", "")
+
+
+def test_a_column_gives_each_texts_language():
+    Path("coded.csv").write_text("code,text\neng,c u tmrw\nde,c u tmrw\n,Wo bist du denn heute?\n")
+    arguments = "-i", "coded.csv", "--lang-column", "code"
+    rows = run("analyze", *arguments, "--fields", "lang", "--drop-text").stdout.splitlines()
+    assert rows == ["code,lang", "eng,en", "de,de", ",de"]
+    assert "either --lang or" in run("normalize", *arguments, "--lang", "en").stderr
