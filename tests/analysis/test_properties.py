@@ -83,3 +83,10 @@ def test_a_table_of_some_fields_is_part_of_the_whole(fields):
     whole, part = plainly.analyze(texts).to_arrow(), plainly.analyze_table(texts, fields)
     names = [fields] if isinstance(fields, str) else fields or whole.column_names
     assert part == whole.select(names)
+
+
+def test_the_fields_of_a_text_that_outgrows_the_scratch_space():
+    doc = plainly.analyze("Modi ke dogs bark. " * 30_000, lang="hi")
+    assert doc.tokens[-5:] != doc.tokens[:5]
+    assert [t.stem for t in doc.tokens[-5:]] == [t.stem for t in doc.tokens[5:10]]
+    assert (doc.tokens[-4].native, len(doc.sentences)) == ("के", 30_000)

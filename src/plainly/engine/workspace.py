@@ -30,6 +30,13 @@ class Workspace:
             self.room = size
             self._buffers.clear()
 
+    @property
+    def is_enlarged(self) -> bool:
+        return self.room > _USUAL_ROOM
+
+    def free_buffers(self) -> None:
+        self._buffers = {}
+
     def buffers(self, make: Callable[[int], Scratch]) -> Scratch:
         """Scratch space for a chunk, made once by `make(room)`."""
         try:
@@ -60,7 +67,7 @@ class Workspace:
     def __exit__(self, error: object, *_: object) -> None:
         del self.lexemes
         # One that grew for a huge text is dropped, so that its memory is given back.
-        if error is None and self.room == _USUAL_ROOM:
+        if error is None and not self.is_enlarged:
             _idle.append(self)
 
 

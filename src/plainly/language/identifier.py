@@ -81,6 +81,8 @@ class Identifier:
         `scores`, if given, gets a row of log scores for each: their softmax is the probabilities.
         """
         buffer, tokens = folded_tokens(workspace.lexemes, buffer, tokens, count)
+        size = max(tokens.firsts.item(count), count) if workspace.is_enlarged else 0
+        scratch = text_scratch(size) if size else workspace.buffers(text_scratch)
         classify_texts(
             self.model,
             prior,
@@ -88,7 +90,7 @@ class Identifier:
             tokens,
             count,
             wanted,
-            workspace.buffers(text_scratch),
+            scratch,
             Predictions(labels, confidences, scores),
         )
 

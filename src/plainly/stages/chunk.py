@@ -89,17 +89,22 @@ class Chunk:
             other.labels, other.confidences = self.labels.copy(), self.confidences.copy()
         if workspace:
             other.workspace = workspace
+            workspace.make_room(self.buffer.starts.item(self.count))
         return other
 
     def detached(self) -> "Chunk":
         """A fork that may outlive the workspace. Its tokens must have been cut."""
         other = self.fork()
-        other.buffer = self.buffer.copy(self.count)
-        other.scanned = other.tokens = self.scanned.copy(self.count)
-        if self.tokens is not self.scanned:
-            other.tokens = self.tokens.copy(self.count)
-        other.forget("workspace", "layout")
+        other.leave_workspace()
+        other.forget("workspace")
         return other
+
+    def leave_workspace(self) -> None:
+        """Copy the columns that lie in the workspace's scratch space."""
+        is_same = self.tokens is self.scanned
+        self.buffer, self.scanned = self.buffer.copy(self.count), self.scanned.copy(self.count)
+        self.tokens = self.scanned if is_same else self.tokens.copy(self.count)
+        self.forget("layout")
 
     def forget(self, *columns: str) -> None:
         for column in columns:

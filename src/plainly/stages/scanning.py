@@ -37,6 +37,9 @@ def cut_tokens(chunk: Chunk) -> None:
     language = None if config.label is None else config.identifier.labels[config.label]
     tokens = cut_words(workspace, chunk.buffer, tokens, chunk.count, language, config.segmenter)
     chunk.tokens = _with_masks(chunk, tokens, chunk.flagged.masks) if chunk.flagged else tokens
+    if workspace.is_enlarged:  # the scanner keeps room for a token in every byte
+        chunk.leave_workspace()
+        workspace.free_buffers()
 
 
 def _with_masks(chunk: Chunk, tokens: Tokens, masks: FlaggedSpans) -> Tokens:
