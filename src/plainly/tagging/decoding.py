@@ -75,8 +75,8 @@ def decoder_scratch(tokens: int, labels: int) -> DecoderScratch:
 def word_emissions(weights: I8Matrix, words: Texts) -> F32Matrix:
     """What each word's own features add to each label."""
     emissions = np.empty((words.size, weights.shape[1]), np.float32)
-    scratch = np.empty(MAX_LETTERS + MOST_WORD_FEATURES, np.int32)
-    _sum_words(unicode_tables(), weights, words, scratch, emissions)
+    letters, features = np.empty(MAX_LETTERS, np.int32), np.empty((2, MOST_WORD_FEATURES), np.int32)
+    _sum_words(unicode_tables(), weights, words, letters, features, emissions)
     return emissions
 
 
@@ -95,12 +95,22 @@ def _sum_rows(
 
 @kernel
 def _sum_words(
-    unicode: Unicode, weights: I8Matrix, words: Texts, scratch: I32, out: F32Matrix
+    unicode: Unicode,
+    weights: I8Matrix,
+    words: Texts,
+    letters: I32,
+    features: I32Matrix,
+    out: F32Matrix,
 ) -> None:
-    letters, features = scratch[:MAX_LETTERS], scratch[MAX_LETTERS:]
-    for word in range(len(out)):
-        count = word_features(unicode, words, word, letters, features)
-        _sum_rows(weights, features, count, out, word, out.shape[1])
+    """A word's weights are prefetched while those of the word before are summed."""
+    count, width = 0, out.shape[1]
+    for word in range(len(out) + 1):
+        rows, earlier = features[word & 1], count
+        count = word_features(unicode, words, word, letters, rows) if word < len(out) else 0
+        for row in rows[:count]:
+            prefetch(weights, row * width)
+        if word:
+            _sum_rows(weights, features[~word & 1], earlier, out, word - 1, width)
 
 
 @inline_kernel

@@ -13,7 +13,16 @@ from plainly.engine.word_table import ABSENT, WordTable, add_word
 from plainly.engine.workspace import Workspace
 from plainly.language.feature_table import MAX_LABELS
 from plainly.tagging.roles import ROLES, GainScratch, RolePolicy, assign_roles
-from plainly.tagging.spelling import MAX_LETTERS, SMALL, TAG, shape_of_sign, shape_of_word
+from plainly.tagging.spelling import (
+    CASELESS,
+    MARKS,
+    MAX_LETTERS,
+    SMALL,
+    STOP,
+    TAG,
+    shape_of_sign,
+    shape_of_word,
+)
 from plainly.tagging.words import (
     CODE,
     COSTS,
@@ -36,7 +45,7 @@ from plainly.tokens.scanner import Tokens
 UNWANTED = -1
 _LONGEST = 96  # bytes of a token that are read
 _AHEAD = 16  # tokens between asking for memory and reading it
-_SMALL_A, _SMALL_Z = b"az"
+_HAS_NO_CAPITALS = sum(1 << shape for shape in (SMALL, CASELESS, MARKS, STOP))
 
 
 class Observations(NamedTuple):
@@ -94,14 +103,6 @@ def observe(
     return found, rows, words
 
 
-@inline_kernel
-def _is_lower_ascii(data: U8, start: int, end: int) -> bool:
-    others = 0
-    for at in range(start, end):
-        others += not _SMALL_A <= data[at] <= _SMALL_Z
-    return others == 0
-
-
 @kernel
 def _read_tokens(
     table: WordTable,
@@ -118,17 +119,14 @@ def _read_tokens(
         for token in range(tokens.firsts[text], tokens.firsts[text + 1] if wanted[text] else 0):
             start, end, lexeme = tokens.starts[token], tokens.ends[token], tokens.words[token] + 0
             kind = MODEL_KINDS[tokens.kinds[token]] + 0
-            is_plain = kind == WORD and lexeme != ABSENT and _is_lower_ascii(data, start, end)
-            if is_plain:
-                shape = SMALL
-            elif kind == WORD:
+            if kind == WORD:
                 shape = shape_of_word(unicode, data, start, end, scratch.letters)
             else:
                 shape = shape_of_sign(kind, data[start])
             out.facts[token, KIND], out.facts[token, SHAPE] = kind, shape
             if shape == TAG:  # no link or user name is learned
                 continue
-            if not is_plain:
+            if lexeme == ABSENT or not _HAS_NO_CAPITALS >> shape & 1:
                 end = min(end, start + _LONGEST)
                 length = fold_word(unicode.lower_shift, data, start, end, scratch.lowered)
                 lexeme = add_word(table, scratch.lowered, 0, length)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from plainly.engine.arrays import I32, U8
 from plainly.engine.fingerprints import probe
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.machine import mix
+from plainly.engine.machine import load_eight, mix
 from plainly.engine.model_file import open_model
 from plainly.engine.unicode import APOSTROPHE, UPPER, Unicode, code_point, lower_case, width
 from plainly.engine.word_shape import word_shape
@@ -16,6 +16,8 @@ KIND, VERSION = "names", 1
 #: Room for a token's letters and a boundary mark on both sides. The rest is not read.
 MAX_LETTERS = 26
 _BOUNDARY, _PLAIN_APOSTROPHE = 0x20, 0x27
+_SMALL_A, _SMALL_Z = b"az"
+_ONES, _HIGH_BITS = 0x0101010101010101, ~0x7F7F7F7F7F7F7F7F
 _FULL_STOP, _QUESTION_MARK, _EXCLAMATION_MARK, _COLON, _QUOTE = b'.?!:"'
 
 # Shapes. The first four are words of letters with case.
@@ -63,7 +65,19 @@ def read_letters(unicode: Unicode, data: U8, at: int, end: int, letters: I32) ->
 
 
 @inline_kernel
+def _is_short_and_plain(data: U8, start: int, end: int) -> bool:
+    """Whether a word is one to eight letters from a to z: a test of all its bytes at once."""
+    block, size = load_eight(data, start), end - start
+    low = block & 0x7F * _ONES
+    is_letter = (low + (0x80 - _SMALL_A) * _ONES) & ~(low + (0x7F - _SMALL_Z) * _ONES) & ~block
+    return (0 < size <= 8) & ((~is_letter & _HIGH_BITS) << (64 - 8 * size & 63) == 0)
+
+
+@inline_kernel
 def shape_of_word(unicode: Unicode, data: U8, start: int, end: int, letters: I32) -> int:
+    """`data` needs eight bytes of padding."""
+    if _is_short_and_plain(data, start, end):
+        return SMALL
     if end - start > MAX_LETTERS - 2:
         end = read_letters(unicode, data, start, end, letters)[1]
     shape = word_shape(unicode.classes, data, start, end)
