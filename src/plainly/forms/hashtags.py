@@ -44,7 +44,7 @@ class Stored(NamedTuple):
     weights: F32
 
 
-class Segmenter(NamedTuple):
+class HashtagModel(NamedTuple):
     words: WordTable
     costs: U8
     pair_firsts: I64
@@ -62,19 +62,19 @@ class _Paths(NamedTuple):
     before: I32Matrix  # the length of the word before it on that path
 
 
-def unpack(stored: Stored) -> Segmenter:
+def unpack(stored: Stored) -> HashtagModel:
     firsts, sums = offsets_of(stored.pair_counts), offsets_of(stored.pair_steps)
     seconds = (sums[1:] - np.repeat(sums[firsts[:-1]], stored.pair_counts)).astype(np.int32)
     words = table_of(Texts(stored.spellings, offsets_of(stored.sizes)))
-    return Segmenter(words, stored.costs, firsts, seconds, *stored[-3:])
+    return HashtagModel(words, stored.costs, firsts, seconds, *stored[-3:])
 
 
 @cache
-def shipped_segmenter() -> Segmenter:
+def shipped_segmenter() -> HashtagModel:
     return unpack(open_model(SHIPPED / "hashtags.plainly", KIND, VERSION).tables(Stored))
 
 
-def split_hashtags(tags: list[str], are_english: Sequence[bool], model: Segmenter) -> list[str]:
+def split_hashtags(tags: list[str], are_english: Sequence[bool], model: HashtagModel) -> list[str]:
     """Each tag, given without its `#`, with spaces between its words.
 
     In other languages a run of letters is cut only if it is made of common English words.
@@ -120,21 +120,21 @@ def _joint(data: U8, at: int, end: int, is_camel: bool) -> int:
 
 
 @inline_kernel
-def _known_cost(model: Segmenter, size: int, word: int) -> float:
+def _known_cost(model: HashtagModel, size: int, word: int) -> float:
     weights = model.weights
     short = weights[SHORT + size - 1] if size <= 4 else 0.0
     return float(weights[KNOWN] + short + weights[RARITY] * model.costs[word] / STEPS)
 
 
 @inline_kernel
-def _spell_on(model: Segmenter, spelt: _Spelt, byte: int) -> _Spelt:
+def _spell_on(model: HashtagModel, spelt: _Spelt, byte: int) -> _Spelt:
     context, cost, digits = spelt
     context = (context << 5 | (27 if byte <= 0x39 else byte & 31)) & 0x7FFF
     return context, cost + model.letters[context], digits + (byte <= 0x39)
 
 
 @inline_kernel
-def _unknown_cost(model: Segmenter, size: int, spelt: _Spelt) -> float:
+def _unknown_cost(model: HashtagModel, size: int, spelt: _Spelt) -> float:
     weights, (context, cost, digits) = model.weights, spelt
     if digits == size:
         return float(weights[NUMBER])
@@ -143,7 +143,7 @@ def _unknown_cost(model: Segmenter, size: int, spelt: _Spelt) -> float:
 
 
 @inline_kernel
-def _pair_cost(model: Segmenter, first: int, second: int) -> float:
+def _pair_cost(model: HashtagModel, first: int, second: int) -> float:
     if first == ABSENT or second == ABSENT:
         return 0.0
     low, high = model.pair_firsts[first], model.pair_firsts[first + 1]
@@ -158,7 +158,7 @@ def _pair_cost(model: Segmenter, first: int, second: int) -> float:
 
 @kernel
 def _find_paths(
-    model: Segmenter, tag: U8, lowered: U8, first: int, size: int, paths: _Paths
+    model: HashtagModel, tag: U8, lowered: U8, first: int, size: int, paths: _Paths
 ) -> None:
     is_camel = False
     for at in range(first + 1, first + size):
@@ -193,7 +193,7 @@ def _find_paths(
 
 @kernel
 def _segment(
-    model: Segmenter, tags: Texts, lowered: Texts, paths: _Paths, out: Texts, is_sure: U8
+    model: HashtagModel, tags: Texts, lowered: Texts, paths: _Paths, out: Texts, is_sure: U8
 ) -> None:
     at = out.offsets[0] = 0
     for tag in range(len(is_sure)):

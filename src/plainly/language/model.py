@@ -17,7 +17,7 @@ FIRST_LABEL, STOP_LABEL, LONGEST_GRAM, ROWS_START = range(4)
 # Columns of `votes`: how far one word may set a label ahead of the others of its script,
 # and, as a share of that, how far it sets them all ahead of the other scripts.
 VOTE_BASE, VOTE_PER_LETTER, VOTE_MOST, SCRIPT_SHARE = range(4)
-#: A ready word's slot holds a fingerprint above these bits, and its row in them.
+#: A precomputed word's slot holds a fingerprint above these bits, and its row in them.
 READY_ROW_BITS = 14
 READY_STEP = 0.125  # what one unit of a byte in such a row is worth
 

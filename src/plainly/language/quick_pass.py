@@ -1,6 +1,6 @@
-"""Scores a text by whole words alone, which settles most texts at a fraction of the cost.
+"""The first stage of a cascade: scores a text by whole words alone, which settles most texts.
 
-Nothing is remembered between texts: hashing a word again costs less than finding a note on it.
+It does without the lexeme store, since hashing a word again costs less than looking it up there.
 """
 
 from typing import NamedTuple
@@ -28,7 +28,7 @@ from plainly.tokens.scanner import Tokens
 
 
 class PrecomputedWords(NamedTuple):
-    """The words that have ready scores. Text `i` has those from `firsts[i]` to `firsts[i + 1]`."""
+    """Frequent words. Text `i` has those from `firsts[i]` to `firsts[i + 1]`."""
 
     firsts: I32
     rows: I32
@@ -53,8 +53,8 @@ def empty_lists(room: int) -> tuple[PrecomputedWords, PendingWords]:
 
 
 @inline_kernel
-def ready_row(slots: I32, code: int) -> int:
-    """The row of a frequent word's ready scores, or 0. Each word can be in one slot only."""
+def precomputed_row(slots: I32, code: int) -> int:
+    """The row of a frequent word's precomputed scores, or 0. Each word can be in one slot only."""
     slot = slots[bucket_of(code, len(slots))]
     matches = slot >> READY_ROW_BITS == code >> (32 + READY_ROW_BITS)
     return slot & ((1 << READY_ROW_BITS) - 1) if matches else 0
@@ -67,7 +67,7 @@ def sort_words(
     tokens: Tokens,
     wanted: U8,
     letters: I32,
-    ready: PrecomputedWords,
+    precomputed: PrecomputedWords,
     pending: PendingWords,
 ) -> None:
     """List each wanted text's words, but for those in a script that no label has."""
@@ -81,12 +81,12 @@ def sort_words(
             if model.scripts[script, FIRST_LABEL] == model.scripts[script, STOP_LABEL]:
                 continue
             # It is written to both lists and kept in one, since a branch would be a coin toss.
-            ready.rows[known] = row = ready_row(model.ready_slots, code)
-            ready.scripts[known] = pending.scripts[left] = script
+            precomputed.rows[known] = row = precomputed_row(model.ready_slots, code)
+            precomputed.scripts[known] = pending.scripts[left] = script
             pending.tokens[left], pending.codes[left] = token, code
             pending.lengths[left] = length + end - stop
             known, left = known + (row != 0), left + (row == 0)
-        ready.firsts[text + 1], pending.firsts[text + 1] = known, left
+        precomputed.firsts[text + 1], pending.firsts[text + 1] = known, left
 
 
 @inline_kernel
@@ -98,24 +98,24 @@ def prefetch_buckets(model: IdentifierModel, pending: PendingWords, text: int) -
 
 @inline_kernel
 def prefetch_scores(
-    model: IdentifierModel, ready: PrecomputedWords, pending: PendingWords, text: int
+    model: IdentifierModel, precomputed: PrecomputedWords, pending: PendingWords, text: int
 ) -> None:
     table = model.words
     for word in range(pending.firsts[text], pending.firsts[text + 1]):
         first = table.buckets[bucket_of(pending.codes[word], len(table.buckets) - 1)]
         prefetch(table.entries, first)
         prefetch(table.entries, first + BLOCK - 1)
-    for word in range(ready.firsts[text], ready.firsts[text + 1]):
+    for word in range(precomputed.firsts[text], precomputed.firsts[text + 1]):
         for line in (0, 64, 128, 191):
-            prefetch(model.ready_rows[ready.rows[word]], line)
+            prefetch(model.ready_rows[precomputed.rows[word]], line)
 
 
 @inline_kernel
-def add_ready_words(
-    model: IdentifierModel, ready: PrecomputedWords, text: int, totals: F32
+def add_precomputed_words(
+    model: IdentifierModel, precomputed: PrecomputedWords, text: int, totals: F32
 ) -> None:
-    for word in range(ready.firsts[text], ready.firsts[text + 1]):
-        script, gains = ready.scripts[word], model.ready_rows[ready.rows[word]]
+    for word in range(precomputed.firsts[text], precomputed.firsts[text + 1]):
+        script, gains = precomputed.scripts[word], model.ready_rows[precomputed.rows[word]]
         low, high = model.scripts[script, FIRST_LABEL], model.scripts[script, STOP_LABEL]
         scores = totals[low:]
         for label in range(min(padded(high - low), len(gains), len(scores))):
@@ -142,16 +142,16 @@ def _add_listed(model: IdentifierModel, first: int, stop: int, limit: float, tot
 def add_rough_words(
     model: IdentifierModel, pending: PendingWords, start: int, end: int, totals: F32
 ) -> float:
-    """Add a range of pending words without their letters. Return how far that may be out."""
+    """Add a range of pending words without their letters. Return the margin of error."""
     table, settings = model.words, model.settings
-    doubt = vote = 0.0
+    margin = vote = 0.0
     for word in range(start, end):
         script = pending.scripts[word]
         limit = vote_limit(model, script, pending.lengths[word])
         scores = totals[model.scripts[script, FIRST_LABEL] : model.scripts[script, STOP_LABEL]]
         if len(scores) > 1:
             first, stop = find_feature(table, pending.codes[word])
-            doubt += limit * (settings.listed_doubt if first < stop else settings.unlisted_doubt)
+            margin += limit * (settings.listed_doubt if first < stop else settings.unlisted_doubt)
             if first < stop:
                 _add_listed(model, first, stop, limit, totals)
         # Only a label's lead over other scripts is left, and a run of words shares it.
@@ -160,4 +160,4 @@ def add_rough_words(
             for label in range(len(scores)):
                 scores[label] += np.float32(vote)
             vote = 0.0
-    return doubt
+    return margin

@@ -13,7 +13,7 @@ from plainly.language.noise import WORD_EVIDENCE, chance_of_language
 from plainly.language.quick_pass import (
     PendingWords,
     PrecomputedWords,
-    add_ready_words,
+    add_precomputed_words,
     add_rough_words,
     empty_lists,
     prefetch_buckets,
@@ -24,12 +24,12 @@ from plainly.language.word_scores import WordScratch, add_word_scores, word_scra
 from plainly.tokens.scanner import Tokens
 
 _MOST_ROUNDS = 4
-_ODDS_UNITS = 1 << 22  # MAX_LABELS of them fit in 32 bits
+_FIXED_POINT = 1 << 22  # MAX_LABELS of them fit in 32 bits
 
 
 class TextScratch(NamedTuple):
     word: WordScratch
-    ready: PrecomputedWords
+    precomputed: PrecomputedWords
     pending: PendingWords
     totals: F32
     rough: F32
@@ -50,20 +50,20 @@ def text_scratch(room: int) -> TextScratch:
 
 
 @inline_kernel
-def _odds(behind: F32, top: float) -> int:
-    """The sum of exp(score - top), in `_ODDS_UNITS`: a series and whole numbers vectorize."""
+def _partition_sum(behind: F32, top: float) -> int:
+    """The sum of exp(score - top), in fixed point: a series and whole numbers vectorize."""
     one, total = np.float32(1), np.int32(0)
     for label in range(len(behind)):
         x = max(behind[label] - np.float32(top), np.float32(-24)) * np.float32(1 / 64)
         x = one + x * (one + x * (np.float32(1 / 2) + x * np.float32(1 / 6)))
         for _ in range(6):
             x *= x
-        total = np.int32(total + np.int32(x * np.float32(_ODDS_UNITS)))
+        total = np.int32(total + np.int32(x * np.float32(_FIXED_POINT)))
     return int(total)
 
 
 @inline_kernel
-def _weigh(
+def _log_scores(
     model: IdentifierModel, totals: F32, words: int, damping: float, prior: F32, scores: F32
 ) -> int:
     """Turn totals into log scores. Return the best label, or 0 if all are ruled out."""
@@ -77,9 +77,9 @@ def _weigh(
 
 
 @inline_kernel
-def _contenders(scores: F32, best: int, doubt: float) -> int:
+def _contenders(scores: F32, best: int, margin: float) -> int:
     """How many labels, the best among them, might win once every word is scored in full."""
-    least, count = scores[best] - np.float32(doubt), np.int32(0)
+    least, count = scores[best] - np.float32(margin), np.int32(0)
     for label in range(len(scores)):
         count = np.int32(count + (scores[label] >= least))
     return int(count)
@@ -91,14 +91,14 @@ def _classify(
 ) -> int:
     """The text's label. `scratch.scores` gets every label's score."""
     totals, scores = scratch.totals[: len(prior)], scratch.scores[: len(prior)]
-    settings, ready, pending = model.settings, scratch.ready, scratch.pending
+    settings, precomputed, pending = model.settings, scratch.precomputed, scratch.pending
     at, end = pending.firsts[text] + 0, pending.firsts[text + 1] + 0
-    words = ready.firsts[text + 1] - ready.firsts[text] + end - at
+    words = precomputed.firsts[text + 1] - precomputed.firsts[text] + end - at
     if words == 0:
         return 0
     noise, others = 0.0, words  # the evidence of the words scored in full, and how many are not
     totals[:] = 0
-    add_ready_words(model, ready, text, totals)
+    add_precomputed_words(model, precomputed, text, totals)
     damping = float(np.float32(words) ** np.float32(-settings.damping))
     rough, step = scratch.rough[: len(prior)], (end - at) // _MOST_ROUNDS + 1
     stop = at if settings.mixture and words >= settings.quick_words else end
@@ -110,10 +110,10 @@ def _classify(
         others -= stop - at
         for label in range(len(rough)):
             rough[label] = totals[label]
-        doubt = add_rough_words(model, pending, stop, end, rough) * damping * settings.scale
-        best = _weigh(model, rough, words, damping, prior, scores)
-        doubt *= settings.lender_doubt if best == settings.lender else 1.0
-        if stop == end or (noise <= 0 and _contenders(scores, best, doubt) == 1):
+        margin = add_rough_words(model, pending, stop, end, rough) * damping * settings.scale
+        best = _log_scores(model, rough, words, damping, prior, scores)
+        margin *= settings.lender_doubt if best == settings.lender else 1.0
+        if stop == end or (noise <= 0 and _contenders(scores, best, margin) == 1):
             chance = chance_of_language(noise + WORD_EVIDENCE * others, prior[best])
             for label in range(len(scores) if 0 < chance < 1 else 0):
                 scores[label] *= chance * chance  # as a temperature, so the order stays
@@ -132,18 +132,20 @@ def classify_texts(
     scratch: TextScratch,
     out: Predictions,
 ) -> None:
-    ready, pending = scratch.ready, scratch.pending
-    sort_words(model, data, tokens, wanted[:count], scratch.word.letters, ready, pending)
-    # Memory is asked for two texts ahead, so that nothing waits for it.
+    precomputed, pending = scratch.precomputed, scratch.pending
+    sort_words(model, data, tokens, wanted[:count], scratch.word.letters, precomputed, pending)
+    # Memory is prefetched two texts ahead, so that nothing waits for it.
     for text in range(-2, count):
         if text + 2 < count:
             prefetch_buckets(model, pending, text + 2)
         if 0 <= text + 1 < count:
-            prefetch_scores(model, ready, pending, text + 1)
+            prefetch_scores(model, precomputed, pending, text + 1)
         if text >= 0 and wanted[text]:
             out.labels[text] = label = _classify(model, prior, data, tokens, text, scratch)
             scores = scratch.scores[: len(prior)]
             if len(out.confidences):
-                out.confidences[text] = _ODDS_UNITS / _odds(scores, scores[label]) if label else 0
+                out.confidences[text] = (
+                    _FIXED_POINT / _partition_sum(scores, scores[label]) if label else 0
+                )
             for other in range(len(prior) if len(out.scores) else 0):
                 out.scores[text, other] = scores[other] if label else -np.inf

@@ -1,4 +1,4 @@
-"""What one word says about each label."""
+"""One word's log score for each label, from its character n-grams and the word lists."""
 
 from typing import NamedTuple
 
@@ -65,7 +65,7 @@ def vote_limit(model: IdentifierModel, script: int, length: int) -> float:
 
 @inline_kernel
 def _prefetch_grams(model: IdentifierModel, codes: I64, length: int, longest: int) -> None:
-    """Ask for every bucket before any is needed, so that the waits for memory overlap."""
+    """Prefetch every bucket before any is needed, so that the waits for memory overlap."""
     buckets, entries = model.grams.buckets, model.grams.entries
     shortest = _CACHED_ORDERS if longest > _CACHED_ORDERS else 0
     for order in range(shortest, longest):
@@ -82,7 +82,7 @@ def _prefetch_grams(model: IdentifierModel, codes: I64, length: int, longest: in
 def _add_grams(
     model: IdentifierModel, script: int, length: int, scratch: WordScratch
 ) -> tuple[int, int, float]:
-    """Add the n-grams' own weights to `scratch.spelled`, and note the rows that stand for others.
+    """Add the n-grams' own weights to `scratch.spelled`, and list the rows that stand for others.
 
     Return the number of rows, that of n-grams which `per_gram` applies to, and the unknowns' cost.
     """

@@ -1,4 +1,4 @@
-"""Lays a whole corpus of given tokens out as one piece."""
+"""Lays a whole corpus of given tokens out as one chunk."""
 
 from collections.abc import Sequence
 

@@ -22,7 +22,7 @@ class Word(NamedTuple):
     relation: str | None
 
 
-class Token(NamedTuple):
+class SurfaceToken(NamedTuple):
     """A surface token, `text[start:end]` of its sentence. A multiword token has several words."""
 
     form: str
@@ -34,7 +34,7 @@ class Token(NamedTuple):
 @dataclass(frozen=True)
 class Sentence:
     text: str
-    tokens: list[Token]
+    tokens: list[SurfaceToken]
     starts_document: bool
     starts_paragraph: bool  # also true where a document starts
     space_after: bool
@@ -77,7 +77,7 @@ def _sentence(rows: list[list[str]]) -> Sentence:
         if (start := text.find(form, end)) < 0:
             raise ValueError(f"its text lacks the token {form!r}")
         end = start + len(form)
-        tokens.append(Token(form, start, end, words))
+        tokens.append(SurfaceToken(form, start, end, words))
     document = "newdoc" in comments
     return Sentence(text, tokens, document, document or "newpar" in comments, surface[-1][1])
 

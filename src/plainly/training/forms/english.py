@@ -1,6 +1,5 @@
 """Learns from posts which words follow which contractions, and the usual case of words."""
 
-import lzma
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -13,6 +12,8 @@ import wordfreq
 from plainly.engine.model_file import save_model
 from plainly.forms.contractions import KIND, VERSION
 from plainly.forms.traits import data_file
+from plainly.text_file import read_lines
+from plainly.training.corpora import read_texts
 from plainly.training.treebanks import read_treebank
 
 _LEAST_COUNT = 4
@@ -27,16 +28,14 @@ class NoTables(NamedTuple):
 
 def english_posts(data: Path) -> Iterator[str]:
     for path in sorted((data / "raw").glob("en.*.txt.xz")):
-        with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
-            yield from (line.replace("’", "'") for line in file)
+        yield from (line.replace("’", "'") for line in read_lines(path))
 
 
 def build(data: Path, models: Path) -> None:
     posts = list(dict.fromkeys(english_posts(data)))
     paths = sorted((data / "treebanks").glob("en.*.train.conllu.xz"))
     prose = [sentence.text for path in paths for sentence in read_treebank(path)]
-    with lzma.open(data / "langid/train/en.tsv.xz", "rt", encoding="utf-8", newline="\n") as file:
-        prose += [line.partition("\t")[2] for line in file]
+    prose += read_texts(data / "langid/train/en.tsv.xz")
     facts = _followers(posts + prose) | _casing(posts, prose)
     save_model(models / "english-forms.plainly", KIND, VERSION, NoTables(), facts)
 

@@ -1,6 +1,5 @@
 """Trains the hashtag segmenter: counts from word lists and posts, weights from cut hashtags."""
 
-import lzma
 import math
 import re
 from collections import Counter
@@ -14,7 +13,8 @@ from plainly.engine.arrays import F32, U8
 from plainly.engine.model_file import save_model
 from plainly.engine.texts import from_strings
 from plainly.forms import hashtags
-from plainly.forms.hashtags import STEPS, Segmenter, Stored
+from plainly.forms.hashtags import STEPS, HashtagModel, Stored
+from plainly.training.corpora import read_rows
 from plainly.training.forms.english import english_posts
 
 _WORDS = 90_000
@@ -58,8 +58,7 @@ def build(data: Path, models: Path) -> None:
         _letter_costs(words),
         np.array(_FIRST_WEIGHTS, np.float32),
     )
-    with lzma.open(data / "hashtags/en.train.tsv.xz", "rt", encoding="utf-8") as file:
-        examples = [line.rstrip("\n").split("\t") for line in file]
+    examples = read_rows(data / "hashtags/en.train.tsv.xz")
     stored = stored._replace(weights=_fit(hashtags.unpack(stored), examples))
     save_model(models / "hashtags.plainly", hashtags.KIND, hashtags.VERSION, stored)
 
@@ -75,7 +74,7 @@ def _letter_costs(words: list[str]) -> U8:
     return costs.ravel()
 
 
-def _fit(model: Segmenter, examples: list[list[str]]) -> F32:
+def _fit(model: HashtagModel, examples: list[list[str]]) -> F32:
     """Move one weight at a time, in ever smaller steps, while more tags come out right."""
     tags, wanted = map(list, zip(*examples, strict=True))
 

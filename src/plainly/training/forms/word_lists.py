@@ -1,9 +1,7 @@
 """Builds the models that are lists of words: suffixes, and the verbs that take pronouns."""
 
-import lzma
 import re
 from collections import Counter
-from itertools import islice
 from pathlib import Path
 
 import regex
@@ -13,6 +11,7 @@ from plainly.engine.model_file import save_model
 from plainly.forms import clitics, stems
 from plainly.forms.dictionary import dictionary_of
 from plainly.forms.traits import data_file
+from plainly.training.corpora import read_rows, read_texts
 from plainly.training.forms.english import NoTables
 from plainly.training.treebanks import read_treebank
 from plainly.traits import has_trait, language_info
@@ -40,11 +39,9 @@ def _frequent_words(data: Path, language: str) -> list[str]:
     if language in wordfreq.available_languages():
         return list(wordfreq.top_n_list(language, _MOST_WORDS))
     listed = data / "langid/words" / f"{language}.tsv.xz"
-    path = listed if listed.exists() else data / "langid/train" / listed.name
-    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
-        if path == listed:
-            return [line.partition("\t")[0] for line in islice(file, _MOST_WORDS)]
-        text = "".join(line.partition("\t")[2] for line in file).lower()
+    if listed.exists():
+        return [row[0] for row in read_rows(listed)[:_MOST_WORDS]]
+    text = "\n".join(read_texts(data / "langid/train" / listed.name)).lower()
     counts = Counter(regex.findall(r"[\p{L}\p{M}]+", text))
     return [word for word, _ in counts.most_common(_MOST_WORDS)]
 

@@ -1,4 +1,4 @@
-"""Evens out the letter models, so that none wins unknown words merely by being vague."""
+"""Calibrates the letter models, so that none wins unknown words merely by being vague."""
 
 import numpy as np
 from scipy.special import softmax

@@ -1,4 +1,4 @@
-"""One label's model of spelling: letter n-grams with absolute discounting, pruned.
+"""One label's model of spelling: character n-grams with absolute discounting (Ney et al., 1994).
 
 A back-off model is a sum in disguise. Each n-gram gets the gain in log probability over backing
 off, plus the back-off weight that it brings on the next letter; adding those up scores a word.

@@ -15,6 +15,7 @@ from plainly.language.model import KIND, VERSION
 from plainly.language.spelling import FoldingTable
 from plainly.language.standalone import predict
 from plainly.training.language.assembly import assemble
+from plainly.training.language.dev_sets import UNSEEN_GENRES, HeldOut, make_dev_sets
 from plainly.training.language.lexicon import Counted, UnigramModel, count_source, lexicon_of
 from plainly.training.language.likeness import mislabelled
 from plainly.training.language.ready_words import with_ready_words
@@ -26,7 +27,6 @@ from plainly.training.language.sources import (
     running_text,
     word_lists,
 )
-from plainly.training.language.trials import UNSEEN_GENRES, HeldOut, make_dev_sets
 from plainly.training.language.tuning import fit_hyperparameters, tuned
 
 _LEAST_GAIN = 4.0

@@ -8,8 +8,8 @@ import numpy as np
 from plainly.language.identifier import Identifier
 from plainly.language.model import VOTE_BASE, VOTE_MOST, Backoff, IdentifierModel
 from plainly.language.standalone import predict
+from plainly.training.language.dev_sets import DevSet
 from plainly.training.language.scripts import traits_of
-from plainly.training.language.trials import DevSet
 
 _MISLABELLED = 0.01  # bounds the loss on one text, since some labels are wrong
 _ROUNDS = 3
@@ -94,19 +94,19 @@ def _priced(heirs: Backoff, hyper: Hyperparameters) -> Backoff:
     )
 
 
-def loss(identifier: Identifier, trial: DevSet) -> float:
-    labels, confidences, scores = predict(identifier, trial.texts, trial.prior)
+def loss(identifier: Identifier, dev_set: DevSet) -> float:
+    labels, confidences, scores = predict(identifier, dev_set.texts, dev_set.prior)
     rows = np.flatnonzero(labels)
-    behind = scores[rows, trial.labels[rows]] - scores[rows, labels[rows]]
+    behind = scores[rows, dev_set.labels[rows]] - scores[rows, labels[rows]]
     return float(-np.log(np.exp(behind) * confidences[rows] + _MISLABELLED).mean())
 
 
-def fit_hyperparameters(identifier: Identifier, trials: Sequence[DevSet]) -> Hyperparameters:
+def fit_hyperparameters(identifier: Identifier, dev_sets: Sequence[DevSet]) -> Hyperparameters:
     """Coordinate descent on the log loss, with shrinking steps."""
 
     def total(hyper: Hyperparameters) -> float:
         candidate = tuned(identifier, hyper)
-        return sum(trial.weight * loss(candidate, trial) for trial in trials)
+        return sum(dev_set.weight * loss(candidate, dev_set) for dev_set in dev_sets)
 
     hyper = Hyperparameters()
     least = total(hyper)

@@ -1,4 +1,4 @@
-"""Learns a segmenter's weights: an averaged perceptron with a margin, over the decoder itself."""
+"""Learns a segmenter's weights: an averaged structured perceptron (Collins, 2002) with a margin."""
 
 from typing import NamedTuple
 
@@ -11,11 +11,11 @@ from plainly.segmentation.model import ALONE, FIRST, LAST, MIDDLE, PLACES, ROW
 
 _MARGIN = 24.0  # per letter in a wrong place, in steps
 _WORD_STEP = 1.5
-_DROPPED = 0.25  # the share of features hidden at each visit, so that the others learn too
+_DROPOUT = 0.25  # the share of features hidden at each visit, so that the others learn too
 _PRECISION = 16  # the decoder takes whole numbers
 
 
-class Examples(NamedTuple):
+class SegmentedRuns(NamedTuple):
     """Runs of letters, each with its two neighbours. Features are indexes of weights."""
 
     firsts: I64  # per run: its first letter
@@ -27,21 +27,21 @@ class Examples(NamedTuple):
     longest: int
 
 
-class _Weights(NamedTuple):
-    now: F32
-    early: F32  # the updates, each weighted by its time: gives the average at the end
+class _AveragedWeights(NamedTuple):
+    current: F32
+    timed_updates: F32  # the updates, each weighted by its time: gives the average at the end
 
 
-def learn(examples: Examples, size: int, visits: I64, epochs: int, rounds: int) -> F32:
+def learn(examples: SegmentedRuns, size: int, visits: I64, epochs: int, rounds: int) -> F32:
     """The mean of `rounds` perceptrons. An epoch goes once through the runs in `visits`."""
     random, lattice = np.random.default_rng(0), empty_lattice()
     total = np.zeros(size, np.float32)
     for _ in range(rounds):
-        weights = _Weights(np.zeros(size, np.float32), np.zeros(size, np.float32))
+        weights = _AveragedWeights(np.zeros(size, np.float32), np.zeros(size, np.float32))
         order = np.concatenate([random.permutation(visits) for _ in range(epochs)])
-        kept = (random.random(1 << 20) >= _DROPPED).view(np.uint8)
-        _visit(examples, order, kept, weights, lattice, np.zeros_like(lattice.lengths))
-        total += weights.now - weights.early
+        kept = (random.random(1 << 20) >= _DROPOUT).view(np.uint8)
+        _train_on(examples, order, kept, weights, lattice, np.zeros_like(lattice.lengths))
+        total += weights.current - weights.timed_updates
     return total / np.float32(rounds)
 
 
@@ -59,7 +59,13 @@ def _is_kept(kept: U8, feature: int, visit: int) -> bool:
 
 @kernel
 def _score(
-    examples: Examples, first: int, count: int, kept: U8, visit: int, now: F32, lattice: Lattice
+    examples: SegmentedRuns,
+    first: int,
+    count: int,
+    kept: U8,
+    visit: int,
+    current: F32,
+    lattice: Lattice,
 ) -> None:
     places = lattice.place_scores
     for at in range(PLACES * count + ROW):
@@ -69,15 +75,15 @@ def _score(
         for row in examples.rows[letter]:
             if _is_kept(kept, row, visit):
                 for column in range(ROW):
-                    places[PLACES * start + column] += int(_PRECISION * now[row + column])
+                    places[PLACES * start + column] += int(_PRECISION * current[row + column])
         for more in range(examples.longest):
             score, word = (
-                now[examples.by_length[letter] + more],
+                current[examples.by_length[letter] + more],
                 examples.word_firsts[letter] + more,
             )
             if word < examples.word_firsts[letter + 1]:
                 for feature in examples.words[word]:
-                    score += now[feature] * _is_kept(kept, feature, visit)
+                    score += current[feature] * _is_kept(kept, feature, visit)
             lattice.word_scores[start, more] = int(_PRECISION * score)
         for at in range(examples.lengths[letter]):
             place = _place(at, examples.lengths[letter])
@@ -85,19 +91,24 @@ def _score(
 
 
 @kernel
-def _nudge(weights: _Weights, feature: int, step: float, time: float) -> None:
-    weights.now[feature] += step
-    weights.early[feature] += step * time
+def _update(weights: _AveragedWeights, feature: int, step: float, time: float) -> None:
+    weights.current[feature] += step
+    weights.timed_updates[feature] += step * time
 
 
 @kernel
-def _visit(
-    examples: Examples, order: I64, kept: U8, weights: _Weights, lattice: Lattice, found: I32
+def _train_on(
+    examples: SegmentedRuns,
+    order: I64,
+    kept: U8,
+    weights: _AveragedWeights,
+    lattice: Lattice,
+    found: I32,
 ) -> None:
     for visit in range(len(order)):
         first = examples.firsts[order[visit]]
         count, time = examples.firsts[order[visit] + 1] - first, visit / len(order)
-        _score(examples, first, count, kept, visit, weights.now, lattice)
+        _score(examples, first, count, kept, visit, weights.current, lattice)
         choose_words(examples.longest, count, lattice)
         following = 1
         for start in range(1, count - 1):
@@ -110,15 +121,15 @@ def _visit(
             for length, step in ((examples.lengths[letter], 1.0), (found[start], -1.0)):
                 if length == 0:
                     continue
-                _nudge(weights, examples.by_length[letter] + length - 1, step, time)
+                _update(weights, examples.by_length[letter] + length - 1, step, time)
                 word = examples.word_firsts[letter] + length - 1
                 if word < examples.word_firsts[letter + 1]:
                     for feature in examples.words[word]:
                         if _is_kept(kept, feature, visit):
-                            _nudge(weights, feature, step * _WORD_STEP, time)
+                            _update(weights, feature, step * _WORD_STEP, time)
                 for at in range(length):
                     for seat in range(min(ROW // PLACES, start + at + 2)):
                         column = PLACES * seat + _place(at, length)
                         for row in examples.rows[letter + at + 1 - seat]:
                             if _is_kept(kept, row, visit):
-                                _nudge(weights, row + column, step, time)
+                                _update(weights, row + column, step, time)

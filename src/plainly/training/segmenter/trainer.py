@@ -39,7 +39,7 @@ from plainly.training.segmenter.dictionary import (
     letter_types,
     word_features,
 )
-from plainly.training.segmenter.learning import Examples, learn
+from plainly.training.segmenter.learning import SegmentedRuns, learn
 
 _FOLDS = 10
 _EPOCHS, _ROUNDS = 12, 3
@@ -166,7 +166,7 @@ def _grams(runs: Sequence[_Run]) -> list[str]:
 
 def _examples(
     runs: Sequence[_Run], tables: SegmenterTables, layout: _Layout
-) -> tuple[Examples, I32Matrix]:
+) -> tuple[SegmentedRuns, I32Matrix]:
     """The examples, and the features that each slot has once the whole corpus is counted."""
     lattice, parts = empty_lattice(), []
     for run in runs:
@@ -203,7 +203,7 @@ def _examples(
             (as_word - np.bincount(slots[inside & is_word], minlength=size))[own],
             (in_all - np.bincount(own, minlength=size))[own],
         )
-    examples = Examples(
+    examples = SegmentedRuns(
         firsts,
         lengths,
         (ROW * rows).astype(np.int32),

@@ -1,8 +1,8 @@
 """Learns the commonest words of a language from romanized text that has no native spellings.
 
-The word pairs are mostly long, rare words, so the letter model misreads short, frequent ones:
-it takes Urdu `ke` for کی, like `ki`. But then کی would be twice as frequent as it is in native
-text, and کے would not occur. Scaling each native word until its count fits settles that.
+The word pairs are mostly long, rare words, so the letter model misreads short, frequent ones,
+and may take two for the same native word. That word would then be more frequent than it is in
+native text. Iterative scaling of each native word, until its count fits, settles that.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-"""An interpolated Kneser-Ney model of graphone sequences, as the trie that the search reads."""
+"""A trie of graphone n-grams, with modified Kneser-Ney smoothing (Chen and Goodman, 1999)."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

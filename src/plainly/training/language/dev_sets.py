@@ -36,16 +36,18 @@ class DevSet(NamedTuple):
 
 
 def make_dev_sets(identifier: Identifier, held_out: Mapping[str, HeldOut]) -> list[DevSet]:
-    def trial(name: str, weight: float, rows: Rows, prior: F32) -> DevSet:
+    def dev_set(name: str, weight: float, rows: Rows, prior: F32) -> DevSet:
         labels = np.array([identifier.labels.index(label) for label, _ in rows])
         return DevSet(name, weight, [text for _, text in rows], labels, prior)
 
     rng, everything = random.Random(0), identifier.log_prior()
     informal = list(_informal(held_out, rng))
     english = [row for row in informal if row[0] == lingua_franca()]
-    trials = [
-        trial("English posts", 3, english, everything),
-        trial("other posts", 1, [row for row in informal if row[0] != lingua_franca()], everything),
+    dev_sets = [
+        dev_set("English posts", 3, english, everything),
+        dev_set(
+            "other posts", 1, [row for row in informal if row[0] != lingua_franca()], everything
+        ),
     ]
     for genre in UNSEEN_GENRES:
         # A label that has learned from the source would win on its subject alone.
@@ -69,13 +71,13 @@ def make_dev_sets(identifier: Identifier, held_out: Mapping[str, HeldOut]) -> li
             label: own for label, own in texts.items() if language_info(label).log_prior >= _COMMON
         }
         equals = np.array([0 if label in common else -np.inf for label in identifier.labels])
-        trials += [
-            trial(f"{genre} passages", 1, passages, prior),
-            trial(f"{genre} with English", 0.25, mixed, prior),
-            trial(f"{genre} words", 0.3, _runs(common, 1, rng), equals.astype("f4")),
-            trial(f"{genre} pairs", 1.2, _runs(common, 2, rng), equals.astype("f4")),
+        dev_sets += [
+            dev_set(f"{genre} passages", 1, passages, prior),
+            dev_set(f"{genre} with English", 0.25, mixed, prior),
+            dev_set(f"{genre} words", 0.3, _runs(common, 1, rng), equals.astype("f4")),
+            dev_set(f"{genre} pairs", 1.2, _runs(common, 2, rng), equals.astype("f4")),
         ]
-    return trials
+    return dev_sets
 
 
 def _informal(held_out: Mapping[str, HeldOut], rng: random.Random) -> Iterator[tuple[str, str]]:
