@@ -215,7 +215,7 @@ def _command(spec: TextCommand) -> Callable[..., None]:
             for name, value in vars(arguments).items()
         }
         choices["threads"] = cores = thread_count(threads)
-        lang_column = choices.pop("lang_column", None)
+        lang_column: Any = choices.pop("lang_column", None)
         if lang_column and choices["lang"]:
             raise InputError("give either --lang or --lang-column")
         note, target = notes(quiet), _output_path(output)
