@@ -13,18 +13,16 @@ from plainly.tokens.kinds import LEXICAL, kind_is
 from plainly.tokens.scanner import Tokens
 
 _HIGH_BITS = ~0x7F7F7F7F7F7F7F7F
-_NO_ROOM = np.empty(0, np.int32)
 
 
 def folded_tokens(
     store: LexemeStore, buffer: TextBuffer, tokens: Tokens, count: int
 ) -> tuple[TextBuffer, Tokens]:
     """Words whose folded form differs get spans of that, after the texts. Mostly there are none."""
-    signs = folding_signs()
-    if not (size := _find_suspects(signs, buffer.data, tokens, count, _NO_ROOM)):
+    suspects = np.empty(tokens.firsts.item(count), np.int32)
+    if not (size := _find_suspects(folding_signs(), buffer.data, tokens, count, suspects)):
         return buffer, tokens
-    suspects = np.empty(size, np.int32)
-    _find_suspects(signs, buffer.data, tokens, count, suspects)
+    suspects = suspects[:size]
     ids = store.values(
         FOLDED, store.add_spans(buffer.data, tokens.starts[suspects], tokens.ends[suspects])
     )
@@ -40,17 +38,19 @@ def folded_tokens(
 
 @kernel
 def _find_suspects(signs: U8, data: U8, tokens: Tokens, count: int, suspects: I32) -> int:
-    """Count them, and list as many as there is room for."""
+    """List them, and return their number."""
     found = 0
     for token in range(tokens.firsts[count]):
         start, end = tokens.starts[token], tokens.ends[token]
-        is_ascii = end - start <= 8 and not load_eight(data, start) & _HIGH_BITS
+        # The first and the last eight bytes cover all but a few tokens, without a loop.
+        head = load_eight(data, start) << max(64 - 8 * (end - start), 0) % 64
+        tail = load_eight(data, max(start, end - 8)) * (end - start > 8)
+        is_ascii = (end - start <= 16) & ((head | tail) & _HIGH_BITS == 0)
         if (
             not is_ascii
             and kind_is(tokens.kinds[token], LEXICAL)
             and may_fold(signs, data, start, end)
         ):
-            if found < len(suspects):
-                suspects[found] = token
+            suspects[found] = token
             found += 1
     return found
