@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from itertools import repeat
 from operator import methodcaller
@@ -32,6 +32,7 @@ class Batch:
 
     texts: Texts
     missing: I64  # the rows of the missing values
+    chunk_bytes: int = CHUNK_BYTES
 
     def map(
         self, work: Callable[[Texts], Any], threads: int | None, finish: Callable[[Any], Result]
@@ -46,10 +47,15 @@ class Batch:
                 work.of_chunk(chunk, rows[0]) if isinstance(work, ByLanguage) else work(chunk)
             )
 
-        return map_in_threads(run, list(self.texts.chunks(CHUNK_BYTES)), threads)
+        return map_in_threads(run, list(self.texts.chunks(self.chunk_bytes)), threads)
 
 
-def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> Any:
+def apply(
+    work: Callable[[Texts], Answer],
+    values: Any,
+    threads: int | None,
+    chunk_bytes: int = CHUNK_BYTES,
+) -> Any:
     """Run `work` over `values`, and give its answers the same shape."""
     if isinstance(values, str):
         if threads is not None:
@@ -59,7 +65,7 @@ def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> 
         return None
     if is_expression(values):
         return lazily(partial(apply, work, threads=threads), values)
-    batch = batch_of(values)
+    batch = replace(batch_of(values), chunk_bytes=chunk_bytes)
     if _is_of(values, "pandas", "Series"):
         return _like_pandas(values, _as_column(work, batch, threads))
     if _is_of(values, "polars", "Series"):

@@ -7,12 +7,11 @@ import numpy as np
 
 from plainly.engine.arrays import I32
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.lexemes import Attribute, NewWords
+from plainly.engine.lexemes import Attribute, NewWords, shared_store
 from plainly.engine.machine import prefetch
 from plainly.engine.ragged import Ragged
-from plainly.engine.simd import BLOCK, copy_block
+from plainly.engine.simd import BLOCK
 from plainly.engine.texts import Texts
-from plainly.engine.workspace import borrow_workspace
 from plainly.subwords.models.bpe import Bpe
 from plainly.subwords.models.unigram import Unigram
 from plainly.subwords.models.wordpiece import WordPiece
@@ -24,8 +23,12 @@ from plainly.subwords.trie import NO_PIECE
 
 SubwordModel: TypeAlias = Bpe | WordPiece | Unigram
 
+#: Larger than others' chunks: the work per byte is so little that Python's share would show.
+ENCODER_CHUNK_BYTES = 1 << 19
+_ROOM = 2 * ENCODER_CHUNK_BYTES
 #: Spelling fewer bytes than this costs less than the calls that would look them up.
 FEW_BYTES = 1 << 10
+_FEW_PIECES = 4
 _NO_SPANS = np.empty(0, np.int32)
 
 
@@ -44,36 +47,45 @@ class _SpannedPieces(NamedTuple):
     ends: I32
 
 
+class _EncoderScratch(NamedTuple):
+    recent: RecentPreTokens
+    pre_tokens: PreTokens
+    places: PiecePlaces
+
+
 class SubwordEncoder:
     def __init__(self, scheme: Scheme, model: SubwordModel) -> None:
         self._scheme, self._model = scheme, model
         # Both are indexed by whether spans are wanted.
         self._attributes = [Attribute(partial(_row, scheme, model, s)) for s in (False, True)]
-        self._idle_caches: tuple[list[RecentPreTokens], ...] = ([], [])
+        self._idle: tuple[list[_EncoderScratch], ...] = ([], [])
 
     def encode(self, texts: Texts, *, spans: bool) -> Encoded:
         size = texts.offsets.item(-1) - texts.offsets.item(0)
         if size < FEW_BYTES or self._scheme.cut_rules.level == NOWHERE:
             return _spell(self._scheme, self._model, texts, spans)
+        idle, room = self._idle[spans], size + texts.size
         try:
-            recent = self._idle_caches[spans].pop()
+            scratch = idle.pop()
         except IndexError:
-            recent = RecentPreTokens(self._attributes[spans])
-        with borrow_workspace() as workspace:
-            workspace.make_room(size + texts.size)
-            pre_tokens = workspace.buffers(empty_pre_tokens)
-            places = workspace.buffers(empty_places)
-            count = cut(self._scheme.cut_rules, texts, pre_tokens)
-            items = recent.locate(workspace.lexemes, pre_tokens, count, places)
-            self._idle_caches[spans].append(recent)
-            firsts = np.empty(texts.size + 1, np.int32)
-            total = _count_pieces(pre_tokens.firsts, places.sizes, firsts)
-            if not spans:
-                return Encoded(_gathered(items, places, count, total), _NO_SPANS, _NO_SPANS, firsts)
-            ids, starts, ends = (_gathered(column, places, count, total) for column in items)
+            scratch = _EncoderScratch(RecentPreTokens(self._attributes[spans]), *_buffers(_ROOM))
+        pre_tokens, places = _buffers(room) if room > _ROOM else scratch[1:]
+        count = cut(self._scheme.cut_rules, texts, pre_tokens)
+        items = scratch.recent.locate(shared_store(), pre_tokens, count, places)
+        total = int(np.add.reduce(places.sizes[:count], dtype=np.int32))
+        ids = _gathered(items.ids if spans else items, places, count, total)
+        firsts = places.firsts.take(pre_tokens.firsts[: texts.size + 1])
+        encoded = Encoded(ids, _NO_SPANS, _NO_SPANS, firsts)
+        if spans:
+            starts, ends = (_gathered(column, places, count, total) for column in items[1:])
             encoded = Encoded(ids, starts, ends, firsts)
             _shift_spans(pre_tokens, places.sizes, encoded)
-            return encoded
+        idle.append(scratch)
+        return encoded
+
+
+def _buffers(room: int) -> tuple[PreTokens, PiecePlaces]:
+    return empty_pre_tokens(room), empty_places(room)
 
 
 def _row(scheme: Scheme, model: SubwordModel, spans: bool, words: NewWords) -> Ragged:
@@ -135,16 +147,6 @@ def _count_characters(texts: Texts, out: Encoded) -> None:
                 bounds[piece] = character + past
 
 
-@kernel
-def _count_pieces(first_pre_tokens: I32, sizes: I32, firsts: I32) -> int:
-    token = total = 0
-    for text in range(len(firsts)):
-        while token < first_pre_tokens[text]:
-            token, total = token + 1, total + sizes[token]
-        firsts[text] = total
-    return total
-
-
 def _gathered(column: I32, places: PiecePlaces, count: int, total: int) -> I32:
     out = np.empty(total + BLOCK, np.int32)
     _gather(column, places, count, out)
@@ -157,12 +159,13 @@ def _gather(column: I32, places: PiecePlaces, count: int, out: I32) -> None:
     for token in range(count):
         start, size = places.starts[token] + 0, places.sizes[token] + 0
         prefetch(column, places.starts[token + BLOCK - 1])
-        if size <= BLOCK and start + BLOCK <= len(column):
-            copy_block(column, start, out, total)  # cheaper than a loop whose length varies
+        if size <= _FEW_PIECES and start + _FEW_PIECES <= len(column):
+            for piece in range(_FEW_PIECES):  # cheaper than a loop whose length varies
+                out[total + piece] = column[start + piece]
         else:
             for piece in range(size):
                 out[total + piece] = column[start + piece]
-        total += size
+        total = places.firsts[token + 1] = total + size
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Finds the pieces of pre-tokens in the lexeme store, through a small direct-mapped cache.
+"""Finds the pieces of pre-tokens in the lexeme store, through a small two-way cache.
 
 The cache holds no pieces, only where the store has them. It spares a common pre-token the store's
 locks and three reads from memory, which would double the time to encode.
@@ -19,9 +19,11 @@ from plainly.engine.word_table import ABSENT, WordTable, add_word, hash_bytes
 from plainly.subwords.pre_tokens import PreTokens
 
 _SHORT = 12  # bytes; a pre-token this short and the place of its pieces fit in two numbers
-_SLOTS = 1 << 16
+_SETS, _SET_SIZE = 1 << 15, 4  # two ways of two numbers; the first is for proven pre-tokens
 _SIZE_BITS, _START_BITS = 6, 25
 _RUN, _AHEAD = 128, 8  # how far ahead the cache and the store are fetched
+_OPENING = 1 << 13  # pre-tokens that fill an empty cache with the commonest, before the rest
+_UNUSED = -1
 _LOW_HALF = 0xFFFFFFFF
 # For each size, the bits past a pre-token's end. They are set, since no text holds the byte 0xFF.
 _BEYOND = np.array(
@@ -34,14 +36,15 @@ class PiecePlaces(NamedTuple):
 
     starts: I32
     sizes: I32
+    firsts: I32  # where they start once they are gathered
     missed: I32  # scratch
-    keys: tuple[I64, I64, I64]  # scratch
+    keys: tuple[I64, I64, I64, I64]  # scratch
 
 
 def empty_places(size: int) -> PiecePlaces:
-    starts, sizes, missed = (np.zeros(size + BLOCK, np.int32) for _ in range(3))
-    heads, tails, slots = np.empty((3, _RUN), np.int64)
-    return PiecePlaces(starts, sizes, missed, (heads, tails, slots))
+    starts, sizes, firsts, missed = (np.zeros(size + BLOCK, np.int32) for _ in range(4))
+    heads, tails, slots, steps = np.empty((4, _RUN), np.int64)
+    return PiecePlaces(starts, sizes, firsts, missed, (heads, tails, slots, steps))
 
 
 class RecentPreTokens:
@@ -49,22 +52,27 @@ class RecentPreTokens:
 
     def __init__(self, attribute: Attribute[Ragged]) -> None:
         self._attribute = attribute
-        self._slots = np.empty(2 * _SLOTS, np.int64)
+        self._slots = np.empty(_SETS * _SET_SIZE, np.int64)
         self._store: ref[LexemeStore] | None = None
 
     def locate(self, store: LexemeStore, cut: PreTokens, count: int, places: PiecePlaces) -> Any:
         """Fill in the places, and return the items that they point into."""
-        is_fresh = self._store is None or self._store() is not store
-        if is_fresh:
-            self._slots.fill(-1)
-            self._store = ref(store)
+        if self._store is not None and self._store() is store:
+            items = self._locate(store, cut, count, places)
+            if not store.is_full:  # else it may have dropped the rows that the cache knows
+                return items
+        self._slots.fill(_UNUSED)
+        self._store = ref(store)
+        if count > _OPENING and not store.is_full:
+            self._locate(store, cut, _OPENING, places)
+            return self.locate(store, cut, count, places)
+        return self._locate(store, cut, count, places)
+
+    def _locate(self, store: LexemeStore, cut: PreTokens, count: int, places: PiecePlaces) -> Any:
         missed = places.missed[: _recall(self._slots, cut, count, places)]
         lexemes = np.empty(len(missed), np.int32)
         store.intern(_intern, cut, missed, lexemes)
         rows, (items, offsets) = store.look_up(self._attribute, lexemes)
-        if store.is_full and not is_fresh:  # it may have dropped the rows that the cache knows
-            self._store = None
-            return self.locate(store, cut, count, places)
         _note(self._slots, cut, rows, offsets, places)
         return items
 
@@ -76,26 +84,40 @@ def _key(cut: PreTokens, token: int) -> tuple[int, int, int]:
     size = min(end - start, _SHORT)
     head = load_eight(cut.data, start) | _BEYOND[size, 0]
     tail = (load_eight(cut.data, start + 8) | _BEYOND[size, 1]) & _LOW_HALF
-    slot = 2 * (mix(head, tail << 29) >> 20 & (_SLOTS - 1))
+    slot = _SET_SIZE * (mix(head, tail << 29) >> 20 & (_SETS - 1))
     return head, tail | (end - start > _SHORT) << 32, slot
+
+
+@inline_kernel
+def _take(recent: I64, way: int, head: int, tail: int, places: PiecePlaces, token: int) -> bool:
+    """Copy a way's place, and say whether it is the right one."""
+    rest = recent[way + 1]
+    places.starts[token] = rest >> 32 + _SIZE_BITS
+    places.sizes[token] = rest >> 32 & (1 << _SIZE_BITS) - 1
+    return bool((recent[way] == head) & (rest & _LOW_HALF == tail))
 
 
 @kernel
 def _recall(recent: I64, cut: PreTokens, count: int, places: PiecePlaces) -> int:
     """Take the places of recent pre-tokens, and list the others as missed. Returns their number."""
-    heads, tails, slots = places.keys
+    heads, tails, slots, steps = places.keys
     misses = 0
     for first in range(0, count, _RUN):
         run = min(_RUN, count - first)
         for step in range(run):
             heads[step], tails[step], slots[step] = _key(cut, first + step)
             prefetch(recent, slots[step])
+        doubts = 0
         for step in range(run):
-            token, head, rest = first + step, recent[slots[step]], recent[slots[step] + 1]
-            places.starts[token] = rest >> 32 + _SIZE_BITS
-            places.sizes[token] = rest >> 32 & (1 << _SIZE_BITS) - 1
-            places.missed[misses] = token
-            misses += (head != heads[step]) | (rest & _LOW_HALF != tails[step])
+            steps[doubts] = step
+            doubts += not _take(recent, slots[step], heads[step], tails[step], places, first + step)
+        for step in steps[:doubts]:
+            slot, places.missed[misses] = slots[step], first + step
+            if _take(recent, slot + 2, heads[step], tails[step], places, first + step):
+                for at in (slot, slot + 1):
+                    recent[at], recent[at + 2] = recent[at + 2], recent[at]
+            else:  # an earlier swap may have moved it to the first way
+                misses += not _take(recent, slot, heads[step], tails[step], places, first + step)
     return int(np.int64(misses))
 
 
@@ -120,4 +142,5 @@ def _note(recent: I64, cut: PreTokens, rows: I32, offsets: I64, places: PiecePla
         places.starts[token], places.sizes[token] = start, size
         head, tail, slot = _key(cut, token)
         if (tail <= _LOW_HALF) & (size >> _SIZE_BITS == 0) & (start >> _START_BITS == 0):
+            slot += 2 * ((recent[slot + 1] != _UNUSED) & (recent[slot] != head))
             recent[slot], recent[slot + 1] = head, (start << _SIZE_BITS | size) << 32 | tail
