@@ -10,11 +10,7 @@ import plainly
 LINES = Path(__file__).with_name("forms.jsonl").read_text("utf-8").split("\n")
 CASES = [json.loads(line) for line in LINES if line]
 KNOWN_FAILURES = [
-    "lemma-it-superlative",
-    "lemma-common-verb",
     "lemma-fr-verb",
-    "lemma-de-compound",
-    "parts-adjective",
     "n-run-together",
     "sent-markdown",
     "sent-html",

@@ -2,6 +2,7 @@
 
 import plainly
 from plainly.engine.compile_aside import compile_for_other_machines
+from plainly.forms.dictionary import warm_dictionaries
 from plainly.subwords.warming import warm_subwords
 
 
@@ -18,10 +19,12 @@ def warmup(*, portable: bool = True) -> None:
     plainly.expand(sample)
     plainly.analyze(["#gamenight"], lang="en").to_arrow()
     plainly.analyze(sample).to_arrow()
+    plainly.analyze(["Gartenzwergmützen"], lang="de").to_arrow()
     plainly.add_noise(sample)
     plainly.edit_distance("teh", "the")
     plainly.Pipeline(normalizer="han-baldwin").normalize("it shuld be", lang="en")
     plainly.report(["blorp blorp"], lang="en")
     warm_subwords(sample)
+    warm_dictionaries()
     if portable:
         compile_for_other_machines()

@@ -138,3 +138,30 @@ assert "simplemma" not in sys.modules
 assert token.lemma == "grāmata"
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "word", "lemma"),
+    [
+        ("it", "Sono ragazze simpaticissime", "simpaticissime", "simpatico"),
+        ("it", "Erano stanchissimi", "stanchissimi", "stanco"),
+        ("it", "Sono felicissima", "felicissima", "felice"),
+        ("it", "Una casa vecchissima", "vecchissima", "vecchio"),
+        ("it", "Voglio andare via", "Voglio", "volere"),
+        ("de", "Er kauft Bambusstühle", "Bambusstühle", "Bambusstuhl"),
+        ("de", "Die Farbe des Laptopdeckels", "Laptopdeckels", "Laptopdeckel"),
+        ("de", "Die Kabelenden sind lose", "Kabelenden", "Kabelende"),
+    ],
+)
+def test_forms_that_treebanks_and_dictionaries_lack(lang, text, word, lemma):
+    tokens = plainly.analyze(text, lang=lang).tokens
+    assert [token.lemma for token in tokens if token.text == word] == [lemma]
+
+
+@pytest.mark.xfail(strict=True, reason="the treebanks have these words only as nouns")
+@pytest.mark.parametrize(
+    ("lang", "text", "lemma"),
+    [("fr", "Le chien garde la maison", "garder"), ("it", "Io lavoro a Roma", "lavorare")],
+)
+def test_verbs_that_are_mostly_nouns(lang, text, lemma):
+    assert lemma in [token.lemma for token in plainly.analyze(text, lang=lang).tokens]

@@ -1,6 +1,11 @@
+import re
+from itertools import product
+from string import ascii_lowercase
+
 import pytest
 
 import plainly
+from plainly.forms.traits import data_file
 
 
 @pytest.mark.parametrize(
@@ -35,6 +40,10 @@ import plainly
         ("it", "nella", "in la"),
         ("it", "tavolo", ""),
         ("it", "parlati", ""),
+        ("de", "Pragmatischen", ""),
+        ("de", "bombastischen", ""),
+        ("de", "Schreibtischen", "Schreib tischen"),
+        ("de", "kühlschrank", "kühl schrank"),
         ("fr", "aux", "à les"),
         ("pt", "dar-lhe-ei", "darei lhe"),
         ("pt", "fazê-lo", "fazer lo"),
@@ -60,3 +69,12 @@ def test_a_fused_form_that_is_also_a_simple_word():
 def test_a_hashtags_parts_spell_it(tag):
     (token,) = plainly.analyze(f"#{tag}", lang="en").tokens
     assert "".join(token.parts) in ("", tag.replace("_", ""))
+
+
+@pytest.mark.parametrize("lang", ["es", "it"])
+def test_every_last_pronoun_has_a_listed_ending(lang):
+    rules = data_file("clitics")[lang]
+    strings = ("".join(one) for size in (2, 3) for one in product(ascii_lowercase, repeat=size))
+    pronouns = list(filter(re.compile(rules["pronouns"]).fullmatch, strings))
+    assert len(pronouns) > 10
+    assert all(pronoun.endswith(tuple(rules["endings"])) for pronoun in pronouns)

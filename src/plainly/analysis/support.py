@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
+from plainly.forms.dictionary import dictionary_codes
 from plainly.forms.lemmas import shipped_lemma_model
 from plainly.forms.stop_words import stop_languages
 from plainly.normalization.normalizer import shipped_normalizer
@@ -15,7 +14,7 @@ from plainly.transliteration.transliterator import LANGUAGES
 
 def _has_dictionary(label: str) -> bool:
     """Without loading it, which takes a second."""
-    return language_info(label).simplemma in SUPPORTED_LANGUAGES
+    return language_info(label).simplemma in dictionary_codes()
 
 
 #: Each asks the stage itself, so that the answer follows the models that are installed.

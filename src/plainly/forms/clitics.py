@@ -3,9 +3,11 @@
 import re
 from collections.abc import Container, Iterator
 from functools import cache
+from itertools import compress, count, repeat
 
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.forms.contractions import cased_like
+from plainly.forms.groups import LanguageGroup
 from plainly.forms.traits import data_file
 
 KIND, VERSION = "clitics", 1
@@ -21,10 +23,18 @@ class Clitics:
         self._fused, self._hosts, self._whole = rules["fused"], hosts, whole
         self.short_verbs: dict[str, str] = rules.get("short_verbs", {})
         self._doubling = self.short_verbs if rules.get("doubles_after_short_verbs") else {}
+        self._endings = tuple(rules.get("endings", ()))
         self._pronouns, self.takes_pronouns = None, "pronouns" in rules
         if self.takes_pronouns:
             pattern = f"(?=.){rules['pronouns']}(?:{rules.get('after_pronouns', '()')})?$"
             self._pronouns = re.compile(pattern)
+
+    def suspects(self, group: LanguageGroup) -> list[int]:
+        """The rows that may have parts."""
+        if not self._endings:
+            return [*group.rows_in(self._fused), *group.marked]
+        is_suspect = map(str.endswith, group.folded, repeat(self._endings))
+        return [*group.rows_in(self._fused), *compress(count(), is_suspect)]
 
     def parts(self, written: str, folded: str) -> list[str]:
         if fused := self._fused.get(folded):

@@ -1,66 +1,119 @@
 """Cuts compounds. A cut scores by how well its sides serve as a modifier and as a head."""
 
+from collections.abc import Sequence
 from functools import cache
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
-from plainly.engine.arrays import I8, U8
-from plainly.engine.model_file import SHIPPED, open_model
+import numpy as np
 
-KIND, VERSION = "compounds", 1
+from plainly.engine.arrays import I8, U8, I32Matrix
+from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.model_file import SHIPPED, open_model
+from plainly.engine.ragged import offsets_of
+from plainly.engine.texts import Texts, from_strings
+from plainly.engine.unicode import count_characters, width
+from plainly.engine.word_table import ABSENT, WordTable, find_word, padded, table_of
+
+KIND, VERSION = "compounds", 2
 SHORTEST_PART = 2
 SHORTEST_COMPOUND = 5
 #: The score of a string that never plays this role.
 NEVER = -128
 
 
-class Stored(NamedTuple):
-    words: U8  # in lower case, with a line feed between them
+class CompoundScores(NamedTuple):
+    words: U8  # in lower case, end to end
+    sizes: U8
     as_modifier: I8
     as_head: I8
+    as_lower_head: I8  # in a word without capitals
     as_whole: I8
     unlisted_modifier: I8  # by length; the last is for all longer ones
     unlisted_whole: I8
 
 
 class Compounds:
-    def __init__(self, stored: Stored) -> None:
-        words = stored.words.tobytes().decode().split("\n")
-        self._modifiers, self._heads, self._wholes = (
-            {
-                word: score
-                for word, score in zip(words, scores.tolist(), strict=True)
-                if score > NEVER
-            }
-            for scores in (stored.as_modifier, stored.as_head, stored.as_whole)
-        )
-        self._unlisted_modifier = stored.unlisted_modifier.tolist()
-        self._unlisted_whole = stored.unlisted_whole.tolist()
+    def __init__(self, scores: CompoundScores) -> None:
+        self._scores = scores
+        self._table = table_of(Texts(scores.words, offsets_of(scores.sizes)))
 
-    def parts(self, written: str, folded: str) -> list[str]:
-        """A linking element stays with the part before it: Arbeits, schutz."""
-        if len(folded) < SHORTEST_COMPOUND or len(written) != len(folded):
-            return []
-        if not folded.isalpha() or not (cut := self._best_cut(folded)):
-            return []
-        sides = (written[:cut], folded[:cut]), (written[cut:], folded[cut:])
-        return [part for side in sides for part in self.parts(*side) or side[:1]]
-
-    def _best_cut(self, word: str) -> int:
-        """0 if the word is best left whole."""
-        best, found = self._wholes.get(word, _by_length(self._unlisted_whole, len(word))), 0
-        for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1):
-            if (score := self._heads.get(word[cut:])) is not None:
-                score += self._modifiers.get(word[:cut], _by_length(self._unlisted_modifier, cut))
-                if score > best:
-                    best, found = score, cut
+    def parts(self, written: Sequence[str], folded: Sequence[str]) -> dict[int, list[str]]:
+        """By row, of the compounds. A linking element stays with the part before: Arbeits, amt."""
+        words = padded(from_strings(folded))
+        cuts = np.empty((len(words.data) // SHORTEST_PART, 2), np.int32)
+        is_lower = np.fromiter(map(str.islower, written), np.uint8, len(written))
+        is_cut = np.zeros_like(words.data)
+        count = _find_cuts(self._scores, self._table, words, is_lower, is_cut, cuts)
+        found = {}
+        for row, own in groupby(cuts[:count].tolist(), itemgetter(0)):
+            if folded[row].isalpha() and len(word := written[row]) == len(folded[row]):
+                bounds = [0, *(cut for _, cut in own), len(word)]
+                found[row] = [word[start:end] for start, end in pairwise(bounds)]
         return found
 
 
-def _by_length(scores: list[int], length: int) -> int:
-    return scores[min(length, len(scores) - 1)]
+@inline_kernel
+def _score(listed: I8, word: int, unlisted: I8, length: int) -> int:
+    if word != ABSENT and listed[word] != NEVER:
+        return int(listed[word])
+    return int(unlisted[min(length, len(unlisted) - 1)])
+
+
+@kernel
+def _best_cut(
+    scores: CompoundScores, table: WordTable, heads: I8, data: U8, start: int, end: int
+) -> int:
+    """0 if the word is best left whole."""
+    length = count_characters(data, start, end)
+    if length < SHORTEST_COMPOUND:
+        return 0
+    best = _score(
+        scores.as_whole, find_word(table, data, start, end), scores.unlisted_whole, length
+    )
+    at, found = start, 0
+    for cut in range(1, length - SHORTEST_PART + 1):
+        at += width(data[at])
+        head = find_word(table, data, at, end) if cut >= SHORTEST_PART else ABSENT
+        if head != ABSENT and heads[head] != NEVER:
+            modifier = find_word(table, data, start, at)
+            score = _score(scores.as_modifier, modifier, scores.unlisted_modifier, cut)
+            if score + heads[head] > best:
+                best, found = score + heads[head], at
+    return found
+
+
+@kernel
+def _find_cuts(
+    scores: CompoundScores,
+    table: WordTable,
+    words: Texts,
+    is_lower: U8,
+    is_cut: U8,
+    cuts: I32Matrix,
+) -> int:
+    """List each cut's row and character. Both sides of a cut are cut again, the left first."""
+    count = 0
+    for row in range(len(words.offsets) - 1):
+        first, last = words.offsets[row], words.offsets[row + 1]
+        start, end = first, last
+        heads = scores.as_lower_head if is_lower[row] else scores.as_head
+        while start < last:
+            cut = _best_cut(scores, table, heads, words.data, start, end)
+            if cut:
+                is_cut[cut], end = True, cut
+                continue
+            if end < last:
+                cuts[count, 0], cuts[count, 1] = row, count_characters(words.data, first, end)
+                count += 1
+            start, end = end, end + 1
+            while end < last and not is_cut[end]:
+                end += 1
+    return count
 
 
 @cache
 def compounds_of(language: str) -> Compounds:
     file = open_model(SHIPPED / f"compounds-{language}.plainly", KIND, VERSION)
-    return Compounds(file.tables(Stored))
+    return Compounds(file.tables(CompoundScores))

@@ -155,8 +155,8 @@ def _split_group(group: LanguageGroup) -> dict[int, tuple[list[str], int, int]]:
             if folded[row] == "cannot" or not written[row].istitle():  # Lotta is a name
                 found[row] = cased_like(written[row], fused[folded[row]]).split(), 0, 0
     elif (clitics := clitics_of(language)) and clitics.takes_pronouns:
-        for row, form in enumerate(folded):
-            if words := clitics.verb_and_pronouns(written[row], form):
+        for row in clitics.suspects(group):
+            if words := clitics.verb_and_pronouns(written[row], folded[row]):
                 verb = clitics.short_verbs.get(words[0].lower(), words[0])
                 found[row] = [verb, *words[1:]], 0, len(words) - 1
     return found

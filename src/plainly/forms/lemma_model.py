@@ -34,7 +34,10 @@ STOPS = ("", ".", "!", "?", "...", "…", ":", '"', "“", "«", "„")
 #: A source's bits from here up hold the candidate's word class; its lowest, whether it is the word.
 CLASS_SHIFT = 14
 _SOURCE_FEATURES, _RULE_FEATURES = 5, 23
-FEATURES = 28
+#: Below those is the treebank's evidence or, from FIRST_GRADE on, how well frequencies support it.
+EVIDENCE_SHIFT, FIRST_GRADE, _EVIDENCE = 9, 22, 31
+_CONTEXT_ITEMS = 28
+FEATURES = _CONTEXT_ITEMS + 2  # two for the grade
 
 
 class Rules(NamedTuple):
@@ -257,7 +260,7 @@ def _describe(facts: Facts, ids: I32, first: int, stop: int, at: int, out: I64) 
         left, right, left_tag, right_tag, left_tag << 8 | facts.tags[earlier],
     )
     # fmt: on
-    for feature in range(FEATURES):
+    for feature in range(_CONTEXT_ITEMS):
         out[feature] = mix(feature << 56, values[feature])
 
 
@@ -293,8 +296,15 @@ def _choose(
             if candidate < stop:
                 source, key = model.sources[candidate] | answer << 16, model.keys[candidate] + 0
                 word_class = source & (3 << CLASS_SHIFT | 1)
-            score = 0
-            for feature in range(FEATURES):
+            score, grade = 0, source >> EVIDENCE_SHIFT & _EVIDENCE
+            if candidate < stop and grade >= FIRST_GRADE:
+                source -= grade << EVIDENCE_SHIFT
+                for feature in range(FEATURES - _CONTEXT_ITEMS):
+                    slot = mix(context[feature], ~(grade << 16 | word_class)) & mask
+                    score += model.weights[slot]
+                    if len(record):
+                        record[recorded, _CONTEXT_ITEMS + feature] = slot
+            for feature in range(_CONTEXT_ITEMS):
                 trait = key if feature < _RULE_FEATURES else word_class
                 slot = mix(context[feature], source if feature < _SOURCE_FEATURES else trait) & mask
                 score += model.weights[slot]
@@ -316,7 +326,8 @@ def choose(
 ) -> None:
     """For the words at `places`, move `rows` on from their first candidate to their best.
 
-    For training, `record` takes the slots of the weights of every candidate.
+    For training, `record` takes the slots of the weights of every candidate. Where a
+    candidate lacks a feature, it keeps what it held.
     """
     record = np.empty((0, FEATURES), np.int32) if record is None else record
     _choose(model, facts, ids, firsts, places, np.empty(FEATURES, np.int64), rows, record)

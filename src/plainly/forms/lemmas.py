@@ -22,11 +22,13 @@ from plainly.forms.dictionary import dictionary_of
 from plainly.forms.groups import LanguageGroup, by_language
 from plainly.forms.inner_words import InnerWords, inner_words
 from plainly.forms.lemma_model import Facts, LemmaModel, Spellings
+from plainly.forms.regular_forms import regular_lemmas
 from plainly.forms.words import Words
 from plainly.tokens.ascii import DASH
 from plainly.tokens.kinds import HASHTAG, WORD
 
 _AHEAD = 12  # words
+_DERIVED, _LISTED, _REGULAR = 1, 2, 9  # kinds of answers, which the models have weights for
 
 
 class Candidates(NamedTuple):
@@ -143,10 +145,19 @@ def _answers(group: LanguageGroup, model: LemmaModel, entries: I32) -> dict[int,
     language, _, written, folded, _ = group
     is_rare = (entries >= model.lexicon.words.used.item()).tolist()
     rare = [row for row, word in enumerate(written) if is_rare[row] and word[:1].isalpha()]
-    dictionary, answers = dictionary_of(language) if rare else None, {}
-    for row in rare:
-        if dictionary and " " not in written[row] and (lemma := dictionary.lemma(written[row])):
-            is_listed = written[row] in dictionary.entries or folded[row] in dictionary.entries
-            kind = 1 + is_listed + 2 * (lemma.lower() == folded[row]) + 4 * lemma[0].isupper()
-            answers[row] = kind, lemma
+    if not rare or (dictionary := dictionary_of(language)) is None:
+        return {}
+    regular, answers = regular_lemmas(dictionary, [written[row] for row in rare]), {}
+    look_up = dictionary.entries.get
+    for place, row in enumerate(rare):
+        word, lower = written[row], folded[row]
+        if lemma := regular.get(place):
+            kind = _REGULAR
+        elif word.isalpha() and (lemma := look_up(word)):  # as simplemma would, but at once
+            kind = _LISTED
+        elif " " not in word and (lemma := dictionary.lemma(word)):
+            kind = _LISTED if look_up(word) or look_up(lower) else _DERIVED
+        else:
+            continue
+        answers[row] = kind + 2 * (lemma.lower() == lower) + 4 * lemma[0].isupper(), lemma
     return answers

@@ -76,11 +76,12 @@ def _parts_of_words(group: LanguageGroup) -> dict[int, list[str]]:
             full = listed.get(folded[row])
             words = cased_like(written[row], full) if full else written[row]
             found[row] = [inner for word in words.split() for inner in words_of(word)]
-    splitters = [clitics_of(language), has_trait(language, "compounds") and compounds_of(language)]
-    for splitter in filter(None, splitters):
-        for row, form in enumerate(folded):
-            if row not in found and (parts := splitter.parts(written[row], form)):  # type: ignore[union-attr]
+    if clitics := clitics_of(language):
+        for row in clitics.suspects(group):
+            if row not in found and (parts := clitics.parts(written[row], folded[row])):
                 found[row] = parts
+    if has_trait(language, "compounds"):
+        return compounds_of(language).parts(written, folded) | found
     return found
 
 

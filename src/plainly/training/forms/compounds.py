@@ -4,7 +4,6 @@ A dictionary's nouns show how often each string serves as a modifier or as a hea
 fitted on cut compounds, weighs that; its sums are stored for each string.
 """
 
-import lzma
 import math
 from collections import Counter
 from pathlib import Path
@@ -15,8 +14,10 @@ from sklearn.feature_extraction import DictVectorizer
 
 from plainly.engine.arrays import I8
 from plainly.engine.model_file import save_model
-from plainly.forms.compounds import KIND, NEVER, SHORTEST_PART, VERSION, Stored
+from plainly.engine.texts import from_strings
+from plainly.forms.compounds import KIND, NEVER, SHORTEST_PART, VERSION, Compounds, CompoundScores
 from plainly.forms.dictionary import dictionary_of
+from plainly.training.corpora import read_rows
 from plainly.training.forms.choices import fit_choices
 from plainly.training.treebanks import read_treebank
 
@@ -53,6 +54,17 @@ class _Statistics:
                     self.starts[left] += 1
                     is_head = right in self.noun_forms and self.zipf.get(right, 0) > 2.5
                     self.modifiers[left] += len(right) > 3 and is_head
+        self.other_ends = Counter(
+            word[cut:]
+            for word in filter(self.is_no_noun, self.others)
+            for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
+            if word[cut:] in self.nouns
+        )
+
+    def is_no_noun(self, word: str) -> bool:
+        """The dictionary also lists every adjective as a noun: das Dogmatische."""
+        other = self.others.get(word)
+        return other is not None and self.nouns.get(word) in (None, f"{other}e")
 
     def source(self, left: str) -> tuple[float, str]:
         """The frequency of the word that a modifier comes from, and how it does."""
@@ -86,6 +98,12 @@ class _Statistics:
             f"head {lemma}": 1,
         }
 
+    def as_lower_head(self, word: str) -> Features:
+        """In a word without a capital, which may be an adjective: `tischen` in `dogmatischen`."""
+        share = self.other_ends[word] / (self.ends[self.nouns[word]] + 2)
+        own = {"lower": 1, "lower ends others": math.log1p(share), f"lower {word}": 1}
+        return self.as_head(word) | own
+
     def as_modifier(self, word: str) -> Features:
         if not self.is_modifier(word):
             return _unlisted("modifier", len(word))
@@ -101,7 +119,7 @@ class _Statistics:
         }
 
     def as_whole(self, word: str) -> Features:
-        if not self.is_whole(word):
+        if not self.is_whole(word) or self.is_no_noun(word):  # those stand in for unlisted ones
             return _unlisted("whole", len(word))
         return {
             "whole": 1,
@@ -118,26 +136,35 @@ def _unlisted(role: str, length: int) -> Features:
 
 
 def build(data: Path, models: Path) -> None:
-    with lzma.open(data / "compounds/de.train.tsv.xz", "rt", encoding="utf-8") as file:
-        rows = [line.rstrip("\n").lower().split("\t") for line in file]
-    cuts = {word: max(parts.find(" "), 0) for word, parts in rows}
-    # Names of people and places that only look like compounds.
+    rows = read_rows(data / "compounds/de.train.tsv.xz")
+    cuts = {word.lower(): max(parts.find(" "), 0) for word, parts in rows}
+    known, adjectives = _Statistics(), {}
+    inflected = {lemma: form for form, lemma in sorted(known.nouns.items()) if form != lemma}
+    for noun, cut in list(cuts.items()):  # the lists have only lemmas, but texts do not
+        if (form := inflected.get(noun)) and form[:cut] == noun[:cut]:
+            cuts.setdefault(form, cut)
+    # Names of people and places, and adjectives, that only look like compounds.
     for path in sorted((data / "treebanks").glob("de.*.train.conllu.xz")):
         for word in (word for sentence in read_treebank(path) for word in sentence.words):
             if word.upos == "PROPN" and word.form.isalpha() and len(word.form) < 11:
                 cuts.setdefault(word.form.lower(), 0)
-    stored = train_compounds(_Statistics(), cuts)
+            elif word.upos == "ADJ" and word.form.isalpha():
+                adjectives[word.form.lower()] = 0
+    capitalized = {word.capitalize(): cut for word, cut in cuts.items()}
+    stored = train_compounds(known, capitalized | adjectives | cuts)
     save_model(models / "compounds-de.plainly", KIND, VERSION, stored)
 
 
-def train_compounds(known: _Statistics, cuts: dict[str, int]) -> Stored:
+def train_compounds(known: _Statistics, cuts: dict[str, int]) -> CompoundScores:
     features, groups, right = [], [], []
-    for group, (word, wanted) in enumerate(cuts.items()):
+    for group, (written, wanted) in enumerate(cuts.items()):
+        word = written.lower()
+        as_head = known.as_lower_head if word == written else known.as_head
         for cut in (0, *range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)):
             if cut == 0:
                 features.append(known.as_whole(word))
             elif known.is_head(word[cut:]):
-                features.append(known.as_modifier(word[:cut]) | known.as_head(word[cut:]))
+                features.append(known.as_modifier(word[:cut]) | as_head(word[cut:]))
             else:
                 continue
             groups.append(group)
@@ -151,20 +178,30 @@ def train_compounds(known: _Statistics, cuts: dict[str, int]) -> Stored:
         return int(max(-100, min(100, round(total / _STEP))))
 
     def whole(word: str) -> int:
-        if word in known.others and word not in known.nouns:
+        if known.is_no_noun(word):
             return _NOT_A_NOUN
-        return score(known.as_whole(word))
+        return score(known.as_whole(word)) if known.is_whole(word) else NEVER
 
     def column(scores: list[int]) -> I8:
         return np.array(scores, np.int8)
 
+    def scores_of(words: list[str]) -> CompoundScores:
+        spellings = from_strings(words)
+        return CompoundScores(
+            spellings.data,
+            np.diff(spellings.offsets).astype(np.uint8),
+            column([score(known.as_modifier(w)) if known.is_modifier(w) else NEVER for w in words]),
+            column([score(known.as_head(w)) if known.is_head(w) else NEVER for w in words]),
+            column([score(known.as_lower_head(w)) if known.is_head(w) else NEVER for w in words]),
+            column(list(map(whole, words))),
+            column([score(_unlisted("modifier", length)) for length in range(_LENGTHS + 1)]),
+            column([score(_unlisted("whole", length)) for length in range(_LENGTHS + 1)]),
+        )
+
     strings = sorted(filter(str.isalpha, {*known.zipf, *known.nouns, *known.modifiers}))
     words = [w for w in strings if known.is_head(w) or known.is_modifier(w) or known.is_whole(w)]
-    return Stored(
-        np.frombuffer("\n".join(words).encode(), np.uint8),
-        column([score(known.as_modifier(w)) if known.is_modifier(w) else NEVER for w in words]),
-        column([score(known.as_head(w)) if known.is_head(w) else NEVER for w in words]),
-        column([whole(w) if known.is_whole(w) else NEVER for w in words]),
-        column([score(_unlisted("modifier", length)) for length in range(_LENGTHS + 1)]),
-        column([score(_unlisted("whole", length)) for length in range(_LENGTHS + 1)]),
-    )
+    # Of the rare words that are no nouns, only those that would be cut need a row.
+    others = list(filter(known.is_no_noun, known.others))
+    splitter = Compounds(scores_of(words))
+    miscut = splitter.parts(others, others) | splitter.parts(list(map(str.title, others)), others)
+    return scores_of(sorted({*words, *(others[row] for row in miscut)}))

@@ -1,19 +1,22 @@
 """Lists the candidate lemmas of words, from a treebank, a dictionary and rules for endings."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
 from plainly.engine.texts import from_strings
-from plainly.forms.dictionary import Dictionary
+from plainly.forms.dictionary import LemmaDictionary
 from plainly.forms.lemma_model import (
     AS_WRITTEN,
     CLASS_SHIFT,
+    EVIDENCE_SHIFT,
+    FIRST_GRADE,
     LONGEST_ENDING,
     STOP_TAG,
     STOPS,
@@ -21,6 +24,7 @@ from plainly.forms.lemma_model import (
     Rules,
     Stored,
 )
+from plainly.forms.regular_forms import regular_lemmas
 from plainly.traits import has_trait
 
 _TAG_OF = {tag: number for number, tag in enumerate(TAGS.split())}
@@ -28,7 +32,7 @@ _TAG_OF = {tag: number for number, tag in enumerate(TAGS.split())}
 _SAME, _CAPITAL, _LISTED, _LISTED_CAPITAL, _DERIVED, _IS_LEMMA, _FIRST_GUESS, _GUESS, _SEEN = (
     1 << bit for bit in range(9)
 )
-_EVIDENCE_SHIFT = 9
+_GRADES = 7
 _CLASSES = {"VERB": 1, "AUX": 1, "NOUN": 2, "PROPN": 2, "ADJ": 3}
 #: A word seen this often has no lemmas but those that the treebank gave it.
 _WELL_KNOWN = 12
@@ -106,7 +110,11 @@ class Evidence:
 
 
 def build_lexicon(
-    words: Iterable[str], evidence: Evidence, dictionary: Dictionary, slots: int, is_complete: bool
+    words: Iterable[str],
+    evidence: Evidence,
+    dictionary: LemmaDictionary,
+    slots: int,
+    is_complete: bool,
 ) -> Stored:
     """A model of these folded words, with no weights yet."""
     listed, endings = sorted({"", *words}), sorted({"", *evidence.changes})
@@ -137,13 +145,15 @@ def build_lexicon(
     )
 
 
-def _word_entry(word: str, evidence: Evidence, dictionary: Dictionary) -> list[tuple[Rule, int]]:
+def _word_entry(
+    word: str, evidence: Evidence, dictionary: LemmaDictionary
+) -> list[tuple[Rule, int]]:
     if not any(map(str.isalpha, word)) and word not in evidence.lemmas:
         return [(_UNCHANGED, _SAME)]
     seen = evidence.lemmas.get(word, Counter())
     total = seen.total()
     sources = {
-        lemma: (1 + (count > 1) + (count > 4) + 3 * int(3.99 * count / total)) << _EVIDENCE_SHIFT
+        lemma: (1 + (count > 1) + (count > 4) + 3 * int(3.99 * count / total)) << EVIDENCE_SHIFT
         for lemma, count in seen.most_common(5)
         if count >= 0.02 * total
     }
@@ -155,6 +165,8 @@ def _word_entry(word: str, evidence: Evidence, dictionary: Dictionary) -> list[t
     for lemma, source in sources.items():
         lower = lemma.lower()
         source |= _SAME * (lower == word) | _CAPITAL * (lower != lemma) | _SEEN * (total > 0)
+        if lemma not in seen:
+            source |= _support(word, lemma, evidence, dictionary)
         is_lemma = lower in evidence.known_lemmas or dictionary.entries.get(lemma) == lemma
         entry.append(
             (_rule(word, lemma), source | _IS_LEMMA * is_lemma | evidence.word_class(word, lemma))
@@ -164,24 +176,53 @@ def _word_entry(word: str, evidence: Evidence, dictionary: Dictionary) -> list[t
     has_forms &= evidence.frequencies.get(f"{word}s", 0) > _LEAST_FREQUENCY
     may_stay = has_forms or (total < _WELL_KNOWN and not _is_irregular(word, dictionary))
     if may_stay and not any(source & _SAME for _, source in entry):
-        is_ordinary = word in dictionary.entries and word.capitalize() not in dictionary.entries
+        is_name = not dictionary.entries.get(word.capitalize(), word).islower()
+        is_ordinary = word in dictionary.entries and not is_name
         same = _rule(word, word) if is_ordinary else _UNCHANGED
         source = _SAME | _SEEN * (total > 0) | _IS_LEMMA * has_forms
+        source |= _support(word, word, evidence, dictionary)
         entry.append((same, source | evidence.word_class(word, word)))
     return entry or [(_UNCHANGED, _SAME)]
 
 
-def _is_irregular(word: str, dictionary: Dictionary) -> bool:
+def _support(word: str, lemma: str, evidence: Evidence, dictionary: LemmaDictionary) -> int:
+    """As bits of a source: how frequent the lemma's other forms are, beside the word.
+
+    A form that is rarer than the rest of its verb is likely that verb, whatever a treebank lacks.
+    """
+    ratio = support_ratio(word, lemma, evidence, dictionary)
+    grade = ratio and min(max(round(math.log(ratio, 4)) + 3, 1), _GRADES - 1)
+    return int(FIRST_GRADE + grade) << EVIDENCE_SHIFT
+
+
+def support_ratio(word: str, lemma: str, evidence: Evidence, dictionary: LemmaDictionary) -> float:
+    frequency = evidence.frequencies.get
+    others = {form.lower() for form in paradigms(dictionary).get(lemma, ())} - {word}
+    return math.fsum(frequency(form, 0) for form in others) / frequency(word, _LEAST_FREQUENCY / 10)
+
+
+@lru_cache(1)
+def paradigms(dictionary: LemmaDictionary) -> dict[str, list[str]]:
+    """The forms of each lemma."""
+    forms = defaultdict(list)
+    for form, lemma in dictionary.entries.items():
+        forms[lemma].append(form)
+    return dict(forms)
+
+
+def _is_irregular(word: str, dictionary: LemmaDictionary) -> bool:
     """Such a form is no adjective or name unless something says so."""
     return _shared(word, dictionary.entries.get(word, word).lower()) < min(2, len(word) - 2)
 
 
-def _proposals(word: str, evidence: Evidence, dictionary: Dictionary) -> list[tuple[str, int]]:
+def _proposals(word: str, evidence: Evidence, dictionary: LemmaDictionary) -> list[tuple[str, int]]:
     entries = dictionary.entries
     found = [(entries.get(word), _LISTED), (entries.get(word.capitalize()), _LISTED_CAPITAL)]
     found.append((dictionary.second_lemmas.get(word), _LISTED))
     is_listed = any(lemma for lemma, _ in found)
-    if not is_listed and (derived := dictionary.lemma(word)) != word:
+    if regular := regular_lemmas(dictionary, [word]).get(0):
+        found.append((regular, _DERIVED | _LISTED))
+    elif not is_listed and (derived := dictionary.lemma(word)) != word:
         found.append((derived, _DERIVED))
     for rank, ending in enumerate(evidence.endings_of(word)[:3]):
         for place, ((cut, added), _) in enumerate(evidence.changes[ending]):
@@ -201,7 +242,7 @@ def _proposals(word: str, evidence: Evidence, dictionary: Dictionary) -> list[tu
     ]
 
 
-def _right_twin(word: str, lemma: str, evidence: Evidence, dictionary: Dictionary) -> str:
+def _right_twin(word: str, lemma: str, evidence: Evidence, dictionary: LemmaDictionary) -> str:
     """The verb of a form in -ed or -ing: `tape` for `tap`, `sing` for `singe`, and so on."""
     form, frequency = _VERB_FORM.fullmatch(word), evidence.frequencies.get
     if form is None or lemma not in (bare := form[1], with_e := f"{form[1]}e"):
@@ -219,13 +260,13 @@ def _right_twin(word: str, lemma: str, evidence: Evidence, dictionary: Dictionar
 
 
 @cache
-def _verbs(dictionary: Dictionary) -> set[str]:
+def _verbs(dictionary: LemmaDictionary) -> set[str]:
     """The lemmas that have another form than a plural."""
     forms = dictionary.entries.items()
     return {lemma for form, lemma in forms if form != lemma and not form.endswith("s")}
 
 
-def _usual_spelling(word: str, lemma: str, evidence: Evidence, dictionary: Dictionary) -> str:
+def _usual_spelling(word: str, lemma: str, evidence: Evidence, dictionary: LemmaDictionary) -> str:
     """The dictionary files some plurals under a rare variant of the singular, a letter longer."""
     shorter, frequency = lemma[:-1], evidence.frequencies.get
     is_variant = word[:-1] == lemma and len(shorter) > 3 and shorter in dictionary.entries
@@ -239,7 +280,7 @@ def _ending_entry(ending: str, evidence: Evidence) -> list[tuple[Rule, int]]:
     return [
         (
             Rule(0, len(cut.encode()), "", added, _key(cut, added)) if cut or added else _UNCHANGED,
-            (16 + int(5.99 * share)) << _EVIDENCE_SHIFT
+            (16 + int(5.99 * share)) << EVIDENCE_SHIFT
             | _SAME * (not cut and not added)
             | evidence.word_class(cut, added),
         )

@@ -9,6 +9,7 @@ import numpy as np
 import wordfreq
 from scipy.sparse import csr_matrix
 
+import plainly
 from plainly.engine.arrays import I32
 from plainly.engine.lexemes import Attribute
 from plainly.engine.model_file import save_model
@@ -19,6 +20,8 @@ from plainly.forms.dictionary import dictionary_of
 from plainly.forms.lemma_model import FEATURES, Stored
 from plainly.forms.lemmas import candidates_of
 from plainly.forms.words import words_from
+from plainly.training.corpora import read_texts
+from plainly.training.forms.augmentation import silver_texts, with_regular_forms
 from plainly.training.forms.choices import fit_choices
 from plainly.training.forms.lemma_lexicon import Evidence, Example, build_lexicon
 from plainly.training.treebanks import Sentence, Word, read_treebank
@@ -30,8 +33,17 @@ FREQUENT |= dict.fromkeys(["da", "ga", "hi", "hr", "id", "nl", "pl", "sl", "sv",
 _COMPLETE = {"en"}
 _WORDFREQ_CODES = {"hr": "sh", "ga": None}
 _FOLDS = 5
+#: Everyday text, for languages whose treebanks are small and have few verbs of the first person.
+#: French is left out, since it lost 0.1 of treebank accuracy by this.
+_RAW = {"it": ["raw/it.commonvoice", "raw/it.xed", "raw/it.more"]}
+_RAW_LINES = 15_000  # of each
+#: What an example counts for: one from each fold, and from each part of `_silver_records`.
+_IMPORTANCE = (*[1.0] * _FOLDS, 0.5, 0.75)
+#: The features that say nothing of which word it is.
+_CONTEXT_FEATURES = [*range(15, 21), *range(23, 28)]
+_RULE_BIAS = 5  # the feature that is the rule alone
 _ALONE_EVERY = 7
-_SLOTS = 1 << 17
+_SLOTS = _NO_SLOT = 1 << 17
 _PENALTY = 2.0
 _WEIGHT_STEP = 0.05
 
@@ -43,13 +55,20 @@ def build(data: Path, models: Path, languages: Sequence[str] = tuple(FREQUENT)) 
         sentences = [sentence for path in paths for sentence in read_treebank(path)]
         code = _WORDFREQ_CODES.get(language, language)
         frequencies = wordfreq.get_frequency_dict(code) if code else {}
-        stored = train_lemmas(language, sentences, frequencies)
+        files = (data / f"{name}.txt.xz" for name in _RAW.get(language, ()))
+        raw = [line for file in files for line in read_texts(file)[:_RAW_LINES]]
+        stored = train_lemmas(
+            language, sentences, frequencies, plainly.tokenize(raw, lang=language)
+        )
         path = models / "lemmas" / f"{language}.plainly"
         save_model(path, lemma_model.KIND, lemma_model.VERSION, stored)
 
 
 def train_lemmas(
-    language: str, sentences: Sequence[Sentence], frequencies: Mapping[str, float]
+    language: str,
+    sentences: Sequence[Sentence],
+    frequencies: Mapping[str, float],
+    raw: Sequence[list[str]] = (),
 ) -> Stored:
     """`frequencies` has the most frequent words first."""
     is_complete = language in _COMPLETE
@@ -73,6 +92,7 @@ def train_lemmas(
         held = [reading for readings in texts[start:stop] for reading in readings]
         # Some words stand alone, as they do in word lists and queries.
         held += [[example] for reading in held for example in reading][::_ALONE_EVERY]
+        held += [new for reading in held for new in with_regular_forms(dictionary, reading)]
         words = {example.folded for reading in held for example in reading}
         words = {word for word in words if word in listed or word in evidence.lemmas}
         stored = build_lexicon(words, evidence, dictionary, _SLOTS, is_complete)
@@ -80,16 +100,45 @@ def train_lemmas(
         record[:, FEATURES] += fold << 24
         records.append(record)
         rights.append(right)
+    evidence = _evidence(texts, frequencies)
+    stored = build_lexicon(listed | set(evidence.lemmas), evidence, dictionary, _SLOTS, is_complete)
+    if raw:
+        silver = silver_texts(raw, evidence, dictionary)
+        for part, (record, right) in enumerate(_silver_records(language, stored, silver, evidence)):
+            record[:, FEATURES] += _FOLDS + part << 24
+            records.append(record)
+            rights.append(right)
+
     record = np.concatenate(records)
     slots, columns = np.unique(record[:, :FEATURES], return_inverse=True)
     rows = np.arange(len(record) + 1) * FEATURES
-    features = csr_matrix((np.ones(columns.size), columns.ravel(), rows))
-    weights = fit_choices(features, record[:, FEATURES], np.concatenate(rights), _PENALTY)
-
-    evidence = _evidence(texts, frequencies)
-    stored = build_lexicon(listed | set(evidence.lemmas), evidence, dictionary, _SLOTS, is_complete)
-    stored.weights[slots] = np.clip(np.round(weights / _WEIGHT_STEP), -127, 127)
+    features = csr_matrix((1.0 * (record[:, :FEATURES] != _NO_SLOT).ravel(), columns.ravel(), rows))
+    importance = np.take(_IMPORTANCE, record[:, FEATURES] >> 24) if raw else None
+    weights = fit_choices(
+        features, record[:, FEATURES], np.concatenate(rights), _PENALTY, importance
+    )
+    steps = np.clip(np.round(weights / _WEIGHT_STEP), -127, 127)
+    stored.weights[slots[slots < _SLOTS]] = steps[slots < _SLOTS]
     return stored
+
+
+def _silver_records(
+    language: str, stored: Stored, texts: list[list[Example]], evidence: Evidence
+) -> list[tuple[I32, I32]]:
+    """The words that the treebank lacks; then all by their context alone.
+
+    What labelled these words would explain them, and leave the context nothing to teach about
+    homographs. So the second time it is hidden, behind a bias that the model does not keep.
+    """
+    record, right = _candidates(language, stored, texts)
+    examples = [example for text in texts for example in text]
+    is_labelled = np.array([bool(example.lemma) for example in examples])[record[:, FEATURES]]
+    record, right = record[is_labelled], right[is_labelled]
+    is_new = np.array([one.folded not in evidence.lemmas for one in examples])[record[:, FEATURES]]
+    masked = np.full_like(record, _NO_SLOT)
+    masked[:, [*_CONTEXT_FEATURES, FEATURES]] = record[:, [*_CONTEXT_FEATURES, FEATURES]]
+    masked[:, 0] = record[:, _RULE_BIAS] + _NO_SLOT + 1
+    return [(record[is_new], right[is_new]), (masked, right)]
 
 
 def _is_plain(word: str) -> bool:
@@ -143,7 +192,7 @@ def _candidates(language: str, stored: Stored, texts: list[list[Example]]) -> tu
     sizes = np.diff(firsts)[ids]
     places = np.flatnonzero(sizes > 1).astype(np.int32)
     rows = ranges(firsts[ids[places]], sizes[places])
-    slots, unused = np.empty((len(rows), FEATURES), np.int32), np.zeros_like(ids)
+    slots, unused = np.full((len(rows), FEATURES), _NO_SLOT, np.int32), np.zeros_like(ids)
     lemma_model.choose(model.choices, facts, ids, words.firsts, places, unused, slots)
     lemmas, places = take(spelled, rows).to_list(), places.repeat(sizes[places])
     gold = [example.lemma for text in texts for example in text]
