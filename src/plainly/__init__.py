@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from plainly.analysis.pipeline import Pipeline as Pipeline
     from plainly.corpus.reporting import Report as Report
     from plainly.corpus.reporting import report as report
+    from plainly.corpus.reviewing import review as review
     from plainly.corpus.statistics import Stats as Stats
     from plainly.corpus.statistics import stats as stats
     from plainly.errors import InputError as InputError
@@ -52,6 +53,7 @@ _EXPORTS = {
     "analysis.noising": "add_noise",
     "analysis.pipeline": "Pipeline",
     "corpus.reporting": "Report report",
+    "corpus.reviewing": "review",
     "corpus.statistics": "Stats stats",
     "errors": "InputError ModelError PlainlyError",
     "normalization.distance": "align edit_distance",

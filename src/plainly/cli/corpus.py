@@ -37,14 +37,11 @@ _WIDTH = 90
 
 
 @dataclass(frozen=True)
-class CorpusOptions:
+class CorpusFiles:
     files: Annotated[list[Path] | None, Argument(metavar="FILE...", help="The same as -i.")] = None
     inputs: Annotated[
         list[Path] | None,
         option("-i", "--input", metavar="FILE", help="A file to read; standard input by default."),
-    ] = None
-    by: Annotated[
-        str | None, option(metavar="COLUMN", help="Show the terms that set its groups apart.")
     ] = None
     lang: Lang = None
     languages: Languages = None
@@ -55,6 +52,13 @@ class CorpusOptions:
     @property
     def paths(self) -> list[Path]:
         return [*(self.inputs or ()), *(self.files or ())] or [Path("-")]
+
+
+@dataclass(frozen=True)
+class CorpusOptions(CorpusFiles):
+    by: Annotated[
+        str | None, option(metavar="COLUMN", help="Show the terms that set its groups apart.")
+    ] = None
 
     def write(
         self,

@@ -13,6 +13,7 @@ from plainly.cli.language_models import evaluate_language, train_language
 from plainly.cli.languages import languages
 from plainly.cli.normalizer import evaluate_normalizer, train_normalizer
 from plainly.cli.pipelines import preset
+from plainly.cli.review import review
 from plainly.cli.tagger import evaluate_tagger, train_tagger
 from plainly.cli.text_commands import TEXT_COMMANDS
 from plainly.cli.train_dictionary import train_dictionary
@@ -26,6 +27,7 @@ COMMANDS: Commands = {
     **TEXT_COMMANDS,
     "stats": stats,
     "report": report,
+    "review": review,
     "preset": preset,
     "languages": languages,
     "warmup": warmup,

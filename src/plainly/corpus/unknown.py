@@ -30,15 +30,22 @@ def count_kept_words(analyzed: Views) -> Any:
     """The words that no edit touches, names aside, each with its language or else its text's."""
     columns: Any = analyzed.columns
     tokens = columns["tokens"].items.columns
-    written, labels = tokens["text"].to_arrow(), tokens["lang"].to_arrow()
+    labels = tokens["lang"].to_arrow()
     of_texts = np.repeat(columns["lang"].chosen, np.diff(columns["tokens"].firsts))
     is_unlabelled = pc.is_in(labels, from_strings(NOT_LANGUAGES).to_arrow())
     languages = pc.if_else(is_unlabelled, Names(columns["lang"].names, of_texts).to_arrow(), labels)
+    return kept_words(tokens, languages)[0]
+
+
+def kept_words(tokens: Any, languages: Any) -> tuple[Any, Any]:
+    """Their counts, given the language of each token; and the tokens that were counted."""
+    written, labels = tokens["text"].to_arrow(), tokens["lang"].to_arrow()
     is_word = pc.and_(pc.equal(tokens["kind"].to_arrow(), "word"), pc.not_equal(labels, NAME))
     is_kept = pc.and_(is_word, pc.equal(written, tokens["norm"].to_arrow()))
     # Not the folded forms: in a dictionary, ß is not ss.
     words = pc.utf8_lower(written.filter(is_kept))
-    return counted_rows({"word": words, "language": languages.filter(is_kept)})
+    counted = counted_rows({"word": words, "language": languages.filter(is_kept)})
+    return counted, pc.indices_nonzero(is_kept)
 
 
 def frequent_unknown(kept: Any, normalizing: Normalizing, limit: int) -> list[Unknown]:

@@ -4,6 +4,9 @@ Many posts start with `@` or `-`, so after those signs a cell must also have a f
 The pattern is for RE2, which takes linear time.
 """
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 _NAME = r"[\p{Lu}\p{Ll}][\p{Lu}\p{Ll}\d_.]*"
 _OPERATOR = r"[-+*/^&=<>]"
 _CELL = r"\$?[A-Za-z]{1,3}\$?\d+"
@@ -25,3 +28,11 @@ FORMULA = "(?s)^(?:[\t\r]|[\\s\u00a0]*(?:{}))".format(
 )
 #: Numbers, and phone numbers, that would otherwise pass for sums.
 NUMBER = r"^ *[-+](?:[\d\s().-]+|[\d.]+[eE][-+]?\d+|(?i:inf(?:inity)?))$"
+
+
+def unguarded(cell: str) -> str:
+    """A cell without the guard's apostrophe, which some spreadsheets keep when they save."""
+    is_guarded = (
+        cell[:1] == "'" and pc.match_substring_regex(pa.array([cell[1:]]), FORMULA)[0].as_py()
+    )
+    return cell[1:] if is_guarded else cell

@@ -1,6 +1,5 @@
 """Runs one function of the library over files, a batch at a time."""
 
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -17,8 +16,7 @@ from plainly.files.reading import input_format, open_table
 from plainly.files.source import ByteSource
 from plainly.files.table import OutputSpec, RowBatch, Table
 from plainly.files.values import Column
-from plainly.files.workbook_parts import check_replaceable
-from plainly.files.writing import check_output, open_output, writer_for
+from plainly.files.writing import check_output, check_writable_as, open_output, writer_for
 
 Added = Mapping[str, Column]
 
@@ -87,10 +85,7 @@ class Job:
             raise InputError(
                 "only `plainly analyze` writes CoNLL-U, from lang, sentences and tokens"
             )
-        if output and output.is_file():
-            check_replaceable(output)
-        if kind.is_binary and output is None and sys.stdout.isatty():
-            raise InputError(f"a terminal cannot show {kind}; give a file with -o")
+        check_writable_as(kind, output)
         return kind
 
     def _holding_answers(self, kind: Format) -> Format:

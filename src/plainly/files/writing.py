@@ -3,16 +3,19 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from plainly.errors import InputError
 from plainly.files.compression import compression_of, through
-from plainly.files.formats import Format
+from plainly.files.formats import Format, format_of
+from plainly.files.options import Note, ReadOptions, WriteOptions
 from plainly.files.source import ByteSource
 from plainly.files.table import OutputSpec, Writer
+from plainly.files.workbook_parts import check_replaceable
 from plainly.whole_file import whole_file
 
 
@@ -57,6 +60,39 @@ def _draft_of(path: Path) -> Iterator[Path]:
             if error.errno and error.filename in (None, str(draft)):
                 error.filename = str(path)
             raise
+
+
+def check_writable_as(kind: Format, output: Path | None) -> None:
+    if output and output.is_file():
+        check_replaceable(output)
+    if kind.is_binary and output is None and sys.stdout.isatty():
+        raise InputError(f"a terminal cannot show {kind}; give a file with -o")
+
+
+def write_table(
+    make: Callable[[], Any], output: Path | None, options: WriteOptions, note: Note
+) -> None:
+    """Write the Arrow table that `make` gives, as CSV unless another format is named.
+
+    The output is opened first, so that it cannot fail after the work.
+    """
+    from plainly.files.lines import GivenTexts
+
+    kind = options.format or format_of(output, "--to") or Format.CSV
+    if kind in (Format.TXT, Format.CONLLU):
+        raise InputError(f"this command writes a table, such as .csv or .xlsx, not .{kind}")
+    check_writable_as(kind, output)
+    with open_output(output) as stream:
+        table = make()
+        # Writers add columns to an input's. This input has only its texts, which are dropped.
+        blank = GivenTexts([""] * len(table), ReadOptions(), note)
+        columns = {name: table[name].combine_chunks() for name in table.column_names}
+        types = {field.name: field.type for field in table.schema}
+        spec = OutputSpec([blank], types, replace(options, drop_text=True), note)
+        with closing(writer_for(kind, stream, spec)) as writer:
+            for rows in blank.batches() if len(table) else ():
+                writer.write(blank, rows, columns)
+            writer.finish()
 
 
 def writer_for(kind: Format, stream: BinaryIO, spec: OutputSpec) -> Writer:
