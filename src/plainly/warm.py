@@ -20,6 +20,9 @@ def warmup(*, portable: bool = True) -> None:
     plainly.analyze(["#gamenight"], lang="en").to_arrow()
     plainly.analyze(sample).to_arrow()
     plainly.analyze(["Gartenzwergmützen"], lang="de").to_arrow()
+    odd = ["<b>𝐅𝐫𝐞𝐞</b> cafÃ©s at 7 pm &lt;3 #gamenight, call 212 555 0147", "she's been"]
+    plainly.Pipeline.preset("search").analyze(odd).to_arrow()
+    plainly.Pipeline.preset("training").run(odd)
     plainly.add_noise(sample)
     plainly.edit_distance("teh", "the")
     plainly.Pipeline(normalizer="han-baldwin").normalize("it shuld be", lang="en")
