@@ -14,9 +14,11 @@ _UNDECOMPOSED = str.maketrans(
 )
 
 
+def all_without_accents(words: list[str]) -> list[str]:
+    return [word if word.isascii() else without_accents(word) for word in words]
+
+
 def without_accents(word: str) -> str:
-    if word.isascii():
-        return word
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word)).translate(_UNDECOMPOSED)
     return unicodedata.normalize("NFC", bare)
 

@@ -37,7 +37,7 @@ def by_language(words: NewWords) -> Iterator[LanguageGroup]:
         folded = list(map(lower_case_of(language), written))
         marked = is_marked[start:stop].nonzero()[0].tolist()
         for row in marked:
-            folded[row] = plain_apostrophes(folded[row])
+            folded[row] = folded[row].replace("’", "'")
         yield LanguageGroup(language, start, written, folded, marked)
 
 

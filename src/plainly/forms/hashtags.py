@@ -79,8 +79,8 @@ def split_hashtags(tags: list[str], are_english: Sequence[bool], model: HashtagM
 
     In other languages a run of letters is cut only if it is made of common English words.
     """
-    chunks = [tag.split("_") for tag in tags]
-    plain = [chunk for tag in chunks for chunk in tag if _is_plain(chunk)]
+    runs = "_".join(tags).split("_")
+    plain = [run for run in runs if run.isascii() and run.isalnum() and len(run) <= LONGEST_TAG]
     written = from_strings(plain)
     lowered = padded(from_strings(list(map(str.lower, plain))))
     out = Texts(np.empty(2 * len(lowered.data), np.uint8), np.empty(len(plain) + 1, np.int64))
@@ -91,20 +91,16 @@ def split_hashtags(tags: list[str], are_english: Sequence[bool], model: HashtagM
     is_sure = np.empty(len(plain), np.uint8)
     _segment(model, written, lowered, paths, out, is_sure)
     cut = dict(zip(plain, out.to_list(), strict=True))
-    sure = {chunk: cut[chunk] for chunk in compress(plain, is_sure.tolist())}
+    sure = dict(compress(zip(plain, map(cut.__getitem__, plain), strict=True), is_sure.tolist()))
     return [
-        " ".join([(cut if is_english else sure).get(own) or _at_marks(own) for own in tag if own])
-        for tag, is_english in zip(chunks, are_english, strict=True)
+        own.get(tag) or " ".join([own.get(run) or _at_marks(run) for run in tag.split("_") if run])
+        for tag, own in zip(tags, (cut if it else sure for it in are_english), strict=True)
     ]
 
 
-def _is_plain(chunk: str) -> bool:
-    return chunk.isascii() and chunk.isalnum() and len(chunk) <= LONGEST_TAG
-
-
-def _at_marks(chunk: str) -> str:
-    shapes = "".join(["A" if c.isupper() else "0" if c.isdigit() else "a" for c in chunk])
-    return " ".join([chunk[found.start() : found.end()] for found in _SHAPES.finditer(shapes)])
+def _at_marks(run: str) -> str:
+    shapes = "".join(["A" if c.isupper() else "0" if c.isdigit() else "a" for c in run])
+    return " ".join([run[found.start() : found.end()] for found in _SHAPES.finditer(shapes)])
 
 
 @inline_kernel

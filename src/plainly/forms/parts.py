@@ -32,7 +32,7 @@ def part_ids(words: Words) -> I32:
     rows, parts = words.look_up(_PARTS, words.shared(settled_ids) * has_parts)
     ids: I32 = parts.joined.take(rows)
     if len(ambiguous := parts.is_ambiguous.take(rows).nonzero()[0]):
-        lemmas = take(words.shared(lemmas_of), ambiguous).to_list()
+        lemmas = take(lemmas_of(words.only_texts_of(ambiguous)), ambiguous).to_list()
         ids[ambiguous[[" " not in lemma for lemma in lemmas]]] = EMPTY
     return ids
 
@@ -43,14 +43,14 @@ def tag_name(hashtag: str) -> str:
 
 
 def _find_parts(words: NewWords) -> _Parts:
-    found: dict[int, list[str]] = {}
+    found: dict[int, str] = {}
     tags: dict[int, bool] = {}  # by row: whether it may be English
     names: list[str] = []
     is_ambiguous = np.zeros(len(words.ids), np.uint8)
     for group in by_language(words):
         ambiguous = data_file("clitics").get(group.language, {}).get("ambiguous", ())
         for row, parts in _parts_of_words(group).items():
-            found[group.start + row] = parts
+            found[group.start + row] = " ".join(parts)
             if group.folded[row] in ambiguous:
                 is_ambiguous[group.start + row] = True
         rows = [row for row in group.marked if group.written[row][0] in "#＃"]
@@ -59,8 +59,8 @@ def _find_parts(words: NewWords) -> _Parts:
         tags |= dict.fromkeys(rows, meets_english(group.language))
     if tags:
         cut = split_hashtags(names, list(tags.values()), shipped_segmenter())
-        found |= zip(tags, map(str.split, cut), strict=True)
-    joined = {row: " ".join(found[row]) for row in found if len(found[row]) > 1}
+        found.update(zip(tags, cut, strict=True))
+    joined = {row: parts for row, parts in found.items() if " " in parts}
     return _Parts(sparse_ids(words, joined), is_ambiguous)
 
 

@@ -12,7 +12,7 @@ from plainly.engine.arrays import I32
 from plainly.engine.lexemes import Attribute, NewWords
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.errors import InputError
-from plainly.forms.accents import with_accented_endings, without_accents
+from plainly.forms.accents import all_without_accents, with_accented_endings
 from plainly.forms.groups import by_language
 from plainly.forms.words import Words
 from plainly.traits import language_info
@@ -78,11 +78,11 @@ def _stems(stemmer: str | Suffixes, fold_accents: bool, words: NewWords) -> I32:
     for language, _, _, folded, _ in by_language(words):
         stem = _function(language, stemmer)
         if fold_accents:
-            folded = with_accented_endings(list(map(without_accents, folded)), language)
+            folded = with_accented_endings(all_without_accents(folded), language)
         own = [
             (stem(form) or form) if form.isalpha() else _stem_words(stem, form) for form in folded
         ]
-        stems += map(without_accents, own) if fold_accents else own
+        stems += all_without_accents(own) if fold_accents else own
     return words.store.add_strings(stems)
 
 

@@ -77,6 +77,13 @@ class Words:
     def values(self, attribute: Attribute[Any], ids: I32 | None = None) -> Any:
         return self.store.values(attribute, self.ids if ids is None else ids, self.languages)
 
+    def only_texts_of(self, tokens: I64) -> "Words":
+        """With every form EMPTY, but in the texts that hold these tokens."""
+        is_kept = np.zeros(len(self.firsts) - 1, bool)
+        is_kept[self.firsts.searchsorted(tokens, "right") - 1] = True
+        forms = self.forms * is_kept.repeat(self.firsts[1:] - self.firsts[:-1])
+        return Words(self.store, forms, self.kinds, self.firsts, self.languages)
+
     def or_forms(self, ids: I32) -> I32:
         """The ids, with the token's own form in place of EMPTY."""
         return np.where(ids, ids, self.forms)

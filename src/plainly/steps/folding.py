@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from plainly.engine.arrays import I32
 from plainly.engine.lexemes import Attribute, NewWords
-from plainly.forms.accents import without_accents
+from plainly.forms.accents import all_without_accents
 from plainly.stages.chunk import Chunk
 from plainly.steps.step import Step
 from plainly.steps.token_edits import respell
@@ -34,7 +34,7 @@ class FoldAccents(Step):
 
 
 def _unaccented(words: NewWords) -> I32:
-    return words.store.add_strings(list(map(without_accents, words.spellings.to_list())))
+    return words.store.add_strings(all_without_accents(words.spellings.to_list()))
 
 
 _UNACCENTED = Attribute(_unaccented)

@@ -46,10 +46,12 @@ def replace_forms(chunk: Chunk, step: str, forms: I32, now_words: Flags | None =
         table, changed, old = drop_rows(store, table, dropped), changed[~dropped], old[~dropped]
     is_masked = table.flags & MASKED > 0
     table = keep_apart(table, changed, _NEEDS_SPACE.take(table.kinds) | is_masked)
+    rows = (changed & ~is_masked).nonzero()[0]
+    found, pieces = store.look_up(WORDS_OF, np.concatenate((old[rows], table.forms[rows])))
     # A date or a merged expression had spaces before, and is still one token.
-    rows, pieces = store.look_up(WORDS_OF, old * changed)
-    is_whole = is_masked | (pieces.offsets[1:].take(rows) > pieces.offsets.take(rows))
-    chunk.edit(split_rows(table, *store.look_up(WORDS_OF, table.forms * (changed & ~is_whole))))
+    of_old, chosen = found[: len(rows)], np.zeros_like(table.forms)
+    chosen[rows] = found[len(rows) :] * (pieces.offsets[of_old] == pieces.offsets[1:][of_old])
+    chunk.edit(split_rows(table, chosen, pieces))
 
 
 def rewrite_rows(
