@@ -137,6 +137,9 @@ def _intern(table: WordTable, cut: PreTokens, missed: I32, lexemes: I32) -> bool
 @kernel
 def _note(recent: I64, cut: PreTokens, rows: I32, offsets: I64, places: PiecePlaces) -> None:
     for miss in range(len(rows)):
+        soon = min(miss + 2 * _AHEAD, len(rows) - 1)
+        prefetch(offsets, rows[soon])
+        prefetch(recent, _key(cut, places.missed[soon])[2])
         token, start = places.missed[miss], offsets[rows[miss]]
         size = offsets[rows[miss] + 1] - start
         places.starts[token], places.sizes[token] = start, size
