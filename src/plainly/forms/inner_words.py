@@ -34,7 +34,7 @@ class InnerWords(NamedTuple):
     silent: U8  # per token: how many of its last words a lemma leaves out
 
 
-class Splits(NamedTuple):
+class SplitForms(NamedTuple):
     """Per distinct form, without context."""
 
     words: Ragged  # their ids; none for a simple word
@@ -123,7 +123,7 @@ def _sorts_opened(words: NewWords) -> U8:
     return np.array(list(map(sorts_opened_by, _folded_strings(words))), np.uint8)
 
 
-def _split_forms(words: NewWords) -> Splits:
+def _split_forms(words: NewWords) -> SplitForms:
     inner: list[str] = []
     sizes, sorts, silent = np.zeros((3, len(words.ids)), np.uint8)
     for group in by_language(words):
@@ -132,7 +132,7 @@ def _split_forms(words: NewWords) -> Splits:
             if len(own) > 1:
                 sizes[group.start + row], silent[group.start + row] = len(own), left_out
                 inner += own
-    return Splits(Ragged(words.store.add_strings(inner), offsets_of(sizes)), sorts, silent)
+    return SplitForms(Ragged(words.store.add_strings(inner), offsets_of(sizes)), sorts, silent)
 
 
 _FOLDED_STRING = Attribute(_folded_strings)
@@ -141,7 +141,7 @@ _SPLITS = Attribute(_split_forms)
 
 
 def _split_group(group: LanguageGroup) -> dict[int, tuple[list[str], int, int]]:
-    """By row, the fields of `Splits`."""
+    """By row, the fields of `SplitForms`."""
     language, _, written, folded, marked = group
     marked = [row for row in marked if "'" in folded[row] or " " in folded[row]]
     found = {row: (written[row].split(), 0, 0) for row in marked}

@@ -49,7 +49,7 @@ class Rules(NamedTuple):
     keys: I32  # the same for rules that do the same to the ending
 
 
-class Stored(NamedTuple):
+class StoredLemmas(NamedTuple):
     """Sizes in place of offsets, and words in order, since that compresses well."""
 
     spellings: U8  # the words, then the endings; each list starts with the empty string
@@ -64,7 +64,7 @@ class Stored(NamedTuple):
     is_complete: int  # whether the words include all that the dictionary could add
 
 
-class Lexicon(NamedTuple):
+class LemmaLexicon(NamedTuple):
     words: WordTable
     endings: WordTable
     tags: U8
@@ -81,7 +81,7 @@ class Choices(NamedTuple):
 
 
 class LemmaModel(NamedTuple):
-    lexicon: Lexicon
+    lexicon: LemmaLexicon
     choices: Choices
     rules: Rules
     is_complete: bool
@@ -107,12 +107,12 @@ def empty_facts(size: int) -> Facts:
     return Facts(np.empty(size, np.int32), np.empty(size, np.int64), *np.zeros((3, size), np.uint8))
 
 
-def unpack(stored: Stored) -> LemmaModel:
+def unpack(stored: StoredLemmas) -> LemmaModel:
     entries = Texts(stored.spellings, offsets_of(stored.sizes))
     words, endings = entries.rows(0, stored.words), entries.rows(stored.words, entries.size)
     firsts, keys = offsets_of(stored.counts), stored.rules.keys[stored.candidates]
     return LemmaModel(
-        Lexicon(table_of(words), table_of(endings), stored.tags),
+        LemmaLexicon(table_of(words), table_of(endings), stored.tags),
         Choices(firsts, stored.candidates, stored.sources, keys, stored.weights),
         stored.rules,
         bool(stored.is_complete),
@@ -123,7 +123,7 @@ def unpack(stored: Stored) -> LemmaModel:
 def no_model() -> LemmaModel:
     """For other languages. Its entries have no candidates, so the dictionary alone decides."""
     spellings, none = from_strings([*STOPS, ""]), np.empty(0, np.uint8)
-    stored = Stored(
+    stored = StoredLemmas(
         spellings.data,
         np.diff(spellings.offsets).astype(np.uint8),
         len(STOPS),
@@ -140,7 +140,7 @@ def no_model() -> LemmaModel:
 
 def load_lemma_model(path: Path) -> LemmaModel:
     file = open_model(path, KIND, VERSION)
-    stored = file.tables(Stored)
+    stored = file.tables(StoredLemmas)
     file.require(
         stored.sizes.sum() == len(stored.spellings)
         and stored.counts.sum() == len(stored.candidates) == len(stored.sources)

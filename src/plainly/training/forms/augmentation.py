@@ -8,7 +8,7 @@ from zlib import crc32
 from plainly.forms.dictionary import LemmaDictionary
 from plainly.forms.regular_forms import regular_lemmas
 from plainly.forms.traits import data_file
-from plainly.training.forms.lemma_lexicon import Evidence, Example, paradigms, support_ratio
+from plainly.training.forms.lemma_lexicon import Example, TreebankEvidence, paradigms, support_ratio
 
 _ONE_IN = 6  # adjectives
 _LEAST_VERB_FORMS = 20
@@ -32,7 +32,7 @@ def with_regular_forms(dictionary: LemmaDictionary, text: list[Example]) -> Iter
 
 
 def silver_texts(
-    texts: Iterable[list[str]], evidence: Evidence, dictionary: LemmaDictionary
+    texts: Iterable[list[str]], evidence: TreebankEvidence, dictionary: LemmaDictionary
 ) -> list[list[Example]]:
     """Raw texts, with lemmas for the words that frequencies show to be verbs, or only to look so.
 

@@ -22,7 +22,7 @@ from plainly.forms.lemma_model import (
     STOPS,
     TAGS,
     Rules,
-    Stored,
+    StoredLemmas,
 )
 from plainly.forms.regular_forms import regular_lemmas
 from plainly.traits import has_trait
@@ -57,7 +57,7 @@ class Rule(NamedTuple):
     key: int
 
 
-class Evidence:
+class TreebankEvidence:
     """What a treebank says about words and about endings, and how frequent words are."""
 
     def __init__(self, examples: Iterable[Example], frequencies: Mapping[str, float]) -> None:
@@ -111,11 +111,11 @@ class Evidence:
 
 def build_lexicon(
     words: Iterable[str],
-    evidence: Evidence,
+    evidence: TreebankEvidence,
     dictionary: LemmaDictionary,
     slots: int,
     is_complete: bool,
-) -> Stored:
+) -> StoredLemmas:
     """A model of these folded words, with no weights yet."""
     listed, endings = sorted({"", *words}), sorted({"", *evidence.changes})
     entries = [_word_entry(word, evidence, dictionary) for word in listed]
@@ -126,7 +126,7 @@ def build_lexicon(
     numbers = {rule: number for number, rule in enumerate(rules)}
     spellings = from_strings(listed + endings)
     tags = [*map(evidence.tag, listed), *(_tag(evidence.ending_tags[end]) for end in endings)]
-    return Stored(
+    return StoredLemmas(
         spellings.data,
         np.diff(spellings.offsets).astype(np.uint8),
         len(listed),
@@ -146,7 +146,7 @@ def build_lexicon(
 
 
 def _word_entry(
-    word: str, evidence: Evidence, dictionary: LemmaDictionary
+    word: str, evidence: TreebankEvidence, dictionary: LemmaDictionary
 ) -> list[tuple[Rule, int]]:
     if not any(map(str.isalpha, word)) and word not in evidence.lemmas:
         return [(_UNCHANGED, _SAME)]
@@ -185,7 +185,7 @@ def _word_entry(
     return entry or [(_UNCHANGED, _SAME)]
 
 
-def _support(word: str, lemma: str, evidence: Evidence, dictionary: LemmaDictionary) -> int:
+def _support(word: str, lemma: str, evidence: TreebankEvidence, dictionary: LemmaDictionary) -> int:
     """As bits of a source: how frequent the lemma's other forms are, beside the word.
 
     A form that is rarer than the rest of its verb is likely that verb, whatever a treebank lacks.
@@ -195,7 +195,9 @@ def _support(word: str, lemma: str, evidence: Evidence, dictionary: LemmaDiction
     return int(FIRST_GRADE + grade) << EVIDENCE_SHIFT
 
 
-def support_ratio(word: str, lemma: str, evidence: Evidence, dictionary: LemmaDictionary) -> float:
+def support_ratio(
+    word: str, lemma: str, evidence: TreebankEvidence, dictionary: LemmaDictionary
+) -> float:
     frequency = evidence.frequencies.get
     others = {form.lower() for form in paradigms(dictionary).get(lemma, ())} - {word}
     return math.fsum(frequency(form, 0) for form in others) / frequency(word, _LEAST_FREQUENCY / 10)
@@ -215,7 +217,9 @@ def _is_irregular(word: str, dictionary: LemmaDictionary) -> bool:
     return _shared(word, dictionary.entries.get(word, word).lower()) < min(2, len(word) - 2)
 
 
-def _proposals(word: str, evidence: Evidence, dictionary: LemmaDictionary) -> list[tuple[str, int]]:
+def _proposals(
+    word: str, evidence: TreebankEvidence, dictionary: LemmaDictionary
+) -> list[tuple[str, int]]:
     entries = dictionary.entries
     found = [(entries.get(word), _LISTED), (entries.get(word.capitalize()), _LISTED_CAPITAL)]
     found.append((dictionary.second_lemmas.get(word), _LISTED))
@@ -242,7 +246,9 @@ def _proposals(word: str, evidence: Evidence, dictionary: LemmaDictionary) -> li
     ]
 
 
-def _right_twin(word: str, lemma: str, evidence: Evidence, dictionary: LemmaDictionary) -> str:
+def _right_twin(
+    word: str, lemma: str, evidence: TreebankEvidence, dictionary: LemmaDictionary
+) -> str:
     """The verb of a form in -ed or -ing: `tape` for `tap`, `sing` for `singe`, and so on."""
     form, frequency = _VERB_FORM.fullmatch(word), evidence.frequencies.get
     if form is None or lemma not in (bare := form[1], with_e := f"{form[1]}e"):
@@ -266,7 +272,9 @@ def _verbs(dictionary: LemmaDictionary) -> set[str]:
     return {lemma for form, lemma in forms if form != lemma and not form.endswith("s")}
 
 
-def _usual_spelling(word: str, lemma: str, evidence: Evidence, dictionary: LemmaDictionary) -> str:
+def _usual_spelling(
+    word: str, lemma: str, evidence: TreebankEvidence, dictionary: LemmaDictionary
+) -> str:
     """The dictionary files some plurals under a rare variant of the singular, a letter longer."""
     shorter, frequency = lemma[:-1], evidence.frequencies.get
     is_variant = word[:-1] == lemma and len(shorter) > 3 and shorter in dictionary.entries
@@ -275,7 +283,7 @@ def _usual_spelling(word: str, lemma: str, evidence: Evidence, dictionary: Lemma
     return shorter if is_variant and is_rare else lemma
 
 
-def _ending_entry(ending: str, evidence: Evidence) -> list[tuple[Rule, int]]:
+def _ending_entry(ending: str, evidence: TreebankEvidence) -> list[tuple[Rule, int]]:
     shares = {("", ""): 0.0} | dict(evidence.changes.get(ending, []))
     return [
         (

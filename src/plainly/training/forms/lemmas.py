@@ -17,13 +17,13 @@ from plainly.engine.ragged import ranges
 from plainly.engine.spans import take
 from plainly.forms import lemma_model
 from plainly.forms.dictionary import dictionary_of
-from plainly.forms.lemma_model import FEATURES, Stored
+from plainly.forms.lemma_model import FEATURES, StoredLemmas
 from plainly.forms.lemmas import candidates_of
 from plainly.forms.words import words_from
 from plainly.training.corpora import read_texts
 from plainly.training.forms.augmentation import silver_texts, with_regular_forms
 from plainly.training.forms.choices import fit_choices
-from plainly.training.forms.lemma_lexicon import Evidence, Example, build_lexicon
+from plainly.training.forms.lemma_lexicon import Example, TreebankEvidence, build_lexicon
 from plainly.training.treebanks import Sentence, Word, read_treebank
 from plainly.traits import has_trait, lower_case_of
 
@@ -69,7 +69,7 @@ def train_lemmas(
     sentences: Sequence[Sentence],
     frequencies: Mapping[str, float],
     raw: Sequence[list[str]] = (),
-) -> Stored:
+) -> StoredLemmas:
     """`frequencies` has the most frequent words first."""
     is_complete = language in _COMPLETE
     dictionary = dictionary_of(language)
@@ -123,7 +123,7 @@ def train_lemmas(
 
 
 def _silver_records(
-    language: str, stored: Stored, texts: list[list[Example]], evidence: Evidence
+    language: str, stored: StoredLemmas, texts: list[list[Example]], evidence: TreebankEvidence
 ) -> list[tuple[I32, I32]]:
     """The words that the treebank lacks; then all by their context alone.
 
@@ -148,7 +148,9 @@ def _is_plain(word: str) -> bool:
     return len(word) < 40 and " " not in word and not is_address and not any(map(str.isdigit, word))
 
 
-def _evidence(texts: Sequence[list[list[Example]]], frequencies: Mapping[str, float]) -> Evidence:
+def _evidence(
+    texts: Sequence[list[list[Example]]], frequencies: Mapping[str, float]
+) -> TreebankEvidence:
     examples = (
         example
         for readings in texts
@@ -156,7 +158,7 @@ def _evidence(texts: Sequence[list[list[Example]]], frequencies: Mapping[str, fl
         for example in reading
         if _is_plain(example.folded) and (number == 0 or " " in example.lemma)
     )
-    return Evidence(examples, frequencies)
+    return TreebankEvidence(examples, frequencies)
 
 
 def _readings(language: str, sentence: Sentence) -> list[list[Example]]:
@@ -182,7 +184,7 @@ def _readings(language: str, sentence: Sentence) -> list[list[Example]]:
     return [words] if written == words else [words, written]
 
 
-def _candidates(language: str, stored: Stored, texts: list[list[Example]]) -> tuple[I32, I32]:
+def _candidates(language: str, stored: StoredLemmas, texts: list[list[Example]]) -> tuple[I32, I32]:
     """The features and the place of each candidate, and whether it is right."""
     model = lemma_model.unpack(stored)
     words = words_from([[example.form for example in text] for text in texts], language)
