@@ -276,6 +276,18 @@ def test_a_masked_file_can_go_without_the_original_texts():
     assert (done.stdout, done.stderr) == ("id,output\n1,write to <email>\n", "")
 
 
+@pytest.mark.parametrize(
+    "command",
+    ["analyze", "analyze --fields edits", "analyze --to conllu", "normalize --explain"],
+)
+def test_answers_that_quote_the_text_do_not_pass_for_masked(command):
+    arguments = *command.split(), "--preset", "training", "--quiet", "write to ana@example.org"
+    assert "quote the unmasked texts" in run(*arguments).stderr
+    done = run(*arguments, "--drop-text")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "quote the unmasked texts" in done.stderr
+
+
 def test_a_column_gives_each_texts_language():
     Path("coded.csv").write_text("code,text\neng,c u tmrw\nde,c u tmrw\n,Wo bist du denn heute?\n")
     arguments = "-i", "coded.csv", "--lang-column", "code"

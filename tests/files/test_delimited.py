@@ -338,3 +338,52 @@ def test_the_index_of_pandas_shows_the_header(convert):
 def test_a_blank_row_of_one_column_is_an_empty_text(convert):
     assert convert.text({"a.csv": "text\na\n\nb\n"}, "out.txt") == "A\n\nB\n"
     assert convert.text({"a.csv": None}, drop_text=True) == 'loud\nA\n""\nB\n'
+
+
+POSTS = ["the parcel came late", "it works as it should", "would not buy again"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "at"),
+    [
+        ("Comments", "{post}", 0),
+        ("feedback", "{post}", 0),
+        ("comment_text,toxic", "{post},no", 0),
+        ("asin,reviewText", "B0{n}X,{post}", 1),
+        ("Review Text,Shop", "{post},Leeds", 0),
+        ("ID,Anmerkung", "T-{n},{post}", 1),
+        ("Timestamp,Anything else?", "2024/01/02 9:0{n} AM GMT+1,{post}", 1),
+        ("created_at,utterance", "Wed Oct 10 20:19:2{n} +0000 2018,{post}", 1),
+        ("stars,opinion", "{stars},{post}", 1),
+    ],
+)
+def test_everyday_headers_need_no_option(convert, header, row, at):
+    stars = ["5", "NA", "3"]
+    lines = [header, *(row.format(post=it, n=n, stars=stars[n]) for n, it in enumerate(POSTS))]
+    saved = "\n".join(lines)
+    assert parsed(convert.text({"a.csv": saved})) == with_answers(parsed(saved), at)
+
+
+def test_any_names_above_labels_and_prose_are_a_header(convert):
+    rows = [[label, post] for label in ("ham", "spam") for post in POSTS * 4]
+    named = [["v1", "v2"], *rows]
+    assert parsed(convert.text({"a.csv": written(named)})) == with_answers(named)
+    for unclear in ([["ham", "ok"], *rows], [["odd", "see you"], *rows], [*named, ["odd", "a b"]]):
+        with pytest.raises(InputError, match="may be the header or data"):
+            convert({"a.csv": written(unclear)})
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        *(f"{it},loved it\n3,it was good\n4,not at all\n" for it in ("NA", "#N/A", "null", "\\N")),
+        "unknown,loved it\n2024-01-02,it was good\n2024-01-03,not at all\n",
+        "user,hello there\nassistant,good day to you\n",
+        "question,why\nanswer,just so\nquestion,but why\n",
+        "good question\nsee you soon\n",
+        "nice review,pos\nnot for me,neg\n",
+    ],
+)
+def test_a_missing_value_or_a_label_is_no_name(convert, saved):
+    with pytest.raises(InputError, match="may be the header or data"):
+        convert({"a.csv": saved})

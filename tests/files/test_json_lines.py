@@ -68,9 +68,10 @@ def test_repeated_names_of_a_table_stay_apart(convert):
         ('[{"text": "a"}', "a comma or ] must follow row 1"),
         ('[{"text": "a"}, 5]', "row 2: not a JSON object"),
         ('{"status": "all fine", "data": [{"text": "a"}]}', "seems to hold the whole table"),
+        ('{"id": [1, 2], "text": ["a", "b"]}', "seems to hold the whole table"),
         ('{"text": "a"}\n' + '{"a":' * 100_000, "line 2: .* too large"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_fault_is_named(convert, content, message):
     with pytest.raises(InputError, match=message):

@@ -215,7 +215,7 @@ def test_a_parquet_folder_has_its_partition_columns(convert, tmp_path):
         convert({"posts": None})
 
 
-@pytest.mark.parametrize("lost", ["2 sheets", "formulas", "links", "comments"])
+@pytest.mark.parametrize("lost", ["2 sheets", "formulas", "links", "comments", "text boxes"])
 def test_a_workbook_is_not_replaced_at_a_loss(convert, tmp_path, lost):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()
@@ -225,6 +225,7 @@ def test_a_workbook_is_not_replaced_at_a_loss(convert, tmp_path, lost):
             "formulas": lambda: sheet.write_formula(2, 0, "=A2", value="hi"),
             "links": lambda: sheet.write_url(2, 0, "https://example.org", string="hi"),
             "comments": lambda: sheet.write_comment(1, 0, "look"),
+            "text boxes": lambda: sheet.insert_textbox(1, 2, "look"),
         }[lost]()
     before = (tmp_path / "a.xlsx").read_bytes()
     for files in ({"b.txt": "a"}, {"a.xlsx": None}):
@@ -263,3 +264,13 @@ def test_decimals_and_early_dates_in_a_workbook(convert, tmp_path):
         ["a", 19.9, "1850-06-01", "1900-01-01 12:00:00", "A"],
         ["b", long, DAY, DAY, "B"],
     ]
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+def test_a_duration_as_text_has_its_unit(convert, tmp_path, unit):
+    table = pa.table({"text": ["a", "b"], "took": pa.array([-90, None], pa.duration(unit))})
+    pq.write_table(table, tmp_path / "a.parquet")
+    assert convert.text({"a.parquet": None}) == f"text,took,loud\na,-90 {unit},A\nb,,B\n"
+    lines = convert.text({"a.parquet": None}, "out.jsonl")
+    assert f'"took": "-90 {unit}"' in lines
+    assert '"took": null' in lines

@@ -25,7 +25,7 @@ from plainly.cli.options import (
 from plainly.cli.reporting import notes, progress_bar
 from plainly.errors import InputError
 from plainly.files.formats import Format
-from plainly.files.options import WriteOptions
+from plainly.files.options import Caution, WriteOptions
 
 
 # Each of these groups holds the arguments of a method.
@@ -155,6 +155,7 @@ _TABLE = [
     ),
 ]
 
+_UNQUOTED_FIELDS = ("lang", "confidence", "normalized")
 _HELP = """{summary}
 
 The texts are the arguments, the lines of standard input, or a column of files. A table comes out
@@ -221,6 +222,12 @@ def _command(spec: TextCommand) -> Callable[..., None]:
         note, target = notes(quiet), _output_path(output)
         processing.protect(target, overwrite)
         pipeline = processing.for_command(spec.method)
+        masks = _masks(pipeline)
+        if masks and (fix := _without_quotations(spec, choices)):
+            if drop_text:
+                raise InputError(f"the answers would still quote the unmasked texts; {fix}")
+            note(Caution(f"the answers quote the unmasked texts; {fix}, and give --drop-text"))
+            masks = False
         work = _work(spec, pipeline, choices, to_stdout=not target)
         paths = _input_paths(inputs, texts)
         is_file = [path is not None and path.is_file() for path in paths]
@@ -240,7 +247,7 @@ def _command(spec: TextCommand) -> Callable[..., None]:
                 progress,
                 cores > 1,
                 lang_column,
-                _masks(pipeline),
+                masks,
             )
             if paths:
                 job.run(paths, target)
@@ -255,6 +262,15 @@ def _command(spec: TextCommand) -> Callable[..., None]:
 
 def _masks(pipeline: Any) -> bool:
     return any(step.name == "mask" for step in pipeline.steps or ())
+
+
+def _without_quotations(spec: TextCommand, choices: dict[str, Any]) -> str | None:
+    """How to get answers with no piece of the original text, if these have some."""
+    if choices.get("explain"):
+        return "leave out --explain"
+    if spec.column is None and not {*(choices["fields"] or ["tokens"])} <= {*_UNQUOTED_FIELDS}:
+        return f"choose --fields {','.join(_UNQUOTED_FIELDS)}"
+    return None
 
 
 def _head_start(spec: TextCommand, cores: int) -> AbstractContextManager[None]:

@@ -12,11 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from plainly.engine.texts import MAX_CHARACTERS
-from plainly.files.columns import SAMPLE_ROWS, reach, read_header, text_column
+from plainly.files.columns import SAMPLE_ROWS, reach, text_column
 from plainly.files.decoding import TextDecoder
 from plainly.files.dialect import find_dialect
 from plainly.files.formats import Format
 from plainly.files.formulas import FORMULA, NUMBER
+from plainly.files.header import read_header
 from plainly.files.layout import Layout
 from plainly.files.options import Caution, Note, ReadOptions, counted
 from plainly.files.source import ByteSource

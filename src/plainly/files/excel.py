@@ -25,9 +25,9 @@ from plainly.files.columns import (
     SAMPLE_ROWS,
     names_text,
     reach,
-    read_header,
     text_column,
 )
+from plainly.files.header import read_header
 from plainly.files.layout import Layout
 from plainly.files.options import Note, ReadOptions, counted
 from plainly.files.source import ByteSource

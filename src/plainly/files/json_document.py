@@ -88,6 +88,8 @@ def may_be_table(record: Record, wanted: str | None) -> bool:
         leaf = wanted and wanted.rpartition(".")[2]
         is_row = any(names_text(key, leaf) for key in values[0]) and not _are_numbers(record)
         return not is_row or (len(values) > 1 and "." not in (wanted or ""))
+    if values and all(isinstance(it, list) for it in values):  # a list for each column
+        return True
     has_rows = any(isinstance(it, list) and it and isinstance(it[0], dict | list) for it in values)
     return has_rows and not wanted and not any(names_text(key, None) for key in record)
 

@@ -41,6 +41,8 @@ def as_arrow(column: Column, kind: Any) -> Any:
         return pc.if_else(column.is_valid(), as_json(column), None)
     if _is_bytes(column.type):
         return as_arrow(column.to_pylist(), kind)
+    if pa.types.is_duration(column.type):  # Arrow would write the count without its unit
+        return joined(column.cast(kind), f" {column.type.unit}")
     return column.cast(kind)
 
 

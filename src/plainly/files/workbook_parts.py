@@ -10,6 +10,7 @@ from zipfile import BadZipFile, ZipFile
 from plainly.errors import InputError
 
 _SHEET = re.compile(r"xl/\w*sheets/[^/]+\.xml")
+_DRAWING = re.compile(r"xl/drawings/[^/]+\.xml")  # Google Sheets saves an empty one
 _PARTS = {
     "xl/comments": "comments",
     "xl/charts/": "charts",
@@ -18,7 +19,12 @@ _PARTS = {
     "xl/pivotTables/": "pivot tables",
     "xl/vbaProject": "macros",
 }
-_ELEMENTS = {b"f": "formulas", b"hyperlink": "links", b"dataValidation": "validation rules"}
+_ELEMENTS = {
+    b"f": "formulas",
+    b"hyperlink": "links",
+    b"dataValidation": "validation rules",
+    b"sp": "text boxes",
+}
 _ELEMENT = re.compile(rb"<(?:\w+:)?(%b)[\s/>]" % b"|".join(_ELEMENTS))
 _READ_BYTES = 1 << 20
 
@@ -35,8 +41,8 @@ def _beside_values(book: ZipFile) -> Iterator[str]:
     if len(sheets) > 1:
         yield f"{len(sheets)} sheets"
     yield from (what for part, what in _PARTS.items() if any(it.startswith(part) for it in names))
-    for sheet in sheets:
-        with book.open(sheet) as xml:
+    for name in [*sheets, *filter(_DRAWING.fullmatch, names)]:
+        with book.open(name) as xml:
             tail = b""
             while more := xml.read(_READ_BYTES):
                 if found := _ELEMENT.search(tail + more):
