@@ -3,6 +3,8 @@
 import html
 import random
 import re
+import unicodedata
+from statistics import mean
 
 import ftfy
 import pyarrow as pa
@@ -22,6 +24,7 @@ def run(data):
     tweets = english_tweets(data, 40_000)
     repairs(data)
     links(tweets)
+    accents(data)
     speed(tweets)
 
 
@@ -63,6 +66,51 @@ def links(tweets):
     changed = 100 * sum(map(str.__ne__, tweets, repaired)) / len(tweets)
     row = [len(tweets), changed, len(pairs), sum(link not in new for link, new in pairs)]
     print_table("Repairs of tweets", ["tweets", "changed, %", "links", "links changed"], [row])
+
+
+def accents(data):
+    rows = []
+    for lang in ("pt", "fr", "es", "de"):
+        trials = (accentless_queries(data, lang, typed) for typed in (str, str.lower))
+        rows.append([lang, *(100 * mean(hit for _, hit in trial) for trial in trials)])
+    rows.append(["mean", *(mean(row[column] for row in rows) for column in (1, 2))])
+    title = "Search: a word typed without accents finds its post, %"
+    print_table(title, ["language", "in its case", "in lower case"], rows)
+
+
+def accentless_queries(data, lang, typed, count=500):
+    """One accented word of each post, and whether the post has all the tokens of its bare form.
+
+    Stop words are not asked for. A query that is left with no token finds nothing.
+    """
+    search, rng = Pipeline.preset("search"), random.Random(0)
+    posts = rng.sample(read_lines(data / f"raw/{lang}.more.txt.xz"), 10 * count)
+    accented = [
+        [token.text for token in doc.tokens if token.kind == "word" and has_accent(token.text)]
+        for doc in Pipeline().analyze(posts, lang=lang)
+    ]
+    distinct = sorted({word for words in accented for word in words})
+    left = dict(zip(distinct, search.tokenize(distinct, lang=lang), strict=True))
+    asked = [
+        (post, rng.choice(content))
+        for post, words in zip(posts, accented, strict=True)
+        if (content := [word for word in words if left[word]])
+    ]
+    posts, words = zip(*asked[:count], strict=True)
+    queries = search.tokenize([typed(unaccented(word)) for word in words], lang=lang)
+    indexed = search.tokenize(posts, lang=lang)
+    return [
+        (word, bool(query) and set(query) <= set(tokens))
+        for word, query, tokens in zip(words, queries, indexed, strict=True)
+    ]
+
+
+def has_accent(word):
+    return unaccented(word) != unicodedata.normalize("NFD", word)
+
+
+def unaccented(word):
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
 
 
 def speed(tweets):

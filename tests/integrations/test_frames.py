@@ -136,3 +136,10 @@ def test_columns_of_views_and_of_objects():
     assert plainly.normalize(views, lang="en").tolist() == ["see you", pd.NA]
     objects = pl.Series(["c u", None], dtype=pl.Object)
     assert plainly.normalize(objects, lang="en").to_list() == ["see you", None]
+
+
+def test_lang_may_be_a_polars_expression():
+    posts = pl.LazyFrame({"post": ["vc", "vc", None], "code": ["pt", "en", "pt"]})
+    own = plainly.Pipeline(replacements={"pt": {"vc": "você"}})
+    query = posts.select(own.normalize(pl.col("post"), lang=pl.col("code")))
+    assert query.collect().to_dict(as_series=False) == {"post": ["você", "vc", None]}

@@ -16,6 +16,7 @@ from plainly.steps import Stem
         ("**Bold** and [a link](https://example.org/x) too", "Bold and a link too"),
         ("<b>https://example.org/x</b> stays", "https://example.org/x stays"),
         ("run `ls -l` now", "run ls -l now"),
+        ("One.\n\n**Two** is\n\n## Three\n\n<hr>", "One.\n\nTwo is\n\nThree"),
         ("3 < 5 and 2*3*4", "3 < 5 and 2*3*4"),
     ],
 )
@@ -101,3 +102,72 @@ def test_a_table_of_languages_runs_no_token_step():
     pipeline = Pipeline(["unescape_html", plainly.steps.MapTokens(fail)])
     table = pipeline.analyze_table(["wo bist du?"], ["lang", "sentences"])
     assert table["lang"].to_pylist() == ["de"]
+
+
+@pytest.mark.parametrize(
+    ("text", "stripped"),
+    [
+        ('the [tool](https://example.org/x "its page") works', "the tool works"),
+        ("see ![a map](img/map.png) and [notes](#top)", "see a map and notes"),
+        ("[Ann](mailto:ann@example.org) knows", "Ann knows"),
+        ("[![badge](a.svg)](https://example.org) ok", "badge ok"),
+        ('<a title="call 212 555 0147 now" href="http://a.com/x">Ann</a> @bo', "Ann @bo"),
+        ('<script>f(1); g("https://a.com/x")</script>Hi <b>@bo</b>', "Hi @bo"),
+        ("[url=http://a.com]ann@example.org[/url]", "ann@example.org"),
+        ("[http://a.com](http://b.com) and `src/a.py`", "http://a.com and src/a.py"),
+    ],
+)
+def test_a_link_leaves_its_text_and_no_target(text, stripped):
+    assert Pipeline(["strip_markup"]).normalize([text, text], lang="en") == [stripped] * 2
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "joined"),
+    [
+        ("de", "die Ein-\nund Ausfuhr", "die Ein-\nund Ausfuhr"),
+        ("en", "short-\nand long-term", "short-\nand long-term"),
+        ("en", "a thous-\nand times", "a thousand times"),
+        ("fr", "que pense-\nelle", "que pense-elle"),
+        ("en", "his mother-\nin-law", "his mother-in-law"),
+    ],
+)
+def test_a_hyphen_stays_before_a_function_word(lang, text, joined):
+    assert Pipeline(["dehyphenate"]).normalize(text, lang=lang) == joined
+
+
+@pytest.mark.parametrize(
+    ("lang", "word", "typed"),
+    [
+        ("pt", "sofá", "sofa"),
+        ("pt", "só", "so"),
+        ("fr", "crédit", "credit"),
+        ("de", "Bahnhofsgebäude", "Bahnhofsgebaude"),
+        ("de", "Zahnbürste", "Zahnburste"),
+    ],
+)
+def test_a_word_typed_without_accents_is_searched_alike(lang, word, typed):
+    written, bare = Pipeline.preset("search").tokenize([word, typed], lang=lang)
+    assert bare == written != []
+
+
+def test_english_words_in_company_keep_their_english_stems():
+    post = "je cherche un credit card reader pour le magasin"
+    assert "credit" in Pipeline(["stem"]).tokenize(post, lang="fr")
+
+
+@pytest.mark.parametrize(
+    ("step", "text", "output"),
+    [
+        ("mask", "Ann <ann@example.org> to=bo@example.org", "Ann <<email>> to=<email>"),
+        ("mask", "[Ann](mailto:ann@example.org)", "[Ann](mailto:<email>)"),
+        ("expand", "out w/@ann w/$5", "out with @ann with $5"),
+        ("fix_mojibake", "“Vi ses” pÃ¥ fredag", "“Vi ses” på fredag"),
+    ],
+)
+def test_a_step_changes_only_what_it_is_for(step, text, output):
+    assert Pipeline([step]).normalize(text, lang="en") == output
+
+
+def test_a_glossary_reads_folded_forms_and_leaves_code():
+    own = Pipeline(replacements={"café": "bar", "kgp": "Kharagpur"})
+    assert own.normalize("a cafe\u0301 in 𝐤𝐠𝐩: `kgp`", lang="en") == "a bar in Kharagpur: `kgp`"

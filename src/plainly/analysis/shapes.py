@@ -86,14 +86,19 @@ def takes_expressions(method: Method) -> Method:
         if arguments and type(arguments[0]) is not str and is_expression(arguments[0]):
             kept = {name: [*it] if isinstance(it, Iterator) else it for name, it in options.items()}
             later = partial(_call_method, self, method.__name__, arguments[1:], kept)
+            if is_expression(codes := kept.get("lang")):
+                del kept["lang"]
+                return lazily(later, arguments[0], codes)
             return lazily(later, arguments[0])
         return method(self, *arguments, **options)
 
     return cast(Method, call)
 
 
-def _call_method(owner: Any, name: str, arguments: Any, options: Any, texts: Any) -> Any:
-    return getattr(owner, name)(texts, *arguments, **options)
+def _call_method(
+    owner: Any, name: str, arguments: Any, options: Any, texts: Any, **more: Any
+) -> Any:
+    return getattr(owner, name)(texts, *arguments, **options, **more)
 
 
 def is_expression(values: object) -> bool:
@@ -241,9 +246,19 @@ def _like_pandas(series: Any, column: Any) -> Any:
     return pd.Series(values, series.index, values.dtype, series.name, copy=False)
 
 
-def lazily(answer: Callable[[Any], Any], expression: Any) -> Any:
-    """A Polars expression for `answer` of a Series. It pickles if `answer` does."""
+def lazily(answer: Callable[..., Any], expression: Any, codes: Any = None) -> Any:
+    """A Polars expression for `answer` of a Series. It pickles if `answer` does.
+
+    `codes` is an expression for its `lang`.
+    """
     import polars as pl
 
     kind = answer(pl.Series(dtype=pl.String)).dtype
+    if codes is not None:
+        expression, answer = pl.struct(expression, _lang=codes), partial(_with_codes, answer)
     return expression.map_batches(answer, return_dtype=kind, is_elementwise=True)
+
+
+def _with_codes(answer: Callable[..., Any], pairs: Any) -> Any:
+    texts, codes = pairs.struct.unnest()
+    return answer(texts, lang=codes)

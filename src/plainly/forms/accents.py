@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
+from plainly.forms.dictionary import dictionary_of
 from plainly.forms.traits import data_file
 
 #: Marks on Latin and Greek letters, and that of ё. In other scripts a mark makes another letter.
@@ -23,6 +24,21 @@ def without_accents(word: str) -> str:
     return unicodedata.normalize("NFC", bare)
 
 
+def lacks_accents(word: str, language: str) -> bool:
+    """Whether the dictionary has the word with one of its letters accented: `sofa` for `sofá`."""
+    letters = data_file("accents")["letters"].get(language, "")
+    if not letters or not word.isascii() or not (dictionary := dictionary_of(language)):
+        return False
+    word = word.lower()
+    spellings = (
+        word[:at] + accented + word[at + 1 :]
+        for accented, bare in zip(letters, without_accents(letters), strict=True)
+        for at, letter in enumerate(word)
+        if letter == bare
+    )
+    return any(it in dictionary.entries or it.title() in dictionary.entries for it in spellings)
+
+
 def with_accented_endings(words: list[str], language: str) -> list[str]:
     """Give words without accents those of the endings that a stemmer knows only with them."""
     if not (endings := _endings(language)):
@@ -39,5 +55,5 @@ def with_accented_endings(words: list[str], language: str) -> list[str]:
 @cache
 def _endings(language: str) -> dict[str, str]:
     """By their spelling without accents, the longest first."""
-    listed = data_file("accented_endings").get(language, "").split()
+    listed = data_file("accents")["endings"].get(language, "").split()
     return {without_accents(ending): ending for ending in sorted(listed, key=len, reverse=True)}

@@ -116,4 +116,27 @@ def _find_cuts(
 @cache
 def compounds_of(language: str) -> Compounds:
     file = open_model(SHIPPED / f"compounds-{language}.plainly", KIND, VERSION)
-    return Compounds(file.tables(CompoundScores))
+    return Compounds(_with_bare_vowels(file.tables(CompoundScores)))
+
+
+def _with_bare_vowels(scores: CompoundScores) -> CompoundScores:
+    """Also list each word as it is typed without umlauts, unless that is another word."""
+    words = Texts(scores.words, offsets_of(scores.sizes)).to_list()
+    rows = [row for row, word in enumerate(words) if not word.isascii()]
+    bare = "\n".join([words[row] for row in rows])
+    for umlaut, vowel in zip("äöü", "aou", strict=True):
+        bare = bare.replace(umlaut, vowel)
+    added = dict(zip(bare.split("\n"), rows, strict=True))
+    for word in added.keys() & words:
+        del added[word]
+    texts, sources = from_strings(list(added)), np.fromiter(added.values(), np.int64, len(added))
+    by_word = scores.as_modifier, scores.as_head, scores.as_lower_head, scores.as_whole
+    as_modifier, as_head, as_lower_head, as_whole = (np.append(it, it[sources]) for it in by_word)
+    return scores._replace(
+        words=np.append(scores.words[: scores.sizes.sum()], texts.data),
+        sizes=np.append(scores.sizes, np.diff(texts.offsets).astype(np.uint8)),
+        as_modifier=as_modifier,
+        as_head=as_head,
+        as_lower_head=as_lower_head,
+        as_whole=as_whole,
+    )

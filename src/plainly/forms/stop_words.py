@@ -28,6 +28,11 @@ def stop_words(lang: str, *, keep_negations: bool = True) -> frozenset[str]:
     return _stop_words(lang, keep_negations) if lang in stop_languages() else frozenset()
 
 
+def conjunctions(language: str) -> list[str]:
+    """Those that can follow a suspended hyphen."""
+    return stop_languages().get(language, {}).get("conjunctions", "").split()
+
+
 @cache
 def _stop_words(language: str, keep_negations: bool) -> frozenset[str]:
     lists = stop_languages()[language]

@@ -8,6 +8,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from plainly.engine.arrays import I32, U8, Flags
+from plainly.engine.folding import fold
 from plainly.engine.lexemes import Attribute, LexemeStore, NewWords
 from plainly.engine.texts import SURROGATES
 from plainly.errors import InputError
@@ -153,8 +154,8 @@ def _checked_form(word: str, standard: object) -> str:
 
 
 def _spaced(entry: str) -> str:
-    """With plain apostrophes and single spaces. A line break stays, so no phrase spans one."""
-    entry = entry.replace("’", "'")
+    """Folded, with single spaces. A line break stays, so no phrase spans one."""
+    entry = entry if entry.isascii() else fold(entry).replace("’", "'")
     return entry if "\n" in entry else " ".join(entry.split())
 
 

@@ -8,6 +8,9 @@ from plainly.language.codes import admitted
 from plainly.language.identifier import Identifier
 from plainly.normalization.own_words import EVERY_LANGUAGE, OwnWords
 from plainly.stages.chunk import Chunk
+from plainly.tokens.kinds import CODE, MARKUP
+
+_NOT_PROSE = frozenset((CODE, MARKUP))
 
 
 def labels_by_language(own_words: OwnWords, identifier: Identifier) -> dict[str, set[int]]:
@@ -37,6 +40,6 @@ def own_replacements(chunk: Chunk, own_words: OwnWords, editable: U8) -> dict[in
     )
     for first, stop, standard in matches:
         editable[first:stop] = 0
-        if standard:
+        if standard and _NOT_PROSE.isdisjoint(tokens.kinds[first:stop].tolist()):
             replacements |= {first: standard} | dict.fromkeys(range(first + 1, stop), "")
     return replacements

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I32, U8, U16, I32Matrix
+from plainly.engine.arrays import F32, I32, U8, U16, Flags, I32Matrix
 from plainly.engine.kernel import kernel
-from plainly.engine.lexemes import language_id
+from plainly.engine.lexemes import Attribute, NewWords, language_id
 from plainly.engine.masks import all_of, holds_any
 from plainly.engine.spans import gather
 from plainly.engine.texts import from_strings
+from plainly.forms.accents import lacks_accents
 from plainly.forms.columns import parts
+from plainly.forms.groups import by_language
 from plainly.forms.parts import tag_name
 from plainly.forms.traits import SURELY_FOREIGN
 from plainly.forms.words import words_from
@@ -106,7 +108,33 @@ def settle_word_languages(chunk: Chunk) -> None:
         )
         meanings, latest = _meanings(tuple(names)), np.full((2, len(names)), -1, np.int32)
         _choose(chunk.buffer.data, tokens, wanted, tags, confidences, meanings, latest, own)
+        _reclaim_unaccented(chunk, firsts, own)
     chunk.word_languages = own
+
+
+def _reclaim_unaccented(chunk: Chunk, firsts: I32, languages: U16) -> None:
+    """A word that lacks its accent looks English, as Portuguese `so` and `sofa` do.
+
+    Such words stay with their text, unless it has other English ones.
+    """
+    rows = (languages == language_id(lingua_franca())).nonzero()[0]
+    texts = firsts.searchsorted(rows, "right") - 1
+    is_foreign = chunk.text_languages[texts] != languages[rows]
+    if not holds_any(is_foreign):
+        return
+    rows, texts = rows[is_foreign], texts[is_foreign]
+    own = chunk.text_languages[texts]
+    lacks = chunk.store.values(_LACKS_ACCENTS, chunk.cores.words[rows], own)
+    stays = ~np.isin(texts, texts[~lacks])
+    languages[rows[stays]] = own[stays]
+
+
+def _find_unaccented(words: NewWords) -> Flags:
+    groups = by_language(words)
+    return np.array([lacks_accents(word, it.language) for it in groups for word in it.folded])
+
+
+_LACKS_ACCENTS = Attribute(_find_unaccented)
 
 
 class _Meanings(NamedTuple):

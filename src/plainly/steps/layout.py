@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from plainly.engine.arrays import Flags
-from plainly.engine.lexemes import EMPTY, LINE_BREAK, Attribute, NewWords
+from plainly.engine.lexemes import EMPTY, LINE_BREAK, SPACE, Attribute, NewWords
 from plainly.engine.masks import holds_any
 from plainly.forms.dictionary import dictionary_of
+from plainly.forms.stop_words import conjunctions, stop_words
 from plainly.stages.chunk import Chunk
 from plainly.stages.planner import fill
 from plainly.steps.step import Step
 from plainly.steps.token_edits import drop_tokens, join_tokens
-from plainly.tokens.kinds import FRAGMENT, KIND_TRAITS, LEXICAL, MARKUP, PERSONAL, WORD
+from plainly.tokens.kinds import FRAGMENT, KIND_TRAITS, LEXICAL, MARKUP, PATH, PERSONAL, WORD
 from plainly.tokens.row_edits import merge_rows
 from plainly.traits import has_trait
 
@@ -24,8 +25,9 @@ _BLOCK_TAG = re.compile(
     r"\b",
     re.IGNORECASE,
 )
-#: Markup that does not end before the next token: the middle of a tag, or `](`.
-_OPENS_TARGET = re.compile(r"[^>*_~`\[|]$")
+#: Markup that goes on after the next token: `](`, or the start of an HTML or BBCode tag.
+_OPENS_TARGET = re.compile(r"\]\(|<.*[^>]|\[\w+[= ][^\]]*", re.DOTALL)
+_SCRIPT_TAG = re.compile(r"<(/?)(?:script|style)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,19 @@ class StripMarkup(Step):
         starts_block = chunk.store.values(_IS_BLOCK_TAG, table.forms * is_markup)
         touches = np.append((table.gaps == EMPTY) & ~starts_block, False)
         touches[table.firsts] = False
-        dropped = is_markup | _are_link_targets(chunk, is_markup, touches)
+        dropped = is_markup | _are_link_targets(chunk, is_markup)
         # Markup takes no room, so what touched it on both sides touches now.
         kept = (~dropped).nonzero()[0]
         is_glued = np.diff((~touches).cumsum()[kept], prepend=0) == 0
         follows_markup = np.diff(kept, prepend=-1) > 1
 
         gaps = np.where(starts_block & (table.gaps == EMPTY), np.int32(LINE_BREAK), table.gaps)
+        # A blank line before markup goes to the next token, so that paragraphs stay apart.
+        blanks = chunk.store.values(_HAS_BLANK_LINE, table.gaps * dropped).nonzero()[0]
+        blanks = blanks[blanks < kept.max(initial=0)]
+        heirs = kept[kept.searchsorted(blanks)]
+        is_plain = np.isin(gaps[heirs], (EMPTY, SPACE, LINE_BREAK))
+        gaps[heirs[is_plain]] = gaps[blanks[is_plain]]
         chunk.edit(table._replace(gaps=gaps))
         drop_tokens(chunk, self.name, dropped)
         chunk.edit(table := chunk.table._replace(gaps=chunk.table.gaps * ~is_glued))
@@ -56,22 +64,36 @@ class StripMarkup(Step):
         join_tokens(chunk, self.name, joins, "", WORD)
 
 
-def _are_link_targets(chunk: Chunk, is_markup: Flags, touches: Flags) -> Flags:
-    """The addresses inside a tag or after a link's text. They are tokens for the sake of masks."""
+def _are_link_targets(chunk: Chunk, is_markup: Flags) -> Flags:
+    """The addresses in a tag, a script or a link's target, which are tokens for masks to find."""
     table = chunk.table
-    inside = touches[:-1] & touches[1:] & np.roll(is_markup, 1) & np.roll(is_markup, -1)
-    inside &= KIND_TRAITS[table.kinds] & PERSONAL > 0
-    rows = inside.nonzero()[0]
-    openers = chunk.store.spellings(table.forms[rows - 1]).to_list()
-    inside[rows] = [bool(_OPENS_TARGET.search(opener)) for opener in openers]
-    return inside
+    is_address = (KIND_TRAITS[table.kinds] & PERSONAL > 0) | (table.kinds == PATH)
+    inside, is_open, in_script, previous = np.zeros_like(is_markup), False, False, -1
+    rows = is_markup.nonzero()[0]
+    texts = table.firsts.searchsorted(rows, "right")
+    follows = np.diff(texts, prepend=-1) == 0
+    pieces = chunk.store.spellings(table.forms[rows]).to_list()
+    for row, piece, same_text in zip(rows.tolist(), pieces, follows.tolist(), strict=True):
+        is_open, in_script = is_open and same_text, in_script and same_text
+        if is_open or in_script:
+            inside[previous + 1 : row] = True
+        if tag := _SCRIPT_TAG.match(piece):
+            in_script = not tag[1]
+        is_open = piece[-1] not in ">])" if is_open else bool(_OPENS_TARGET.fullmatch(piece))
+        previous = row
+    targets: Flags = inside & is_address
+    return targets
 
 
 def _are_block_tags(words: NewWords) -> Flags:
     return np.array([bool(_BLOCK_TAG.match(tag)) for tag in words.spellings.to_list()])
 
 
-_IS_BLOCK_TAG = Attribute(_are_block_tags)
+def _have_blank_lines(gaps: NewWords) -> Flags:
+    return np.array([gap.count("\n") > 1 for gap in gaps.spellings.to_list()])
+
+
+_IS_BLOCK_TAG, _HAS_BLANK_LINE = Attribute(_are_block_tags), Attribute(_have_blank_lines)
 
 
 @dataclass(frozen=True)
@@ -89,25 +111,31 @@ class Dehyphenate(Step):
         for row in np.setdiff1d(is_fragment.nonzero()[0], table.firsts).tolist():
             lead = lead if joins[row - 1] else row - 1
             first = joined.get(lead) or words.form(lead)
-            if is_fragment[row - 1] and not first[-1].isalnum():
-                joins[row], joined[lead] = (
-                    True,
-                    _rejoined(first, words.form(row), words.language(row)),
-                )
+            is_open = is_fragment[row - 1] and not first[-1].isalnum()
+            if is_open and (word := _rejoined(first, words.form(row), words.language(row))):
+                joins[row], joined[lead] = True, word
         forms, kinds = table.forms.copy(), table.kinds.copy()
         forms[list(joined)], kinds[list(joined)] = chunk.store.add_strings([*joined.values()]), WORD
         chunk.blame(self.name, is_fragment)
         chunk.edit(merge_rows(table._replace(forms=forms, kinds=kinds), joins))
 
 
-def _rejoined(first: str, second: str, language: str) -> str:
-    """`first` ends in its hyphen. That stays between two words that are not one."""
+def _rejoined(first: str, second: str, language: str) -> str | None:
+    """`first` ends in its hyphen. That stays between two words that are not one.
+
+    None for a suspended hyphen, as in `pre- and post-war`.
+    """
     head, dictionary = first[:-1], dictionary_of(language)
 
     def is_word(form: str) -> bool:
         listed = dictionary.entries if dictionary else {}
         return form.lower() in listed or form.capitalize() in listed
 
+    if first[-1] != "\u00ad" and not is_word(head + second):
+        if second in conjunctions(language):
+            return None
+        if second in stop_words(language) and len(head) > 2 and is_word(head):
+            return first + second
     are_words = min(len(head), len(second)) > 2 and is_word(head) and is_word(second)
     is_solid = has_trait(language, "compounds") or is_word(head + second)
     is_compound = are_words and (is_word(first + second) or not is_solid)

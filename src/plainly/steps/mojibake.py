@@ -25,6 +25,8 @@ _HIGH_BITS = ~0x7F7F7F7F7F7F7F7F
 _WORD = re.compile(r"[^ ]+")
 # The end of `“MAÇÃ”` is also a valid UTF-8 sequence.
 _WORD_END = re.compile(r"(?<=[^\W\d_]|[“‘«„»])[Ã-ï][”’»›“‘«…—–\u00a0]* ?")
+# No language has a capital Ã between a small letter and a sign, as in `pÃ¥`.
+_BROKEN_CASE = re.compile(r"(?<=[a-z])Ã[¡-ª¬-º¼-¿]")
 #: ftfy gets a line at a time, and a long line in stretches, so that its time stays linear.
 LONGEST_STRETCH = 1000
 # A stretch ends, if it can, before a word; else before a character that leads a UTF-8 sequence.
@@ -87,7 +89,9 @@ def _fixed(text: str) -> str:
     from ftfy import fix_encoding
 
     fixed = fix_encoding(text)
-    if fixed == text or not len(suspects(from_string(fixed))):
+    if fixed == text and not _BROKEN_CASE.search(text):
+        return text
+    if not len(suspects(from_string(fixed))):
         return fixed
     by_words = fix_encoding(_WORD.sub(lambda word: fix_encoding(word[0]), text))
     return min(fixed, by_words, key=len)

@@ -10,7 +10,7 @@ from plainly.normalization.norms import KEPT, Norms, replacement_ids
 from plainly.stages.chunk import Chunk
 from plainly.steps.step import Step
 from plainly.steps.token_edits import rewrite_rows
-from plainly.tokens.kinds import KIND_TRAITS, LEXICAL
+from plainly.tokens.kinds import KIND_TRAITS, SIGN
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _space_after(chunk: Chunk, rows: I64) -> None:
     """A short form that ends in a sign may touch the next word: `w/food`, `No.4`."""
     table, found = chunk.table, chunk.expansions
     after = rows[rows + 1 < len(table.gaps)] + 1
-    after = after[(table.gaps[after] == EMPTY) & (KIND_TRAITS[table.kinds[after]] & LEXICAL > 0)]
+    after = after[(table.gaps[after] == EMPTY) & (KIND_TRAITS[table.kinds[after]] & SIGN == 0)]
     touching = [
         row
         for row in after.tolist()

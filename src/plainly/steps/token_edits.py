@@ -8,7 +8,7 @@ from plainly.engine.arrays import F32, I32, I64, Flags
 from plainly.engine.lexemes import EMPTY
 from plainly.engine.masks import holds_any
 from plainly.stages.chunk import Chunk
-from plainly.tokens.kinds import CODE, KIND_NAMES, MARKUP, PUNCT, WORD
+from plainly.tokens.kinds import CODE, KIND_NAMES, MARKUP, PATH, PUNCT, SYMBOL, WORD
 from plainly.tokens.row_edits import (
     TOKENS_OF,
     WORDS_OF,
@@ -21,6 +21,8 @@ from plainly.tokens.table import MASKED
 
 #: By kind: whether a new form must not touch it.
 _NEEDS_SPACE = ~np.isin(np.arange(len(KIND_NAMES)), (PUNCT, MARKUP, CODE))
+#: A mask stands where its token stood, as in `to=<email>` and `(mailto:<email>)`.
+_NEEDS_SPACE_FROM_MASK = _NEEDS_SPACE & ~np.isin(np.arange(len(KIND_NAMES)), (SYMBOL, PATH))
 
 
 def respell(chunk: Chunk, step: str, forms: I32) -> None:
@@ -45,7 +47,8 @@ def replace_forms(chunk: Chunk, step: str, forms: I32, now_words: Flags | None =
     if holds_any(dropped := changed & (forms == EMPTY)):
         table, changed, old = drop_rows(store, table, dropped), changed[~dropped], old[~dropped]
     is_masked = table.flags & MASKED > 0
-    table = keep_apart(table, changed, _NEEDS_SPACE.take(table.kinds) | is_masked)
+    needs_space = _NEEDS_SPACE_FROM_MASK if holds_any(changed & is_masked) else _NEEDS_SPACE
+    table = keep_apart(table, changed, needs_space.take(table.kinds) | is_masked)
     rows = (changed & ~is_masked).nonzero()[0]
     found, pieces = store.look_up(WORDS_OF, np.concatenate((old[rows], table.forms[rows])))
     # A date or a merged expression had spaces before, and is still one token.
