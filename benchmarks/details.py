@@ -31,7 +31,7 @@ def python_modules():
 
 def code():
     modules = python_modules()
-    training = plainly.Pipeline("training")
+    training = plainly.Pipeline.preset("training")
     personal = set(kinds_with(PERSONAL))
     rows = []
     for name, texts in ("fenced", [f"```python\n{m}```" for m in modules]), ("bare", modules):

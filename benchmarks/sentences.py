@@ -1,5 +1,6 @@
 """Sentence F1 on the treebanks, and the splitter's speed, beside sentencex."""
 
+import re
 import time
 from itertools import accumulate
 from statistics import mean
@@ -9,6 +10,7 @@ import sentencex
 
 import plainly
 from benchmarks.common import english_tweets, first_pass, print_table, seconds
+from plainly.training.corpora import read_blocks
 from plainly.training.sentences.recipe import TREEBANKS, read_passages
 
 APART = ["en.ewt", "de.empirist", "th.tud"]  # web text, chat, and prose without marks
@@ -42,6 +44,19 @@ def accuracy(data):
     print_table("Sentence F1", header, [[name, *row] for name, row in scores.items()])
 
 
+def tweets(data):
+    """Tweebank has placeholders for links. It is measured with them, and with links put back."""
+    path = data / "noncommercial/sentences/en.tweebank.dev.txt.xz"
+    given = [[row[0] for row in rows] for _, rows in read_blocks(path)]
+    linked = [[re.sub(r"URL(\d+)", r"https://t.co/a\1", line) for line in post] for post in given]
+    rows = []
+    for name, posts in ("with placeholders", given), ("with links", linked):
+        texts = list(map(" ".join, posts))
+        peer = [sentencex.segment("en", text) for text in texts]
+        rows.append([name, f1(posts, plainly.split_sentences(texts)), f1(posts, peer)])
+    print_table("Sentence F1, English tweets", ["", "plainly", "sentencex"], rows)
+
+
 def speed(title, texts):
     column, size = pa.array(texts), sum(len(text.encode()) for text in texts) / 1e6
     split = plainly.split_sentences
@@ -62,6 +77,7 @@ def speed(title, texts):
 
 def run(data):
     accuracy(data)
+    tweets(data)
     passages = read_passages(data / "treebanks/en.ewt.train.conllu.xz")
     speed("English web paragraphs", ["".join(passage).strip() for passage in passages])
     speed("50,000 English tweets", english_tweets(data, 50_000))

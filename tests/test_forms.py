@@ -12,13 +12,6 @@ CASES = [json.loads(line) for line in LINES if line]
 KNOWN_FAILURES = [
     "lemma-fr-verb",
     "n-run-together",
-    "sent-markdown",
-    "sent-html",
-    "sent-footnote",
-    "sent-pipe-danda",
-    "sent-arabic-initials",
-    "sent-burmese-genitive",
-    "sent-ampersand",
 ]
 
 

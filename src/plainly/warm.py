@@ -13,6 +13,7 @@ def warmup(*, portable: bool = True) -> None:
     """
     sample = ["Well-known words r goooood, arent they?", "Wo bist du? 😀"]
     plainly.tokenize([*sample, "今天下雨"])
+    plainly.split_sentences("**So.** It is.")
     plainly.tokenize(sample, by="character")
     plainly.tokenize(sample)
     plainly.analyze("kal tmrw milte hain")

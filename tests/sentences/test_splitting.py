@@ -90,7 +90,10 @@ POSTS = [
     "missed my bus again 😭| i hate mondays",
     "Thanks a lot :)| See you there",
     "We did it! 🎉| Thanks to all of you.",
-    "What a game! #final #proud http://example.com/x",
+    "Great game #final #proud http://example.com/x",
+    "so true| RT @ana: winter is long",
+    "@ana I know... That was the plan",
+    "What a game!| #final #proud http://example.com/x",
     "I ❤ my new bike",
     "so tired today 😩| going to bed early",
     "thanks so much :)| see you tomorrow",
@@ -99,7 +102,28 @@ POSTS = [
     "pizza 🍕 and beer 🍺 tonight",
     "ok.| see u there",
 ]
+MARKUP = [
+    "*It is late.*| __Go home.__| Sleep well.",
+    "It is late.| **Go home** now.",
+    "<p>It is late</p>|<p>Go home</p>",
+    "<ul><li>tea</li>|<li>green <b>rice</b></li></ul>",
+    'See <a href="https://example.org/a">the map.</a>| It helps.',
+    "Read [the guide.](docs/a.md)| It helps.",
+    "It closed in 1990.[3][4]| It reopened.[citation needed]| Few came.",
+    "Run `a. B? C!` first.| `make` is next.",
+    "# The plan|\nthe rest follows",
+    "Try this:|\n```\nx = 1. Y\n\nz = 2\n```|\nthat works",
+    "The Govern-\nment fell.| Nobody minded.",
+    "Ask Purch. & Supply about it.",
+    "<br>",
+]
 OTHER_LANGUAGES = [
+    ("id", "Dia kerja di CV. Maju Jaya sejak tahun lalu.| Gajinya bagus."),
+    ("vi", "Đây là bài của PGS.TS. Nguyễn Văn An.| Tôi rất thích."),
+    ("hi", "यह पुस्तक संपा. राम कुमार की है।| इसे पढ़ो।"),
+    ("ar", "ولد سنة 30 ق.م. في روما.| ثم رحل."),
+    ("th", "เขาเกิดปี พ.ศ. 2530"),
+    ("my", "မြို့၏ အလယ်တွင် ရှိသည်။| လှသည်။"),
     ("de", "Wir fahren am 12. August nach Kiel.| Kommst du mit?"),
     ("de", "Sie wohnt im 3. Stock.| Dort ist es ruhig."),
     ("de", "Es wurde still.| „Wer hat das bestellt?“, rief der Kellner."),
@@ -138,7 +162,14 @@ def sentences_of(case):
 
 @pytest.mark.parametrize(
     "case",
-    ABBREVIATIONS + NUMBERS_AND_ADDRESSES + MARKS + QUOTES_AND_BRACKETS + LISTS + LINES + POSTS,
+    ABBREVIATIONS
+    + NUMBERS_AND_ADDRESSES
+    + MARKS
+    + QUOTES_AND_BRACKETS
+    + LISTS
+    + LINES
+    + POSTS
+    + MARKUP,
 )
 def test_english(case):
     assert plainly.split_sentences(case.replace("|", "")) == sentences_of(case)
@@ -149,3 +180,8 @@ def test_english(case):
 def test_other_languages(lang, case, given):
     found = plainly.split_sentences(case.replace("|", ""), lang=lang if given else None)
     assert found == sentences_of(case)
+
+
+def test_a_bar_is_a_danda_only_after_an_indic_word():
+    assert plainly.split_sentences("আমি ভাত খাই | তুমি কী খাও") == ["আমি ভাত খাই |", "তুমি কী খাও"]
+    assert len(plainly.split_sentences("news | sport | weather")) == 1

@@ -10,11 +10,13 @@ import numpy as np
 
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import kernel
+from plainly.engine.machine import load_eight
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import END, code_point, count_characters, unicode_tables, width
 
 PADDING = 16
 END_BYTE = 0xFF  # never occurs in UTF-8
+HIGH_BITS = ~0x7F7F7F7F7F7F7F7F  # of eight bytes that are read as one number
 
 
 class TextBuffer(NamedTuple):
@@ -50,6 +52,15 @@ def lay_out(texts: Texts, class_of: U8, buffer: TextBuffer) -> None:
         read, stop = texts.offsets[text], texts.offsets[text + 1]
         while read < stop:
             lead = source[read]
+            if lead < 0x80 and read + 8 <= stop:
+                block = load_eight(source, read)
+                if not block & HIGH_BITS:
+                    for byte in range(8):
+                        data[at + byte] = block >> 8 * byte
+                    for byte in range(8):
+                        classes[at + byte] = class_of[block >> 8 * byte & 0x7F]
+                    at, read = at + 8, read + 8
+                    continue
             if lead < 0x80:
                 data[at], classes[at] = lead, class_of[lead]
                 at += 1

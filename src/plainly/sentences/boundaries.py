@@ -1,7 +1,7 @@
 """Decides at which tokens of a text a sentence starts.
 
 Rules settle what is certain: paragraphs, lists, brackets, and marks that only end sentences.
-The model weighs the other gaps that could be an end.
+The model classifies the other gaps that could be an end.
 """
 
 from plainly.engine.arrays import I32, U8, I32Matrix
@@ -10,36 +10,38 @@ from plainly.engine.machine import load_eight
 from plainly.engine.unicode import CASELESS, DIGIT, LOWER, SPACE, UNSPACED, UPPER, width
 from plainly.engine.word_table import ABSENT, find_word
 from plainly.sentences import gaps, model, walk
+from plainly.sentences.classifier import classify
 from plainly.sentences.gaps import (
     FIRST_LETTER,
     FIRST_ROMAN,
-    Page,
+    TokenView,
     describe_word,
     label_at,
     look_up,
     sign_of,
     spacing,
 )
-from plainly.sentences.model import LAST, LEAD, MARK, NEXT, SPACING, TRAIL, WORDLIKE, Model
+from plainly.sentences.model import LAST, LEAD, MARK, NEXT, SPACING, TRAIL, WORDLIKE, SentenceModel
 from plainly.sentences.walk import SIGHT, STEPS, look_ahead, pass_gap, pass_sign, pass_words
-from plainly.sentences.weighing import weigh
 from plainly.tokens import kinds
-from plainly.tokens.ascii import COMMA, DOT
+from plainly.tokens.ascii import AMPERSAND, COMMA, DOT, packed
 from plainly.tokens.conventions import Conventions
-from plainly.tokens.scanner import AS_BEFORE
+from plainly.tokens.scan import AS_BEFORE, stands_at
 
 # What the rules say of a gap. A BARE one has only a capital to speak for it.
 _GOES_ON, _ENDS, _NEXT_ITEM, _OPEN, _BARE = range(5)
-#: The step of CAPITAL_STARTS from which a bare gap is worth weighing.
+#: A gap without a mark is classified only if the next word's CAPITAL_STARTS is at least this.
 _LIKELY_START = 5
-#: The step of ENDS of articles, prepositions and the like.
+#: Articles, prepositions and the like have at most this ENDS.
 _SELDOM_ENDS = 2
-#: In letters. Hardly any abbreviation is as long, and those few are listed.
+#: A word of this many letters is no abbreviation, unless it is listed as one.
 _LONG_WORD = 5
 _THAI_LEAD, _FIRST_HANGUL_LEAD, _CAPITAL_I = 0xE0, 0xEA, ord("I")
+_INDIC_LEAD, _SHORT_INDIC_BYTES = 0xE0, 15
 _ARMENIAN_LEADS = 0xD5, 0xD6
+_RETWEET = packed(b"RT @")
 _SPACED_ELLIPSIS, _NUMERO = (int.from_bytes(s.encode(), "little") for s in (". . . ", "n°. "))
-#: The steps of ENDS and of DOTTED that make a lone letter without case an initial.
+#: A short word without case is an abbreviation if its ENDS is this low, or its DOTTED this high.
 _HARDLY_ENDS = _OFTEN_DOTTED = 3
 
 
@@ -65,6 +67,8 @@ def _by_marks(data: U8, classes: U8, start: int, kind: int, kind_before: int, st
     """What the signs around a gap allow. `start` is where it ends, and a token of `kind` starts."""
     mark, following = state[MARK], classes[start]
     marked = mark >= model.ELLIPSIS or state[TRAIL] & model.PICTURED != 0
+    if stands_at(data, start, _RETWEET):
+        return _ENDS
     if state[SPACING] == model.NEW_LINE:
         could_end = True
     elif state[LEAD] >= model.QUOTE:
@@ -122,68 +126,75 @@ def _by_layout(data: U8, classes: U8, start: int, end: int, before: int, state: 
 
 
 @inline_kernel
-def _is_plain_end(conventions: Conventions, page: Page, token: int, state: I32) -> bool:
+def _is_plain_end(conventions: Conventions, view: TokenView, token: int, state: I32) -> bool:
     """A mark before a capital, with no quotation, bracket, name or abbreviation about."""
-    start, end = gaps.bare_start(page, state[walk.LAST_WORD]), page.ends[state[walk.LAST_WORD]]
+    start, end = gaps.bare_start(view, state[walk.LAST_WORD]), view.ends[state[walk.LAST_WORD]]
     if state[TRAIL] or state[walk.OPEN_QUOTE] or state[walk.OPEN_BRACKETS]:
         return False
-    if page.classes[page.starts[token]] != UPPER or state[SPACING] == model.JOINED:
+    if view.classes[view.starts[token]] != UPPER or state[SPACING] == model.JOINED:
         return False
-    if state[MARK] != model.DOT or page.classes[start] != LOWER:
+    if state[MARK] != model.DOT or view.classes[start] != LOWER:
         return bool(state[MARK] == model.EXCLAIMING)
-    is_long = end - start >= _LONG_WORD * width(page.data[start]) and page.data[end - 1] != DOT
-    word = find_word(conventions.words, page.data, start, end) if is_long else ABSENT
+    is_long = end - start >= _LONG_WORD * width(view.data[start]) and view.data[end - 1] != DOT
+    word = find_word(conventions.words, view.data, start, end) if is_long else ABSENT
     return bool(is_long and (word == ABSENT or not conventions.lists[word, -1]))
 
 
 @inline_kernel
-def _is_caseless_initial(page: Page, gap: I32) -> bool:
-    """In Indian scripts a letter with its vowel can be a word too."""
-    is_letter = gap[LAST + model.SHAPE] == gaps.CASELESS_LETTER
-    if not is_letter or gap[MARK] != model.DOT or gap[SPACING] > model.SPACED:
+def _is_unlisted_abbreviation(view: TokenView, token: int, gap: I32) -> bool:
+    """`Mktg. & Sales`, an initial without case, or a short word where sentences end in a danda."""
+    if gap[MARK] != model.DOT or gap[SPACING] > model.SPACED:
         return False
-    is_syllable = width(page.data[page.starts[gap[walk.LAST_WORD]]]) > 2
+    start, end = view.starts[gap[walk.LAST_WORD]], view.ends[gap[walk.LAST_WORD]]
+    if view.data[view.starts[token]] == AMPERSAND:
+        return bool(view.classes[start] == UPPER or gap[LAST + model.WORD] == 0)
     may_end = gap[LAST + model.ENDS] > _HARDLY_ENDS and gap[LAST + model.DOTTED] < _OFTEN_DOTTED
-    return not (is_syllable and may_end)
+    is_indic = view.data[start] == _INDIC_LEAD and view.classes[start] == CASELESS
+    if gap[LAST + model.SHAPE] == gaps.CASELESS_LETTER:  # with its vowel, it can be a word too
+        return not (width(view.data[start]) > 2 and may_end)
+    is_short = is_indic and end - start <= _SHORT_INDIC_BYTES
+    return bool(is_short and gap[walk.NEXT_MARK] == model.FULL_STOP and not may_end)
 
 
 @inline_kernel
-def _describe_place(page: Page, token: int, gap: I32) -> None:
-    before = page.ends[token - 1]
+def _describe_place(view: TokenView, token: int, gap: I32) -> None:
+    before = view.ends[token - 1]
     gap[model.SINCE], gap[model.TOKEN] = STEPS[min(gap[walk.CLAUSE_WORDS], SIGHT)], token
-    opening = min(page.classes[page.starts[gap[walk.FIRST_WORD]]], UNSPACED + 1)
+    opening = min(view.classes[view.starts[gap[walk.FIRST_WORD]]], UNSPACED + 1)
     gap[model.OPENING] = 2 * opening + gap[walk.CASED]
     gap[model.LINE] = min((before - gap[walk.LINE_START]) >> 4, 8) * (gap[SPACING] > model.SPACED)
-    gap[model.LAST_BYTES] = page.data[before - 1] + (page.data[before - 2] << 8) * (gap[MARK] > 0)
+    gap[model.LAST_BYTES] = view.data[before - 1] + (view.data[before - 2] << 8) * (gap[MARK] > 0)
 
 
 @inline_kernel
-def _by_words(tables: Model, page: Page, place: int, stop: int, verdict: int, gap: I32) -> int:
+def _by_words(
+    tables: SentenceModel, view: TokenView, place: int, stop: int, verdict: int, gap: I32
+) -> int:
     """Settle a gap by the words around it, or leave it _OPEN and described for the model."""
-    token = page.notable[place]
+    token = view.notable[place]
     following, farthest = token + 0, min(stop - 1, token + 3)
-    while following < farthest and kinds.kind_is(page.kinds[following], kinds.SIGN):
+    while following < farthest and kinds.kind_is(view.kinds[following], kinds.SIGN):
         following += 1
-    look_up(tables.lexicon, page, following, gap, NEXT)
+    look_up(tables.lexicon, view, following, gap, NEXT)
     if verdict == _BARE and gap[NEXT + model.CAPITAL_STARTS] < _LIKELY_START:
         return _GOES_ON
     gap[model.EARLIER_WORD] = gap[model.EARLIER_SHAPE] = 0
     if gap[MARK] == model.DOT and gap[walk.CLAUSE_WORDS] > 1:
-        look_up(tables.lexicon, page, gap[walk.WORD_BEFORE], gap, LAST)
-        describe_word(page, gap[walk.WORD_BEFORE], gap, LAST)
+        look_up(tables.lexicon, view, gap[walk.WORD_BEFORE], gap, LAST)
+        describe_word(view, gap[walk.WORD_BEFORE], gap, LAST)
         gap[model.EARLIER_WORD] = gap[LAST + model.WORD]
         gap[model.EARLIER_SHAPE] = gap[LAST + model.SHAPE] + 1
-    look_up(tables.lexicon, page, gap[walk.LAST_WORD], gap, LAST)
+    look_up(tables.lexicon, view, gap[walk.LAST_WORD], gap, LAST)
     leads_on = gap[MARK] == WORDLIKE and 0 < gap[LAST + model.ENDS] <= _SELDOM_ENDS
-    if (leads_on and verdict != _OPEN) or look_ahead(tables.signs, page, place, stop, gap):
+    if (leads_on and verdict != _OPEN) or look_ahead(tables.signs, view, place, stop, gap):
         return _GOES_ON
-    describe_word(page, gap[walk.LAST_WORD], gap, LAST)
-    describe_word(page, following, gap, NEXT)
-    if _is_caseless_initial(page, gap):
+    describe_word(view, gap[walk.LAST_WORD], gap, LAST)
+    describe_word(view, following, gap, NEXT)
+    if _is_unlisted_abbreviation(view, token, gap):
         return _GOES_ON
-    _describe_place(page, token, gap)
+    _describe_place(view, token, gap)
     is_cased = gap[walk.CASED] and gap[MARK] == model.EXCLAIMING
-    if is_cased and gap[walk.INVERTED] and page.classes[page.starts[token]] == LOWER:
+    if is_cased and gap[walk.INVERTED] and view.classes[view.starts[token]] == LOWER:
         return _GOES_ON  # Dijo ¡basta! y se fue.
     is_sure = gap[MARK] == model.FULL_STOP and not gap[TRAIL] & model.CLOSED
     return _ENDS if is_sure or verdict == _NEXT_ITEM else _OPEN
@@ -191,9 +202,9 @@ def _by_words(tables: Model, page: Page, place: int, stop: int, verdict: int, ga
 
 @kernel
 def find_starts(
-    tables: Model,
+    tables: SentenceModel,
     conventions: Conventions,
-    page: Page,
+    view: TokenView,
     firsts: I32,
     columns: I32,
     state: I32,
@@ -203,25 +214,25 @@ def find_starts(
 ) -> int:
     """Set `is_start` per token, for each text whose column is not AS_BEFORE.
 
-    A text is `undecided` if its language matters. The gaps that the model weighed are copied to
+    A text is `undecided` if its language matters. The gaps that the model classified are copied to
     `log` while it has room, for training; their number is returned.
     """
-    data, classes, logged = page.data, page.classes, 0
+    data, classes, logged = view.data, view.classes, 0
     for text in range(len(columns)):
         first, stop, column = firsts[text] + 0, firsts[text + 1] + 0, columns[text]
         if column == AS_BEFORE:
             continue
-        walk.begin_text(page, first, stop, state)
+        walk.begin_text(view, first, stop, state)
         for token in range(first, stop):
             is_start[token] = 0
         undecided[text] = 0
-        for place in range(walk.list_notable(page, first, stop)):
-            token = page.notable[place] + 0
-            plain = page.notable[place - 1] + 1 if place else token
+        for place in range(walk.list_notable(view, first, stop)):
+            token = view.notable[place] + 0
+            plain = view.notable[place - 1] + 1 if place else token
             if plain < token:
                 pass_words(plain, token, False, state)
-            start, end, kind = page.starts[token] + 0, page.ends[token] + 0, page.kinds[token]
-            before = page.ends[token - 1] + 0 if place else -2
+            start, end, kind = view.starts[token] + 0, view.ends[token] + 0, view.kinds[token]
+            before = view.ends[token - 1] + 0 if place else -2
             is_attached = start == before and kind == kinds.PUNCT and end == start + 1
             if is_attached and data[start] in (COMMA, DOT):
                 pass_sign(tables.signs[data[start]], 0, state)  # nothing starts with these
@@ -232,13 +243,13 @@ def find_starts(
             state[SPACING], state[LEAD] = space, sign
             verdict = _by_layout(data, classes, start, end, before, state)
             if verdict == _OPEN:
-                verdict = _by_marks(data, classes, start, kind, page.kinds[token - 1], state)
-            if verdict == _OPEN and _is_plain_end(conventions, page, token, state):
+                verdict = _by_marks(data, classes, start, kind, view.kinds[token - 1], state)
+            if verdict == _OPEN and _is_plain_end(conventions, view, token, state):
                 verdict = _ENDS
             if verdict > _ENDS:
-                verdict = _by_words(tables, page, place, stop, verdict, state)
+                verdict = _by_words(tables, view, place, stop, verdict, state)
             if verdict == _OPEN:
-                ends, varies = weigh(tables.weights, conventions, column, page, state)
+                ends, varies = classify(tables.weights, conventions, column, view, state)
                 verdict = _ENDS if ends else _GOES_ON
                 undecided[text] |= varies
                 for attribute in range(model.ATTRIBUTES * (logged < len(log))):
@@ -246,7 +257,7 @@ def find_starts(
                 logged += 1
             is_start[token] = verdict
             is_reference = (
-                place > 0 and classes[start] == DIGIT and page.kinds[token - 1] == kinds.WORD
+                place > 0 and classes[start] == DIGIT and view.kinds[token - 1] == kinds.WORD
             )
             pass_gap(verdict == _ENDS, start, is_reference, state)
             if sign == WORDLIKE:

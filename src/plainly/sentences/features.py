@@ -1,11 +1,14 @@
-"""The features of a gap. They are constants, so that they compile to straight code."""
+"""The features of a gap, hashed into a table of weights (Weinberger et al. 2009).
+
+The templates are constants, so that they compile to straight code.
+"""
 
 import numpy as np
 
 from plainly.engine.arrays import I32
 from plainly.engine.kernel import inline_kernel
 from plainly.sentences import model
-from plainly.sentences.model import JOINED, PICTURED, SLOT_BITS, SPACING, TRAIL, USE
+from plainly.sentences.model import JOINED, MARK, PICTURED, POST, SLOT_BITS, SPACING, TRAIL, USE
 
 # Each line is one feature: attributes of the gap, and of the last and the next word.
 _TEMPLATES = """
@@ -66,8 +69,10 @@ FEATURES = len(_ATTRIBUTES)
 
 @inline_kernel
 def slot_of(feature: int, gap: I32) -> int:
-    """Abbreviations, pictures and dots inside words get weights of their own."""
+    """Abbreviations, pictures, dots inside words, and a post's pauses get weights of their own."""
     group = gap[USE] << 3 | gap[TRAIL] & PICTURED | (gap[SPACING] == JOINED)
+    is_pause = (gap[MARK] <= model.ELLIPSIS) & (gap[SPACING] <= model.SPACED)
+    group |= (is_pause & (gap[POST] != 0) & (gap[TRAIL] & PICTURED == 0)) << 2
     code = _GROUP * group + _NUMBER * feature
     code += _A * gap[_ATTRIBUTES[feature, 0]] + _B * gap[_ATTRIBUTES[feature, 1]]
     code += _C * gap[_ATTRIBUTES[feature, 2]] + _D * gap[_ATTRIBUTES[feature, 3]]

@@ -7,12 +7,13 @@ from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import load_eight
 from plainly.engine.unicode import APOSTROPHE, DIGIT, LOWER, MARK, SPACE, UPPER, code_point
+from plainly.engine.word_shape import word_shape
 from plainly.sentences import model
 from plainly.sentences.lexicon import TRAIT_BITS, find_slot
 from plainly.tokens import kinds
-from plainly.tokens.ascii import BLANK, CLOSE, DOT, byte_set
+from plainly.tokens.ascii import BLANK, CLOSE, DOT, PIPE, byte_set
 
-# Shapes of words. Another kind of token has `OF_KIND` plus its kind.
+# Shapes of words. Any other token has `OF_KIND` plus the kind that models read it as.
 SMALL, SMALL_SHORT, SMALL_LETTER, CASELESS, CASELESS_LETTER, WITH_DOTS = range(6)
 CAPITAL, CAPITAL_SHORT, CAPITAL_LETTER, ALL_CAPITALS, INITIAL = range(6, 11)
 ROMAN_NUMBER, SHORT_NUMBER, OF_KIND = range(11, 14)
@@ -23,11 +24,12 @@ FIRST_LETTER, FIRST_ROMAN, OTHER_LABEL = 201, 301, 400
 _ROMAN_DIGITS = byte_set(b"IVX")
 _LINE_FEED, _RETURN, _ZERO, _SMALL_A, _I, _V, _OPEN = b"\n\r0aIV("
 _FIRST_HANGUL_LEAD = 0xEA
+_FIRST_INDIC, _LAST_INDIC = 0x900, 0xB7F
 _LONGEST_ELISION = 8  # bytes
 _NEXT_LINE, _LINE_SEPARATOR, _PARAGRAPH_SEPARATOR = 0x85, 0x2028, 0x2029
 
 
-class Page(NamedTuple):
+class TokenView(NamedTuple):
     """A buffer with its tokens, and scratch."""
 
     data: U8
@@ -35,6 +37,7 @@ class Page(NamedTuple):
     starts: I32
     ends: I32
     kinds: U8
+    class_of: U8  # by code point
     lower_shift: I32
     folded: U8
     notable: I32  # the tokens of one text that need a look
@@ -50,6 +53,17 @@ def spacing(data: U8, start: int, end: int) -> int:
             found += not (point == _RETURN and data[at + 1] == _LINE_FEED)
         found += 2 * (point == _PARAGRAPH_SEPARATOR)
     return min(found, model.NEW_PARAGRAPH)
+
+
+@kernel
+def _follows_indic(data: U8, classes: U8, at: int) -> bool:
+    """Whether a word in a script from Devanagari to Oriya ends here, or a space before."""
+    at -= data[at - 1] == BLANK
+    if classes[at - 1] != unicode.CASELESS and classes[at - 1] != MARK:
+        return False
+    return bool(
+        data[at - 2] & 0xC0 == 0x80 and _FIRST_INDIC <= code_point(data, at - 3) <= _LAST_INDIC
+    )
 
 
 @kernel
@@ -69,6 +83,8 @@ def sign_of(signs: U8, data: U8, classes: U8, start: int, end: int, kind: int, q
         return model.FOUR_DOTS if end - start == 4 else model.ELLIPSIS
     if sign == model.COMMA and end - start == 2 and classes[start - 1] >= SPACE:  # ,,so''
         return model.OPENING_QUOTE
+    if data[start] == PIPE and _follows_indic(data, classes, start):  # typed for the danda
+        return model.FULL_STOP
     lead = data[start - 2] if classes[start - 1] <= UPPER else 0
     if sign == model.SEMICOLON and 0xCE <= lead <= 0xCF:  # the Greek question mark
         return model.EXCLAIMING
@@ -78,19 +94,17 @@ def sign_of(signs: U8, data: U8, classes: U8, start: int, end: int, kind: int, q
 
 
 @kernel
-def shape_of(data: U8, classes: U8, start: int, end: int, kind: int) -> int:
+def shape_of(view: TokenView, start: int, end: int, kind: int) -> int:
     """`end` leaves out a final dot."""
+    data, classes = view.data, view.classes
+    if kind == kinds.NUMBER and end - start <= 3:
+        return SHORT_NUMBER
     if kind != kinds.WORD:
-        return (
-            SHORT_NUMBER
-            if kind == kinds.NUMBER and end - start <= 3
-            else OF_KIND + kinds.MODEL_KINDS[kind]
-        )
-    letters = capitals = dots = romans = 0
+        return int(OF_KIND + kinds.MODEL_KINDS[kind])
+    shape = word_shape(view.class_of, data, start, end)
+    letters, capitals = shape.length, shape.upper
+    dots = romans = 0
     for at in range(start, end):
-        first_byte = data[at] & 0xC0 != 0x80
-        letters += first_byte & (classes[at] != MARK)
-        capitals += first_byte & (classes[at] == UPPER)
         dots += data[at] == DOT
         romans += _ROMAN_DIGITS[data[at]] + 0
     size = (letters <= 3) + (letters == 1)
@@ -109,27 +123,27 @@ def shape_of(data: U8, classes: U8, start: int, end: int, kind: int) -> int:
 
 
 @inline_kernel
-def bare_end(page: Page, token: int) -> int:
+def bare_end(view: TokenView, token: int) -> int:
     """Where a token ends without its final dot."""
-    end = page.ends[token]
-    return int(end - ((page.data[end - 1] == DOT) & (end - page.starts[token] > 1)))
+    end = view.ends[token]
+    return int(end - ((view.data[end - 1] == DOT) & (end - view.starts[token] > 1)))
 
 
 @inline_kernel
-def bare_start(page: Page, token: int) -> int:
+def bare_start(view: TokenView, token: int) -> int:
     """Where a word starts without an elided article, as in `dell'art.`"""
-    found = start = page.starts[token] + 0
+    found = start = view.starts[token] + 0
     for after in range(start + 2, start + _LONGEST_ELISION):
-        is_joint = (page.classes[after - 1] == APOSTROPHE) & (page.classes[after] <= UPPER)
-        found = after if is_joint & (after + 3 <= page.ends[token]) else found
+        is_joint = (view.classes[after - 1] == APOSTROPHE) & (view.classes[after] <= UPPER)
+        found = after if is_joint & (after + 3 <= view.ends[token]) else found
     return int(found)
 
 
 @kernel
-def look_up(lexicon: I32, page: Page, token: int, gap: I32, side: int) -> None:
+def look_up(lexicon: I32, view: TokenView, token: int, gap: I32, side: int) -> None:
     """Fill what the lexicon knows of the LAST or NEXT word."""
-    start, end = page.starts[token], bare_end(page, token)
-    slot = find_slot(lexicon, page.lower_shift, page.data, start, end)[0]
+    start, end = view.starts[token], bare_end(view, token)
+    slot = find_slot(lexicon, view.lower_shift, view.data, start, end)[0]
     entry = lexicon[slot]
     for trait in range(model.TRAITS):
         gap[side + trait] = entry >> TRAIT_BITS * trait & (1 << TRAIT_BITS) - 1
@@ -137,10 +151,10 @@ def look_up(lexicon: I32, page: Page, token: int, gap: I32, side: int) -> None:
 
 
 @kernel
-def describe_word(page: Page, token: int, gap: I32, side: int) -> None:
+def describe_word(view: TokenView, token: int, gap: I32, side: int) -> None:
     """Fill the other attributes of the LAST or NEXT word."""
-    data, start, end = page.data, page.starts[token], bare_end(page, token)
-    gap[side + model.SHAPE] = shape_of(data, page.classes, start, end, page.kinds[token])
+    data, start, end = view.data, view.starts[token], bare_end(view, token)
+    gap[side + model.SHAPE] = shape_of(view, start, end, view.kinds[token])
     # The bytes nearest the gap stand in for a word where the script has no spaces.
     size = min(end - start, 6)
     edge = load_eight(data, start if side == model.NEXT else end - size) & ~(-1 << 8 * size)

@@ -7,7 +7,7 @@ from plainly.engine.arrays import I8, I32, U8
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.unicode import CODE_POINTS
 
-KIND, VERSION = "sentences", 2
+KIND, VERSION = "sentences", 3
 
 # What a token is to a sentence. Kernels test ranges of these.
 WORDLIKE, OTHER_SIGN, INVERTED_MARK, DASH, BULLET, OPENING_BRACKET, OPENING_QUOTE = range(7)
@@ -37,26 +37,27 @@ CLOSED, PICTURED, MARK_APART = 1, 2, 4
     LAST_BYTES,
     EARLIER_WORD,
     EARLIER_SHAPE,
-) = range(14)
+    POST,  # whether the text is short and has a link, a mention, a hashtag or a picture
+) = range(15)
 # Of each of the two words, from LAST and from NEXT on. The first four are the lexicon's traits.
 STARTS, CAPITAL_STARTS, ENDS, DOTTED, WORD, SHAPE, NEAR_BYTES, MORE_BYTES = range(8)
 TRAITS = 4
-LAST, NEXT = 14, 22
-TOKEN = 30  # the token after the gap
-ATTRIBUTES = 31
+LAST, NEXT = 15, 23
+TOKEN = 31  # the token after the gap
+ATTRIBUTES = 32
 SLOT_BITS = 18
 
 
-class Model(NamedTuple):
+class SentenceModel(NamedTuple):
     signs: U8  # per code point: what a token that ends in it is
     lexicon: I32  # a power of two long; traits go in steps from 1 up, and are 0 if unknown
     weights: I8  # by the feature's hash
 
 
 @cache
-def shipped_model() -> Model:
+def shipped_model() -> SentenceModel:
     file = open_model(SHIPPED / "sentences.plainly", KIND, VERSION)
-    model = file.tables(Model)
+    model = file.tables(SentenceModel)
     file.require(len(model.signs) == CODE_POINTS, "characters are missing")
     is_sound = len(model.lexicon).bit_count() == 1 and not model.lexicon.all()
     file.require(is_sound, "its words are unsound")

@@ -6,7 +6,7 @@ from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.unicode import LOWER, UPPER
 from plainly.sentences import model
-from plainly.sentences.gaps import Page, sign_of
+from plainly.sentences.gaps import TokenView, sign_of
 from plainly.sentences.model import (
     AHEAD,
     ATTRIBUTES,
@@ -18,7 +18,7 @@ from plainly.sentences.model import (
     TRAIL,
 )
 from plainly.tokens import kinds
-from plainly.tokens.ascii import BLANK, CLOSE, COMMA, DOT
+from plainly.tokens.ascii import BLANK, CLOSE, COMMA, DOT, PIPE
 
 (
     LAST_WORD,  # a token, like the next two
@@ -39,41 +39,48 @@ from plainly.tokens.ascii import BLANK, CLOSE, COMMA, DOT
     ASIDE,  # whether the latest bracket opened inside a sentence
     INVERTED,  # whether the sentence has had ¡ or ¿
     CASED,  # whether the text's first word has a capital
+    NEXT_MARK,  # the next sign that can end a sentence, if one is in sight
     STATE_SIZE,
-) = range(ATTRIBUTES, ATTRIBUTES + 19)
+) = range(ATTRIBUTES, ATTRIBUTES + 20)
 
 SIGHT = 40  # tokens
-_SHORT_QUOTE = 10
+_SHORT_QUOTE, _LONGEST_POST = 10, 80  # tokens
+_SIGNS_OF_POSTS = kinds.KIND_TRAITS & kinds.PICTURE != 0
+_SIGNS_OF_POSTS[[kinds.URL, kinds.MENTION, kinds.HASHTAG]] = True
 #: A count of up to SIGHT, in a few steps.
 STEPS = np.digitize(np.arange(SIGHT + 1), (1, 2, 3, 5, 8, 14, 24)).astype(np.uint8)
 
 
 @inline_kernel
-def begin_text(page: Page, first: int, stop: int, state: I32) -> None:
+def begin_text(view: TokenView, first: int, stop: int, state: I32) -> None:
     for field in range(STATE_SIZE):
         state[field] = 0
     state[LAST_WORD] = first
-    while first < stop and page.kinds[first] != kinds.WORD:
+    post = False
+    for token in range(first, stop if stop - first <= _LONGEST_POST else first):
+        post |= _SIGNS_OF_POSTS[view.kinds[token]]
+    state[model.POST] = post
+    while first < stop and view.kinds[first] != kinds.WORD:
         first += 1
-    state[CASED] = first < stop and page.classes[page.starts[first]] == UPPER
+    state[CASED] = first < stop and view.classes[view.starts[first]] == UPPER
 
 
 @inline_kernel
-def list_notable(page: Page, first: int, stop: int) -> int:
+def list_notable(view: TokenView, first: int, stop: int) -> int:
     """List a text's tokens and then `stop`, but for words in lower case that plainly go on.
 
     Those are most tokens, so it takes no branch. Returns how many tokens it listed.
     """
-    data, count, end, leads_on = page.data, 0, 0, False
+    data, count, end, leads_on = view.data, 0, 0, False
     for token in range(first, stop):
-        before, start, end = end, page.starts[token] + 0, page.ends[token] + 0
-        is_word = (page.kinds[token] == kinds.WORD) & (data[end - 1] != DOT)
+        before, start, end = end, view.starts[token] + 0, view.ends[token] + 0
+        is_word = (view.kinds[token] == kinds.WORD) & (data[end - 1] != DOT)
         could_be_label = (end - start <= 4) & ((data[end] == DOT) | (data[end] == CLOSE))
         follows = leads_on & (start == before + 1) & (data[before] == BLANK)
-        page.notable[count] = token
-        count += not (follows & is_word & (page.classes[start] == LOWER) & (not could_be_label))
+        view.notable[count] = token
+        count += not (follows & is_word & (view.classes[start] == LOWER) & (not could_be_label))
         leads_on = is_word | (data[end - 1] == COMMA)
-    page.notable[count] = stop
+    view.notable[count] = stop
     return count
 
 
@@ -128,38 +135,38 @@ def pass_sign(sign: int, byte_before: int, state: I32) -> None:
 
 
 @kernel
-def look_ahead(signs: U8, page: Page, place: int, stop: int, state: I32) -> bool:
+def look_ahead(signs: U8, view: TokenView, place: int, stop: int, state: I32) -> bool:
     """Fill AHEAD and ENCLOSURE, and say whether the gap is in or before an aside that ends nothing.
 
     That is one in brackets, or a short quotation after which its sentence goes on. The token after
     the gap has this `place` among the notable ones.
     """
-    token = page.notable[place] + 0
+    token = view.notable[place] + 0
     words, limit = min(stop - token, SIGHT), min(stop, token + SIGHT)
-    to_quote = depth = 0
+    to_quote = depth = state[NEXT_MARK] = 0
     quoted, marked = state[OPEN_QUOTE] != 0, False
     may_cite = state[model.LEAD] == model.OPENING_BRACKET and state[model.SPACING] == model.SPACED
-    while page.notable[place] < limit:
-        later, place = page.notable[place] + 0, place + 1
-        if page.kinds[later] != kinds.PUNCT:
-            words -= not kinds.kind_is(page.kinds[later], kinds.LEXICAL) and not marked
+    while view.notable[place] < limit:
+        later, place = view.notable[place] + 0, place + 1
+        if view.kinds[later] != kinds.PUNCT and view.data[view.starts[later]] != PIPE:
+            words -= not kinds.kind_is(view.kinds[later], kinds.LEXICAL) and not marked
             continue
-        start, end = page.starts[later], page.ends[later]
-        sign = sign_of(signs, page.data, page.classes, start, end, kinds.PUNCT, quoted)
+        start, end = view.starts[later], view.ends[later]
+        sign = sign_of(signs, view.data, view.classes, start, end, kinds.PUNCT, quoted)
         depth += (sign == model.OPENING_BRACKET) - (sign == model.CLOSING_BRACKET)
         if depth < 0 < state[OPEN_BRACKETS]:
             return True
         if may_cite and depth == 0:
-            if page.data[end] == DOT and state[TRAIL] & CLOSED:  # "So it is." (Hall 12).
+            if view.data[end] == DOT and state[TRAIL] & CLOSED:  # "So it is." (Hall 12).
                 return True
             may_cite = False
         if sign == model.CLOSING_QUOTE and to_quote == 0:
             to_quote = later - token + 1
-            goes_on = later + 1 < stop and page.classes[page.starts[later + 1]] == LOWER
+            goes_on = later + 1 < stop and view.classes[view.starts[later + 1]] == LOWER
             if quoted and goes_on and to_quote <= _SHORT_QUOTE:
                 return True
         if not marked:
-            marked = sign >= model.DOT
+            marked, state[NEXT_MARK] = sign >= model.DOT, sign
             words -= limit - later if marked else 1
         if marked and not quoted and state[OPEN_BRACKETS] == 0:
             break

@@ -1,10 +1,9 @@
 """Marks blocks of code: fenced ones as CommonMark has them, and runs of lines that plainly are."""
 
-from plainly.engine.arrays import U8
 from plainly.engine.kernel import kernel
-from plainly.engine.unicode import DIGIT, END, LOWER
+from plainly.engine.unicode import DIGIT, END, LOWER, SPACE
 from plainly.tokens import kinds
-from plainly.tokens.ascii import BACKTICK, TAB, TILDE, byte_set
+from plainly.tokens.ascii import BACKTICK, BLANK, COLON, LINE_FEED, TAB, TILDE, byte_set
 from plainly.tokens.scan import (
     NO_MATCH,
     SEARCH_BUDGET,
@@ -20,16 +19,17 @@ from plainly.tokens.source_lines import CERTAIN, COMMENT, DOUBTFUL, PROMPT, PROS
 _IN_INFO = byte_set(b"+#-_.{}=\"', :")
 _STARTS_HEADER = byte_set(b"\"'[.")  # a directive, a section or a selector
 _FENCE, _BLOCK_INDENT = 3, 4
-_LONGEST_INFO = 60
+_LONGEST_INFO, _TERSE_BLANKS = 60, 2
 #: The points that make a run of lines code: if it is indented, if not, and to take in the comments
 #: that blank lines part it from.
 _INDENTED_POINTS, _ENOUGH_POINTS, _PROGRAM_POINTS = 2, 6, 8
 
 
 @kernel
-def _closing_fence(data: U8, classes: U8, at: int, sign: int, size: int, indent: int) -> int:
+def _closing_fence(scan: Scan, at: int, sign: int, size: int, indent: int) -> int:
     """Where the fence starts that closes a block. In chat, it may end a line of the code."""
-    trailing = NO_MATCH
+    data, classes = scan.data, scan.classes
+    start, trailing = at, NO_MATCH
     while classes[at] != END:
         line, first = at + 1, indent_end(data, classes, at + 1)
         after = repeat_end(data, first, sign)
@@ -37,11 +37,10 @@ def _closing_fence(data: U8, classes: U8, at: int, sign: int, size: int, indent:
         if is_fence and is_line_edge(data, indent_end(data, classes, after)):
             return first
         at = line_end(data, first)
-        if not trailing and sign == BACKTICK:
-            for place in range(first, at - size + 1):
-                if data[place] == sign and repeat_end(data, place, sign) - place >= size:
-                    trailing = place
-                    break
+        while first < at and not trailing and sign == BACKTICK:
+            after = repeat_end(data, first, sign)
+            trailing, first = first * (after - first >= size), after + 1
+    scan.state[SEARCH_BUDGET] -= at - start
     return trailing
 
 
@@ -57,7 +56,7 @@ def fenced_end(scan: Scan, start: int, indent: int) -> int:
     body = indent_end(data, classes, at)
     if info - start < _FENCE or classes[body] == END or not is_line_edge(data, body):
         return NO_MATCH
-    close = _closing_fence(data, classes, body, sign, info - start, indent)
+    close = _closing_fence(scan, body, sign, info - start, indent)
     end = close
     if close:
         end = repeat_end(data, close, sign)
@@ -66,7 +65,6 @@ def fenced_end(scan: Scan, start: int, indent: int) -> int:
         while classes[end] != END:
             close = end = end + 1
         if sign == TILDE:  # a row of tildes is more often an ornament
-            scan.state[SEARCH_BUDGET] -= end - body
             return NO_MATCH
     mark(scan.roles, scan.state, start, at, kinds.MARKUP)
     mark(scan.roles, scan.state, at, close, kinds.CODE)
@@ -97,7 +95,7 @@ def _run_end(scan: Scan, start: int, lead: int) -> int:
             if points == PROMPT:
                 in_output, points = True, CERTAIN
             # Inside a program, what is indented or joined to it belongs to it, however it looks.
-            is_inside = first > line and not all_indented and best > 1
+            is_inside = first > line and best > 1 + all_indented
             is_inside |= total >= _PROGRAM_POINTS and (
                 points == DOUBTFUL or (line == tail + 1 and classes[first] == LOWER)
             )
@@ -105,6 +103,7 @@ def _run_end(scan: Scan, start: int, lead: int) -> int:
                 break
             all_indented &= is_indented or points == COMMENT
             if points > 0:
+                total += 2 * (first > line and end > start and data[end - 1] == COLON)  # a suite
                 total, best = total + points + is_indented, max(best, points)
             if points > 0 or in_output or (first > line and total > 0 and line == end + 1):
                 end = stop
@@ -126,6 +125,31 @@ def _run_end(scan: Scan, start: int, lead: int) -> int:
 
 
 @kernel
+def _introduced_end(scan: Scan, line: int) -> int:
+    """Mark the terse, indented lines after a colon and a blank line. Returns their end."""
+    data, classes = scan.data, scan.classes
+    before, line_feeds = line, 0
+    while classes[before - 1] == SPACE:
+        before, line_feeds = before - 1, line_feeds + (data[before - 1] == LINE_FEED)
+    if data[before - 1] != COLON or line_feeds < 2:
+        return NO_MATCH
+    start, end = line, NO_MATCH
+    while True:
+        first = indent_end(data, classes, line)
+        stop, blanks = line_end(data, first), 0
+        for at in range(first, stop):
+            blanks += data[at] == BLANK
+        is_indented = first - line >= _BLOCK_INDENT or data[line] == TAB
+        if not is_indented or classes[first] != LOWER or blanks > _TERSE_BLANKS:
+            break
+        end, line = stop, stop + 1
+        if classes[stop] == END:
+            break
+    mark(scan.roles, scan.state, start, end, kinds.CODE)
+    return end
+
+
+@kernel
 def mark_blocks(scan: Scan, line: int) -> None:
     """Mark the blocks of the text that starts at `line`."""
     data, classes = scan.data, scan.classes
@@ -141,6 +165,8 @@ def mark_blocks(scan: Scan, line: int) -> None:
                 stop = max(stop, _run_end(scan, line, lead or line) - 1)
                 points = PROSE if scan.roles[first] else 0
                 lead = lead or line
+            if first > line and not scan.roles[first]:
+                stop = max(stop, _introduced_end(scan, line))
             is_header = (points == 0 or points == DOUBTFUL) and (
                 lead != NO_MATCH or _STARTS_HEADER[data[first]] != 0
             )

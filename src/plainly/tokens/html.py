@@ -22,7 +22,6 @@ from plainly.tokens.cues import CODE_ELEMENT, ELEMENT, FORUM_ELEMENT, HIDDEN_ELE
 from plainly.tokens.scan import (
     ANY_LINES,
     NO_MATCH,
-    SEARCH_BUDGET,
     Scan,
     cues_of,
     mark,
@@ -89,10 +88,7 @@ def _closing_tag(scan: Scan, opener: int, name: int, name_end: int, start: int) 
             size += 1
         if name + size == name_end and classes[at + 2 + size] > DIGIT:
             return at
-        later = search(data, state, at + 2, opener, ANY_LINES)
-        if not later:
-            state[SEARCH_BUDGET] -= at - start
-        at = later
+        at = search(data, state, at + 2, opener, ANY_LINES)
     return NO_MATCH
 
 

@@ -64,14 +64,13 @@ def mark_code_span(scan: Scan, start: int) -> int:
         return inside
     close, lines = inside, ANY_LINES if size >= 3 else 1
     while True:
-        last = close
         close = search(data, scan.state, close, ONE_BYTE | BACKTICK, lines)
         if not close:
-            scan.state[SEARCH_BUDGET] -= last - inside
             return inside
         end = repeat_end(data, close, BACKTICK)
         if end - close == size:
             break
+        scan.state[SEARCH_BUDGET] -= end - close
         close = end
     if size < 3 and classes[end] <= UPPER and run_end(classes, inside) != close:
         return inside
@@ -103,7 +102,6 @@ def mark_emphasis(scan: Scan, start: int) -> int:
     while True:
         close = search(data, scan.state, end, ONE_BYTE | sign, 1)
         if not close:
-            scan.state[SEARCH_BUDGET] -= end - inside
             return inside
         end = repeat_end(data, close, sign)
         goes_on = classes[end] <= UPPER or classes[end] == DIGIT or data[end] == AT

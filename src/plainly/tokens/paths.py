@@ -19,6 +19,7 @@ from plainly.tokens.ascii import (
     HASH,
     OPEN,
     OPEN_CURLY,
+    PERCENT,
     SLASH,
     TILDE,
     UNDERSCORE,
@@ -62,7 +63,7 @@ def _is_rooted(data: U8, classes: U8, start: int, slash: int, slashes: int) -> b
         return slash == start + 1
     if data[start] == DOT:
         return bool(slash - start <= 2 or classes[start + 1] == LOWER)
-    return bool(data[start] == DOLLAR and classes[start + 1] == UPPER)
+    return bool((data[start] == DOLLAR or data[start] == PERCENT) and classes[start + 1] == UPPER)
 
 
 @kernel

@@ -209,7 +209,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def _can_be_dialled(digits: str) -> bool:
     """Whether these digits reach a phone when they are dialled inside some country."""
-    if len(digits) <= 9:  # the plans of all countries together leave hardly a gap
+    if len(digits) <= 9 + (digits[0] != "1"):  # all countries together leave hardly a gap
         return True
     if digits[0] == "0" or digits[:2] == "80":  # some countries add digits to their trunk prefix
         return len(digits) <= 13

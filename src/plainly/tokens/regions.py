@@ -1,8 +1,9 @@
 """Marks the regions of a text that are not prose, and finds the tokens inside them."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from plainly.engine.arrays import U8
+from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.unicode import (
     CASELESS,
@@ -37,6 +38,7 @@ from plainly.tokens.ascii import (
     packed,
 )
 from plainly.tokens.blocks import fenced_end, mark_blocks
+from plainly.tokens.cues import CONJUNCTION
 from plainly.tokens.html import mark_forum_tag, mark_tag
 from plainly.tokens.markdown import (
     mark_code_span,
@@ -47,11 +49,16 @@ from plainly.tokens.markdown import (
 )
 from plainly.tokens.paths import mark_call, mark_option, mark_path, mark_placeholder
 from plainly.tokens.scan import (
+    AS_BEFORE,
+    EACH_BYTE,
+    IS_MARKED,
     MARKED_UNTIL,
+    NEXT_TEXT,
     NO_MATCH,
     OPENS,
     SEARCH_BUDGET,
     Scan,
+    cues_of,
     indent_end,
     letters_end,
     mark,
@@ -91,8 +98,10 @@ def _mark_fragments(scan: Scan, line_feed: int) -> None:
     goes_on = classes[second] == LOWER or classes[second] == classes[hyphen - 1] <= CASELESS
     if hyphen - start < 2 or not goes_on or scan.roles[hyphen] or scan.roles[second]:
         return
-    mark(scan.roles, scan.state, start, end, kinds.FRAGMENT)
-    mark(scan.roles, scan.state, second, letters_end(classes, second), kinds.FRAGMENT)
+    second_end = letters_end(classes, second)
+    if not cues_of(scan, second, second_end) & CONJUNCTION:
+        mark(scan.roles, scan.state, start, end, kinds.FRAGMENT)
+        mark(scan.roles, scan.state, second, second_end, kinds.FRAGMENT)
 
 
 @kernel
@@ -127,10 +136,14 @@ def _next_sign(data: U8, classes: U8, at: int, signs: int) -> int:
     """Where the next of these `signs` stands outside a link. The end of the text is one."""
     signs |= _INLINE
     while True:
-        while not (_SIGNS[data[at]] | _SIGNS[data[at + 1]] | _SIGNS[data[at + 2]]) & signs:
-            at += 3
-        while not _SIGNS[data[at]] & signs:
-            at += 1
+        found = 0
+        for byte in range(8):
+            found |= _SIGNS[data[at + byte]] + 0 << 8 * byte
+        found &= signs * EACH_BYTE
+        if not found:
+            at += 8
+            continue
+        at += int(trailing_zeros(found) >> 3)
         is_hyphen = data[at] == DASH and data[at + 1] != DASH
         if is_hyphen or (data[at] == UNDERSCORE and classes[at - 1] <= DIGIT):
             at += 1
@@ -146,6 +159,7 @@ def _mark_text(scan: Scan, start: int, end: int, first_sign: int) -> None:
     hints = _SURE_HINT * (classes[start] == SPACE or data[start] == MORE)
     for at in range(first_sign, end):
         hints += _SIGNS[data[at]] & ~_INLINE
+        hints += _HINT * ((data[at] == OPEN) & (classes[at - 1] <= DIGIT))
     hints += _HINT * stands_at(data, first_sign, _PROMPT)
     for query in _QUERIES:
         hints += _SURE_HINT * stands_at(data, start, query)
@@ -162,14 +176,27 @@ def _mark_text(scan: Scan, start: int, end: int, first_sign: int) -> None:
 
 
 @inline_kernel
-def mark_regions(scan: Scan, start: int, end: int) -> None:
-    """Give `scan.roles` the regions of one text. Most posts have no sign that could start one."""
-    data = scan.data
-    scan.state[MARKED_UNTIL] = 0
-    first_sign = _next_sign(data, scan.classes, start, _HINT)
-    may_be_query = (scan.classes[start + 5] == UPPER) & (data[start + 6] == BLANK)
-    if (first_sign < end) | may_be_query | (_SHAPES_LINE[data[start]] != 0):
-        _mark_text(scan, start, end, first_sign)
+def first_sign_of(data: U8, classes: U8, start: int) -> int:
+    """Where the first sign stands that could start a region; NO_MATCH in most posts."""
+    may_be_query = (classes[start + 5] == UPPER) & (data[start + 6] == BLANK)
+    is_query = False
+    for query in _QUERIES:
+        is_query |= may_be_query and stands_at(data, start, query)
+    at = _next_sign(data, classes, start, _HINT)
+    return at if classes[at] != END or is_query or _SHAPES_LINE[data[start]] else NO_MATCH
+
+
+@kernel
+def mark_regions(scan: Scan, starts: I32, count: int, columns: I32, region_ends: I32) -> None:
+    """Mark the texts that are still to be scanned, and note where each one's last region ends."""
+    for text in range(scan.state[NEXT_TEXT], count):
+        scan.state[MARKED_UNTIL] = 0
+        is_wanted = columns[text] != AS_BEFORE
+        first_sign = first_sign_of(scan.data, scan.classes, starts[text]) if is_wanted else NO_MATCH
+        if first_sign:
+            _mark_text(scan, starts[text], starts[text + 1] - 1, first_sign)
+        region_ends[text] = scan.state[MARKED_UNTIL]
+    scan.state[IS_MARKED] = 1
 
 
 @kernel

@@ -11,7 +11,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from plainly.engine.arrays import I32, U8
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.machine import load_eight
-from plainly.engine.text_buffer import END_BYTE
+from plainly.engine.text_buffer import END_BYTE, HIGH_BITS
 from plainly.engine.unicode import CASELESS, DIGIT, MARK, SPACE, fold_word
 from plainly.engine.word_table import ABSENT, find_word
 from plainly.tokens.ascii import LINE_FEED
@@ -25,8 +25,9 @@ NO_MATCH = 0
     UNDECIDED,
     QUOTE_OPEN,
     MARKED_UNTIL,  # no byte from here on has a role
-    SEARCH_BUDGET,  # bytes that searches for closing delimiters may still read in vain
-    NEXT_TEXT,  # where the scan resumes after a suspect is judged: the text,
+    SEARCH_BUDGET,  # bytes that searches for closing delimiters may still read
+    IS_MARKED,  # whether the regions of all texts have been marked
+    NEXT_TEXT,  # where the scan resumes after it has stopped: the text,
     NEXT_TOKEN,  # the token,
     SUSPECT_START,  # and the byte, or 0 at the start of a text
     SUSPECT_END,
@@ -35,14 +36,17 @@ NO_MATCH = 0
     SECRET_END,  # and the verdict: its end or NO_MATCH,
     SECRET_KIND,  # and its kind
     STATE_SIZE,
-) = range(14)
+) = range(15)
+#: In place of a text's column of the conventions: keep the tokens that it has.
+AS_BEFORE = -1
 #: For `search`: no limit on line breaks.
 ANY_LINES = -1
 #: Added to the role of a region's first byte, which parts it from a like region before.
 OPENS = 0x80
 FOLDED_BYTES = 48
-_EACH_BYTE = 0x0101010101010101
-_HIGH_BITS, _PAST_DIGIT = ~(_EACH_BYTE * 0x7F), _EACH_BYTE * (0x7F - DIGIT)
+EACH_BYTE = 0x0101010101010101
+#: Added to eight classes, these set the high bit of each that is past DIGIT, or past MARK.
+_PAST_DIGIT, _PAST_MARK = EACH_BYTE * (0x7F - DIGIT), EACH_BYTE * (0x7F - MARK)
 
 
 class Scan(NamedTuple):
@@ -82,16 +86,17 @@ def stands_at(data: U8, at: int, text: int) -> bool:
 def search(data: U8, state: I32, start: int, text: int, lines: int) -> int:
     """Where packed `text` next stands, before this many line breaks; or NO_MATCH.
 
-    Failed searches draw on one budget, so a text full of unclosed delimiters takes linear time.
+    All searches draw on one budget, so a text full of unclosed delimiters takes linear time.
     """
-    at = start
+    at, found = start, NO_MATCH
     while lines and data[at] != END_BYTE and state[SEARCH_BUDGET] > 0:
         if data[at] == text & 0xFF and stands_at(data, at, text):
-            return at
+            found = at
+            break
         lines -= data[at] == LINE_FEED
         at += 1
-    state[SEARCH_BUDGET] -= at - start
-    return NO_MATCH
+    state[SEARCH_BUDGET] -= at - start + 1
+    return found
 
 
 @kernel
@@ -143,7 +148,7 @@ def has_trait(scan: Scan, trait: int) -> bool:
 def run_end(classes: U8, at: int) -> int:
     """Where a run of letters, marks and digits ends. Eight classes are tested at once."""
     while True:
-        others = load_eight(classes, at) + _PAST_DIGIT & _HIGH_BITS
+        others = load_eight(classes, at) + _PAST_DIGIT & HIGH_BITS
         if others:
             return at + int(trailing_zeros(others) >> 3)
         at += 8
@@ -153,10 +158,18 @@ def run_end(classes: U8, at: int) -> int:
 def ascii_run_end(data: U8, classes: U8, at: int) -> int:
     """Where a run of letters and digits ends, or leaves ASCII."""
     while True:
-        others = (load_eight(classes, at) + _PAST_DIGIT | load_eight(data, at)) & _HIGH_BITS
+        others = (load_eight(classes, at) + _PAST_DIGIT | load_eight(data, at)) & HIGH_BITS
         if others:
             return at + int(trailing_zeros(others) >> 3)
         at += 8
+
+
+@inline_kernel
+def short_word_end(classes: U8, at: int) -> int:
+    """Where a run of letters and marks ends, or `at + 16` if it is longer. It takes no branch."""
+    first = trailing_zeros(load_eight(classes, at) + _PAST_MARK & HIGH_BITS) >> 3
+    second = trailing_zeros(load_eight(classes, at + 8) + _PAST_MARK & HIGH_BITS) >> 3
+    return at + int(first + (second if first == 8 else 0))
 
 
 @kernel

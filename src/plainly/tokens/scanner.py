@@ -50,8 +50,10 @@ from plainly.tokens.commands import mark_command, may_be_command
 from plainly.tokens.cues import ID_CUE, PHONE_CUE
 from plainly.tokens.numbers import money_end, month_first_date_end, number_at
 from plainly.tokens.pictures import emoji_end, emoticon_end
-from plainly.tokens.regions import mark_regions, prose_end, region_token_at
+from plainly.tokens.regions import first_sign_of, prose_end, region_token_at
 from plainly.tokens.scan import (
+    AS_BEFORE,
+    IS_MARKED,
     LANGUAGE,
     MARKED_UNTIL,
     NEXT_TEXT,
@@ -61,17 +63,19 @@ from plainly.tokens.scan import (
     SUSPECT_START,
     UNDECIDED,
     Scan,
+    ascii_run_end,
     cues_of,
     letters_end,
     run_end,
+    short_word_end,
     stands_at,
 )
 from plainly.tokens.signs import sign_at
 from plainly.tokens.suspects import SUSPECT, is_long_number, may_lead_secret, secret_at
 from plainly.tokens.words import keeps_dot, unspaced_end, word_end
 
-#: In place of a text's language: keep the tokens that it has.
-AS_BEFORE = -1
+#: Why `scan_texts` returns.
+DONE, AT_SUSPECT, AT_REGIONS = range(3)
 _CAPITAL_D = ord("D")
 _LONE_MARKS, _ENDS_WORD = byte_set(b".,:!?"), byte_set(b" \n,?\xff")
 
@@ -176,6 +180,9 @@ def _token_at(scan: Scan, start: int) -> tuple[int, int]:
         if _LONE_MARKS[data[start]] & (classes[start + 1] >= SPACE):
             return start + 1, kinds.PUNCT
         if data[start] == AT and classes[start + 1] <= UPPER:
+            end = ascii_run_end(data, classes, start + 1)
+            if classes[end] >= SPACE or (data[end] == COLON and classes[end + 1] >= SPACE):
+                return end, kinds.MENTION
             return mention_end(data, classes, start + 1), kinds.MENTION
         if classes[start] != UNSPACED:
             return sign_at(scan, start)
@@ -202,13 +209,37 @@ def _put(tokens: Tokens, token: int, start: int, end: int, kind: int, word: int)
     tokens.kinds[token], tokens.words[token] = kind, word
 
 
+@inline_kernel
+def _put_plain_words(scan: Scan, tokens: Tokens, token: int, at: int) -> tuple[int, int]:
+    """Take words for as long as they are only letters and a space. Returns where that stops.
+
+    Most of any text is such words, and a loop of their own keeps its variables in registers.
+    """
+    data, classes = scan.data, scan.classes
+    while True:
+        end = short_word_end(classes, at)
+        is_plain = (classes[at] < MARK) & (data[end] == BLANK) & (classes[end + 1] != DIGIT)
+        is_plain &= data[at + 1] != _CAPITAL_D
+        if not is_plain or may_be_command(scan.conventions.command_filter, data, at, end):
+            return token, at
+        _put(tokens, token, at, end, kinds.WORD, ABSENT)
+        token, at = token + 1, end + 1
+
+
 @kernel
 def scan_texts(
-    scan: Scan, starts: I32, count: int, languages: I32, before: Tokens, tokens: Tokens
-) -> bool:
+    scan: Scan,
+    starts: I32,
+    count: int,
+    languages: I32,
+    region_ends: I32,
+    before: Tokens,
+    tokens: Tokens,
+) -> int:
     """Scan each text by the conventions in its column `languages[text]`, or AS_BEFORE.
 
-    Returns False at a suspect. The caller puts its verdict in the state, and calls again to resume.
+    It stops for the caller to judge a suspect, or to mark the regions, and resumes when it is
+    called again. Marking is a kernel of its own so that plain text never waits for it to compile.
     """
     data, classes, roles, state = scan.data, scan.classes, scan.roles, scan.state
     token, at = state[NEXT_TOKEN] + 0, state[SUSPECT_START] + 0
@@ -223,12 +254,19 @@ def scan_texts(
                 continue
             state[LANGUAGE], state[UNDECIDED], state[QUOTE_OPEN] = languages[text], 0, 0
             at = starts[text] + 0
-            mark_regions(scan, at, starts[text + 1] - 1)
-        while classes[at] != END:
+            state[MARKED_UNTIL] = region_ends[text] if state[IS_MARKED] else 0
+            if not state[IS_MARKED] and first_sign_of(data, classes, at):
+                state[NEXT_TEXT], state[NEXT_TOKEN], state[SUSPECT_START] = text, token, 0
+                return AT_REGIONS
+        while True:
+            near_region = at < state[MARKED_UNTIL]
+            if not near_region:
+                token, at = _put_plain_words(scan, tokens, token, at)
+            if classes[at] == END:
+                break
             if classes[at] == SPACE:
                 at += 1
                 continue
-            near_region = at < state[MARKED_UNTIL]
             if near_region and roles[at]:
                 end, kind = region_token_at(scan, at)
             else:
@@ -240,7 +278,7 @@ def scan_texts(
                     end = prose_end(classes, roles, at, end, kind)
             if kind == SUSPECT:
                 state[NEXT_TEXT], state[NEXT_TOKEN], state[SUSPECT_START] = text, token, at
-                return False
+                return AT_SUSPECT
             _put(tokens, token, at, end, kind, ABSENT)
             token += 1
             at = end + (classes[end] == SPACE)
@@ -249,4 +287,4 @@ def scan_texts(
             roles[marked] = 0
         at = 0
     tokens.firsts[count] = token
-    return True
+    return DONE

@@ -17,11 +17,13 @@ from plainly.tokens.phones import is_year, phone_size
 from plainly.tokens.suspects import SIGNS
 
 _PLAIN_SIGNS = {ord(sign): plain for plain, signs in SIGNS.items() for sign in signs}
+#: North America's usual layouts, which need no further look.
+_COMMON_PHONE = re.compile(r"(?:1-)?(?:\(\d{3}\) ?|\d{3}-)\d{3}-\d{4}")
 _IPV4 = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}(?![.\w])")
 _IBAN = re.compile(r"[A-Z]{2}\d\d", re.IGNORECASE)
 _PRINTED_IBAN = re.compile(r"[A-Z]{2}\d\d(?: [A-Z\d]{4})(?: \d{4}){2,6}(?: \d{1,3})?\b")
 _CARD = re.compile(r"\d{13,19}|\d{4}([ .-]| - )\d{4,6}(?:\1\d{3,6}){1,2}(?:\1\d{1,3})?")
-_PRINTED_CARD = re.compile(r"\d{4}([ -])\d{4}\1\d{4}\1\d{4}(?![-\w])")
+_PRINTED_CARD = re.compile(r"\d{4}([ -])\d{4}\1\d{4}\1\d{4}(?![-\w]| \d{4})")
 _GROUP_END = re.compile(r"(?<=\w)(?:(?=[ /-])|$)")
 _BOOK = re.compile(r"97[89]-?(?:\d-?){9}\d")
 
@@ -84,6 +86,8 @@ def _in_ascii(written: str) -> str:
 
 
 def _secret(text: str, cues: int) -> tuple[int, int]:
+    if _COMMON_PHONE.fullmatch(text):
+        return len(text), kinds.PHONE
     if size := _ip_size(text, cues):
         return size, kinds.IP
     if size := _iban_size(text):
@@ -125,10 +129,9 @@ def _ip_size(text: str, cues: int) -> int:
         return 0  # a constant or a network, and nobody's address
     if address.version == 6:
         return len(text) * any(map(str.isdigit, text))
-    # Small numbers are a section or a version, except in private networks and in 8.8.8.8.
+    # Single digits are a section or a version, except in the likes of 8.8.4.4.
     parts = address.packed
-    is_address = max(parts) >= 32 or parts[:2] == b"\x0a\0" or parts[0] == parts[1] in (1, 8, 9)
-    is_address &= max(parts) >= 32 or parts[2] == parts[3] or parts[1] == 0
+    is_address = max(parts) >= 10 or (parts[0] == parts[1] and parts[2] == parts[3])
     return len(text) * bool(is_address or cues & IP_CUE)
 
 

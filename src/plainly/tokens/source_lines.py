@@ -80,6 +80,8 @@ _STRING_PREFIXES = byte_set(b"rbfuRBFU")
 _IN_QUERY = byte_set(b"*=;(_")
 _NESTING = byte_set(b"([{").astype(np.int8) - byte_set(b")]}").astype(np.int8)
 _ENDS_STATEMENT = byte_set(b";{:")
+_PLURAL_ENDINGS = byte_set(b"senx")
+_DECLARATIONS = tuple(map(packed, (b"def ", b"fn ", b"func ", b"functio")))
 _ENDS_PROMPT = byte_set(b"$#>%")
 
 
@@ -133,7 +135,7 @@ def _name_points(data: U8, classes: U8, start: int, end: int, is_joined: bool) -
         if classes[after] >= SPACE and not is_line_edge(data, after):
             return 0
         is_sure = is_joined or data[after] == CLOSE or _STARTS_VALUE[data[after]]
-        is_plural = classes[after] == LOWER and data[after + 1] == CLOSE and end - start > 3
+        is_plural = _PLURAL_ENDINGS[data[after]] and data[after + 1] == CLOSE and end - start > 3
         return 2 + is_joined if is_sure else 0 if is_plural else 1
     if stands_at(data, end, _SCOPE) or stands_at(data, end, _ARROW):
         return int(classes[end + 2] <= UPPER)
@@ -188,8 +190,9 @@ def _read_line(scan: Scan, start: int) -> tuple[int, int, int, int, int]:
             value = at + 1 + (data[at + 1] == BLANK)
             points += 2 * (is_key and (_STARTS_VALUE[data[value]] != 0 or classes[value] == DIGIT))
             points += is_key and data[first - 1] == OPEN_CURLY
+            is_triple = at - first > 6 and data[first + 1] == byte
             points += 3 * (
-                at - first > 6 and data[first + 1] == byte and line_end(data, first) < at
+                is_triple and not search(data, scan.state, first + 3, ONE_BYTE | byte, 1)
             )
         else:
             comment_end = _comment_end(data, classes, scan.state, at)
@@ -264,6 +267,9 @@ def _opening_points(scan: Scan, start: int, last: int, points: int, words: int, 
     if stands_at(data, start, _IMPORT):
         is_list = data[_name_end(data, classes, end + 1)[0]] == COMMA or data[end + 1] == OPEN_CURLY
         return 3 if words <= 2 or is_list or points else 0
+    for keyword in _DECLARATIONS:
+        if stands_at(data, start, keyword) and data[end] == BLANK:
+            return 3 if data[_name_end(data, classes, end + 1)[0]] == OPEN else 0
     if stands_at(data, start, _PACKAGE) and words <= 2 and data[last - 1] != DOT:
         return 3
     if stands_at(data, start, _FROM) and classes[end + 1] < SPACE:

@@ -92,6 +92,8 @@ def _groups_end(data: U8, classes: U8, start: int) -> tuple[int, int, int]:
     while at and digits < _MOST_DIGITS:
         stop = digits_end(classes, at)
         size = stop - at if data[at] < 0x80 else (stop - at) // width(data[at])
+        if size > _MOST_DIGITS:
+            break
         if classes[stop] <= UPPER and not (data[stop] == _EXTENSION and classes[stop + 1] == DIGIT):
             # An id may have a check letter or a century's letter. Any other letters make a word.
             is_id = classes[stop + 1] > MARK and digits + size >= 6 and size > 2
@@ -129,13 +131,13 @@ def _ipv6_end(data: U8, classes: U8, start: int) -> int:
 @inline_kernel
 def may_lead_secret(data: U8, classes: U8, start: int, end: int) -> bool:
     """Whether a run that starts with a letter may start an IBAN, an id or an IPv6 address."""
-    if end - start == 2:
-        return bool(
-            classes[start + 1] == UPPER and data[end] == BLANK and classes[end + 1] == DIGIT
-        )
+    if end - start == 2:  # AB 12 34 56 C
+        is_pair = classes[start + 1] == UPPER and data[end] == BLANK and classes[end + 1] == DIGIT
+        return bool(is_pair and data[end + 3] == BLANK and classes[end + 4] == DIGIT)
     if end - start == 4:
         return bool(data[end] == COLON or classes[start + 2] == DIGIT)
-    return bool(end - start >= 7 and (classes[start + 2] == DIGIT or classes[start + 6] == DIGIT))
+    is_id = classes[start] == UPPER and classes[start + 1] != LOWER and classes[start + 6] == DIGIT
+    return bool(end - start >= 7 and (classes[start + 2] == DIGIT or is_id))
 
 
 @kernel
@@ -212,12 +214,17 @@ def _suspect_end(scan: Scan, start: int) -> int:
     if classes[first] != DIGIT or (first > start and classes[start - 1] == DIGIT):
         return NO_MATCH
     end, digits, groups = _groups_end(data, classes, first)
-    if digits >= _ENOUGH_DIGITS or groups >= 4:
+    first_end = digits_end(classes, first)
+    is_decimal = data[first_end] == DOT and data[digits_end(classes, first_end + 1)] != DOT
+    is_decimal &= first == start and (data[first] != ZERO or first_end == first + 1)
+    if not is_decimal and (digits >= _ENOUGH_DIGITS or groups >= 4):
         return end
-    is_round = digits > 2 and data[end - 1] == ZERO and data[end - 2] == ZERO
+    is_round = 2 < digits < _ENOUGH_DIGITS and data[end - 1] == ZERO and data[end - 2] == ZERO
     if digits < _CUED_DIGITS or is_round:
         return NO_MATCH
-    return end if digits == _UNROUND_DIGITS or cues_before(scan, start) & _ANY_CUE else NO_MATCH
+    is_spaced = groups == 1 or data[first_end] == BLANK
+    is_enough = digits == _UNROUND_DIGITS and is_spaced
+    return end if is_enough or cues_before(scan, start) & _ANY_CUE else NO_MATCH
 
 
 @kernel
@@ -233,6 +240,14 @@ def secret_at(scan: Scan, start: int) -> tuple[int, int]:
     after_number = after_number and state[SECRET_END] != start - 1
     if after_number and _IN_IDENTIFIERS[data[start - 1]]:
         return NO_MATCH, kinds.NUMBER
+    is_small = data[start] != ZERO and 0 < digits_end(classes, start) - start <= 2
+    if (
+        after_number
+        and is_small
+        and data[start - 1] == BLANK
+        and data[digits_end(classes, start)] == BLANK
+    ):
+        return NO_MATCH, kinds.NUMBER  # more of a list
     cues = cues_before(scan, start) | MEASURE * _is_amount(scan, end)
     cues |= AFTER_NUMBER * (after_number and classes[start - 1] == SPACE)
     cues |= LABEL * (_IN_IDENTIFIERS[data[start - 1]] != 0 and classes[start - 2] == UPPER)

@@ -11,8 +11,9 @@ from plainly.engine.workspace import Workspace
 from plainly.tokens import scan
 from plainly.tokens.conventions import Conventions, conventions
 from plainly.tokens.domains import shipped_domains
-from plainly.tokens.scan import FOLDED_BYTES, NO_MATCH, STATE_SIZE, Scan
-from plainly.tokens.scanner import AS_BEFORE, Tokens, empty_tokens, scan_texts
+from plainly.tokens.regions import mark_regions
+from plainly.tokens.scan import AS_BEFORE, FOLDED_BYTES, NO_MATCH, STATE_SIZE, Scan
+from plainly.tokens.scanner import AT_REGIONS, Tokens, empty_tokens, scan_texts
 from plainly.tokens.secrets import judge
 
 
@@ -20,7 +21,7 @@ class Tokenizer:
     def __init__(self, room: int) -> None:
         self.buffer = empty_buffer(room)
         self._first, self._second = empty_tokens(room), empty_tokens(room)
-        self._columns = np.empty(room, np.int32)
+        self._columns, self._region_ends = np.empty((2, room), np.int32)
         self._unicode = unicode_tables()
         self._scan = Scan(
             self.buffer.data,
@@ -53,12 +54,15 @@ class Tokenizer:
         return self._second
 
     def _fill(self, tokens: Tokens, count: int, columns: I32) -> None:
-        """Run the scanner, which stops at each suspect for the libraries' verdict."""
-        state, data = self._scan.state, self.buffer.data
+        """Run the scanner, and do for it what it stops for."""
+        state, starts, ends = self._scan.state, self.buffer.starts, self._region_ends
         state.fill(0)
-        while not scan_texts(self._scan, self.buffer.starts, count, columns, self._first, tokens):
+        while stop := scan_texts(self._scan, starts, count, columns, ends, self._first, tokens):
+            if stop == AT_REGIONS:
+                mark_regions(self._scan, starts, count, columns, ends)
+                continue
             start, end, cues = state[scan.SUSPECT_START : scan.SUSPECT_CUES + 1].tolist()
-            size, state[scan.SECRET_KIND] = judge(data[start:end].tobytes(), cues)
+            size, state[scan.SECRET_KIND] = judge(self.buffer.data[start:end].tobytes(), cues)
             state[scan.JUDGED], state[scan.SECRET_END] = start, start + size if size else NO_MATCH
 
 

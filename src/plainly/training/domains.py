@@ -14,9 +14,9 @@ from plainly.tokens.domains import KIND, OPENS_SHIFT, TOP_LEVEL, VERSION, Domain
 #: Those of wordfreq's languages that are written in Latin letters, as nearly all domains are.
 #: English has the first bit.
 _LANGUAGES = "en ca cs da de es fi fil fr hu id it ms nb nl pl pt ro sh sk sl sv tr vi"
-_COMMON_WORDS = 4000
-#: Zipf frequency, so one word in 4,000: `so`, `love` and `today`, but not `shop` or `online`.
-_VERY_COMMON = 5.4
+_COMMON_WORDS = 3000
+#: Zipf frequency, so one word in 2,500: `so`, `now` and `love`, but not `shop` or `online`.
+_VERY_COMMON = 5.6
 #: A country's own domain means a site there, though it is a word too, as `es` is in Spanish.
 _OWN_DOMAINS = {"nb": "no", "sv": "se", "sl": "si", "ms": "my"}
 

@@ -25,7 +25,7 @@ _SIGNS = (
     (model.COMMA, r"[,，、،՝፣၊]"),
     (model.SEMICOLON, r"[;；؛፤]"),
     (model.COLON, r"[:：]"),
-    (model.FULL_STOP, r"[[\p{Sentence_Terminal}።፧។៕།༎၏\N{GREEK QUESTION MARK}]--၊]"),
+    (model.FULL_STOP, r"[[\p{Sentence_Terminal}።፧។៕།༎\N{GREEK QUESTION MARK}]--၊]"),
     (model.ELLIPSIS, r"[…⋯‥]"),
     (model.DOT, r"[.․﹒．]"),
     (model.EXCLAIMING, r"[!?‼‽⁇⁈⁉！？﹖﹗]"),

@@ -1,15 +1,16 @@
 """Builds the shipped sentence model."""
 
-import lzma
-import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from random import Random
 
+import regex
+
 from plainly.engine.model_file import save_model
 from plainly.engine.word_table import words_of
 from plainly.sentences.model import KIND, VERSION
+from plainly.text_file import read_lines
 from plainly.tokens.conventions import ABBREVIATION, BINDING, column_of, conventions
 from plainly.training.sentences import variations
 from plainly.training.sentences.lexicon import lexicon_of, word_traits
@@ -35,7 +36,13 @@ _WORDS = 120_000
 _RUN = 10  # sentences, where a treebank marks no paragraphs
 _UNSPACED = ("ja", "zh")
 _MADE_UP_WEIGHT = 0.4
-_OPENER = re.compile(r"([A-Za-z]+), ")  # such as `Yeah`, which can stand alone too
+_OPENER = regex.compile(r"([A-Za-z]+), ")  # such as `Yeah`, which can stand alone too
+_POSTS = ("en.semeval", "en.pan15", "en.pan19", "en.crowdflower", "en.tweeteval", "es.pan19")
+_SINGLE_SENTENCE = regex.compile(
+    r"((?:RT @\w+: )?(?:(?!https?:)[\w ,'’#@&%$/-]|: (?=\w)|\.\.+|…){12,}?[.!?]*)"
+    r"((?: (?:#\w+|https?://\S+))*)"
+)
+_SIGN_OF_POST = regex.compile(r"[@#]\pL|://")
 _LONGEST_REMARK = 70  # characters
 
 
@@ -63,11 +70,11 @@ def read_passages(path: Path) -> list[list[str]]:
 
 def clean_lines(data: Path) -> Iterator[str]:
     for path in sorted(data.glob("langid/train/*.tsv.xz")):
-        rows = (line.partition("\t") for line in _lines(path))
+        rows = (line.partition("\t") for line in read_lines(path))
         yield from (text for source, _, text in rows if source in _CLEAN_SOURCES)
     for pattern in _CLEAN_FILES:
         for path in sorted(data.glob(f"raw/{pattern}.txt.xz")):
-            yield from islice(_lines(path), _LINES_PER_FILE)
+            yield from islice(read_lines(path), _LINES_PER_FILE)
 
 
 def passages_of(treebanks: Mapping[str, list[list[str]]], data: Path) -> Iterator[Passage]:
@@ -89,17 +96,25 @@ def passages_of(treebanks: Mapping[str, list[list[str]]], data: Path) -> Iterato
             if language == "ja" and random.random() < 0.3:
                 made.append(variations.with_corner_quotes(sentences, random))
             yield from (Passage(each, language, _MADE_UP_WEIGHT) for each in made)
-    talk = [line for line in _lines(data / "raw/en.selfdialogue.txt.xz") if _is_one_sentence(line)]
+    talk = [
+        line for line in read_lines(data / "raw/en.selfdialogue.txt.xz") if _is_one_sentence(line)
+    ]
     for _ in range(8000):
         post = variations.as_post(random.sample(talk, random.randint(1, 3)), random)
         yield Passage(post, "en", _MADE_UP_WEIGHT)
-    remarks = [line for line in _lines(data / "raw/en.goemotions.txt.xz") if _is_one_sentence(line)]
+    remarks = [
+        line for line in read_lines(data / "raw/en.goemotions.txt.xz") if _is_one_sentence(line)
+    ]
     remarks = [line for line in remarks if len(line) < _LONGEST_REMARK and "[" not in line]
     openers = [f"{found[1]}." for found in map(_OPENER.match, remarks) if found]
-    for _ in range(12_000):
+    for _ in range(36_000):
         chosen = [variations.clipped(line, random) for line in random.sample(remarks, 2)]
         chosen[0] = random.choice(openers) if random.random() < 0.15 else chosen[0]
         yield Passage(variations.as_post(chosen, random), "en", _MADE_UP_WEIGHT)
+    posts = list(_single_sentence_posts(data))
+    for _ in range(20_000):
+        chosen_posts = random.sample(posts, random.choice([1, 1, 2]))
+        yield Passage(variations.joined_posts(chosen_posts, random), "en", _MADE_UP_WEIGHT)
     for _ in range(1000):
         passage = variations.with_hard_ends(random.sample(talk, 5), _abbreviations("en"), random)
         yield Passage(passage, "en", _MADE_UP_WEIGHT)
@@ -119,6 +134,13 @@ def _is_one_sentence(line: str) -> bool:
     return line[:1].isupper() and line[-1] in ".!?" and not any(mark in line[:-1] for mark in ".!?")
 
 
-def _lines(path: Path) -> Iterator[str]:
-    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as file:
-        yield from (line.removesuffix("\n") for line in file)
+def _single_sentence_posts(data: Path) -> Iterator[tuple[str, str]]:
+    """Real posts with no mark or picture inside, each as its sentence and its tail.
+
+    An ellipsis does not count: in posts it is a pause, or where a headline was cut short.
+    """
+    for name in _POSTS:
+        for line in islice(read_lines(data / f"raw/{name}.txt.xz"), _LINES_PER_FILE):
+            found = _SINGLE_SENTENCE.fullmatch(line)
+            if found and "RT @" not in line[1:] and _SIGN_OF_POST.search(line):
+                yield found[1], found[2].strip()

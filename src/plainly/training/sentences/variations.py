@@ -14,6 +14,7 @@ _EMOTICONS = (":)", ":(", ":D", ";)", ":P", ":-)", "<3", "xD", ":/", "^_^")
 _DOTTED = ("U.S.", "U.K.", "a.m.", "p.m.", "P.M.", "D.C.", "B.C.", "N.Y.", "S.A.")
 _QUOTES = (('"', '"'), ("'", "'"), ("“", "”"), ("„", "“"), ("«", "»"))
 _LINK = "http://example.com/a1"
+_ENDED = re.compile(r"(?:[!?]|(?<!\.)\.)$")
 _SUBJECT = re.compile(r"(?:I['’]m|I am|I['’]ve|I|It['’]s|It is|That['’]s|This is) (?=\w+ \w)")
 _BEFORE_THINGS = re.compile("an?|the|my|y?our|some|of|with|to|for|i|we|is|so", re.I)
 
@@ -40,11 +41,30 @@ def _put_picture(words: list[str], random: Random) -> None:
         words.insert(at + 1, _picture(random))
 
 
+def with_tail(sentence: str, tail: str) -> list[str]:
+    """Links and hashtags after a final mark stand alone, as in the treebanks of posts."""
+    return [f"{sentence} ", tail] if _ENDED.search(sentence) else [f"{sentence} {tail}"]
+
+
+def joined_posts(posts: Sequence[tuple[str, str]], random: Random) -> list[str]:
+    """One post made of real ones, each of which is a sentence and a tail of links and hashtags."""
+    passage = []
+    for sentence, _ in posts[:-1]:
+        mark = "" if _ENDED.search(sentence) else random.choice([".", ".", "!", "!!"])
+        passage.append(f"{sentence if _ENDED.search(sentence) else sentence.rstrip('.…')}{mark} ")
+    sentence, tail = posts[-1]
+    passage += with_tail(sentence, tail) if tail else [sentence]
+    if not re.search(r"[@#]|://", "".join(passage)):  # it was in a tail that is left out
+        passage[0] = f"@user {passage[0]}"
+    return passage
+
+
 def as_post(sentences: Sequence[str], random: Random) -> list[str]:
     """Often without capitals, and with pictures, tags or line breaks for ends."""
     (casing,) = random.choices((str.strip, str.lower, str.upper), (58, 39, 3))
     pictured, lined = random.random() < 0.5, random.random() < 0.25
-    post, after_picture = [], False
+    post: list[str] = []
+    after_picture = False
     for number, sentence in enumerate(map(casing, sentences), 1):
         if after_picture and casing is str.strip and random.random() < 0.5:
             sentence = sentence[:1].lower() + sentence[1:]
@@ -67,7 +87,10 @@ def as_post(sentences: Sequence[str], random: Random) -> list[str]:
         elif bare != sentence and random.random() < 0.25:
             sentence = bare + random.choice(["!", "!", "!!", "!!!", " !", " ."])
         if random.random() < (0.4 if is_last else 0.04):
-            sentence += random.choice([f" {_LINK}", " #tag", f" #Tag #tag {_LINK}", " #Tag"])
+            tail = random.choice([_LINK, _LINK, "#tag", f"#Tag #tag {_LINK}", "#Tag"])
+            if is_last and not lined:
+                return post + with_tail(sentence, tail)
+            sentence += "" if _ENDED.search(sentence) else f" {tail}"
         post.append(sentence + ("\n" if lined else " "))
     return post
 
@@ -81,15 +104,15 @@ def wrapped(passage: Sequence[str], random: Random) -> list[str]:
     for line in lines:
         at += len(line)
         breaks.add(at - line.endswith(" "))
-    pieces, at = [], 0
+    wrapped_sentences, at = [], 0
     for sentence in passage:
         marked = (
             (f"\n{character.strip()}" if at + step in breaks else character)
             for step, character in enumerate(sentence)
         )
-        pieces.append("".join(marked))
+        wrapped_sentences.append("".join(marked))
         at += len(sentence)
-    return pieces
+    return wrapped_sentences
 
 
 def as_lines(sentences: Sequence[str], random: Random) -> list[str]:
