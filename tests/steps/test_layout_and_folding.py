@@ -17,6 +17,7 @@ from plainly.steps import Stem
         ("<b>https://example.org/x</b> stays", "https://example.org/x stays"),
         ("run `ls -l` now", "run ls -l now"),
         ("One.\n\n**Two** is\n\n## Three\n\n<hr>", "One.\n\nTwo is\n\nThree"),
+        ("<a>Home</a><a>About</a><button>Go</button> <a>dog</a>s", "Home About Go dogs"),
         ("3 < 5 and 2*3*4", "3 < 5 and 2*3*4"),
     ],
 )
@@ -148,6 +149,12 @@ def test_a_hyphen_stays_before_a_function_word(lang, text, joined):
 def test_a_word_typed_without_accents_is_searched_alike(lang, word, typed):
     written, bare = Pipeline.preset("search").tokenize([word, typed], lang=lang)
     assert bare == written != []
+
+
+@pytest.mark.parametrize("text", ["我们<b>明天</b>去北京", "これは<em>大切</em>です"])
+def test_markup_joins_no_words_in_a_script_without_spaces(text):
+    stripped = Pipeline(["strip_markup"]).run(text)
+    assert [token.text for token in stripped.tokens] == plainly.tokenize(stripped.output)
 
 
 def test_english_words_in_company_keep_their_english_stems():

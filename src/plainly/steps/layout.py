@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plainly.engine.arrays import Flags
+from plainly.engine.arrays import I32, I64, Flags
 from plainly.engine.lexemes import EMPTY, LINE_BREAK, SPACE, Attribute, NewWords
 from plainly.engine.masks import holds_any
+from plainly.engine.unicode import UNSPACED, unicode_tables
 from plainly.forms.dictionary import dictionary_of
 from plainly.forms.stop_words import conjunctions, stop_words
 from plainly.stages.chunk import Chunk
@@ -25,6 +26,7 @@ _BLOCK_TAG = re.compile(
     r"\b",
     re.IGNORECASE,
 )
+_CONTROL_TAG = re.compile(r"<(?:a|button|input|label|select|textarea)\b", re.IGNORECASE)
 #: Markup that goes on after the next token: `](`, or the start of an HTML or BBCode tag.
 _OPENS_TARGET = re.compile(r"\]\(|<.*[^>]|\[\w+[= ][^\]]*", re.DOTALL)
 _SCRIPT_TAG = re.compile(r"<(/?)(?:script|style)\b", re.IGNORECASE)
@@ -40,28 +42,43 @@ class StripMarkup(Step):
         table = chunk.table
         if not holds_any(is_markup := table.kinds == MARKUP):
             return
-        starts_block = chunk.store.values(_IS_BLOCK_TAG, table.forms * is_markup)
-        touches = np.append((table.gaps == EMPTY) & ~starts_block, False)
-        touches[table.firsts] = False
         dropped = is_markup | _are_link_targets(chunk, is_markup)
-        # Markup takes no room, so what touched it on both sides touches now.
         kept = (~dropped).nonzero()[0]
-        is_glued = np.diff((~touches).cumsum()[kept], prepend=0) == 0
+        gaps = _gaps_of_tags(chunk, is_markup)
+        # Markup takes no room, so what touched it on both sides touches now.
+        is_apart = np.append(gaps != EMPTY, True)
+        is_apart[table.firsts] = True
+        is_glued = np.diff(is_apart.cumsum()[kept], prepend=0) == 0
         follows_markup = np.diff(kept, prepend=-1) > 1
 
-        gaps = np.where(starts_block & (table.gaps == EMPTY), np.int32(LINE_BREAK), table.gaps)
-        # A blank line before markup goes to the next token, so that paragraphs stay apart.
-        blanks = chunk.store.values(_HAS_BLANK_LINE, table.gaps * dropped).nonzero()[0]
-        blanks = blanks[blanks < kept.max(initial=0)]
-        heirs = kept[kept.searchsorted(blanks)]
-        is_plain = np.isin(gaps[heirs], (EMPTY, SPACE, LINE_BREAK))
-        gaps[heirs[is_plain]] = gaps[blanks[is_plain]]
+        _pass_on_blank_lines(chunk, gaps, dropped, kept)
         chunk.edit(table._replace(gaps=gaps))
         drop_tokens(chunk, self.name, dropped)
         chunk.edit(table := chunk.table._replace(gaps=chunk.table.gaps * ~is_glued))
         is_lexical = KIND_TRAITS[table.kinds] & LEXICAL > 0
         joins = is_glued & follows_markup & is_lexical & np.roll(is_lexical, 1)
+        rows = joins.nonzero()[0]
+        for side in (rows - 1, rows):
+            joins[rows] &= ~chunk.store.values(_IS_UNSPACED, table.forms[side])
         join_tokens(chunk, self.name, joins, "", WORD)
+
+
+def _gaps_of_tags(chunk: Chunk, is_markup: Flags) -> I32:
+    """The table's gaps, with a line break before a block, and a space between links in a row."""
+    table = chunk.table
+    implied = chunk.store.values(_IMPLIED_GAP, table.forms * is_markup)
+    ends_element = chunk.store.values(_IS_END_TAG, table.forms * is_markup)
+    implied = np.where((implied == SPACE) & ~np.roll(ends_element, 1), np.int32(EMPTY), implied)
+    return np.where(table.gaps == EMPTY, implied, table.gaps)
+
+
+def _pass_on_blank_lines(chunk: Chunk, gaps: I32, dropped: Flags, kept: I64) -> None:
+    """A blank line before markup goes to the next token, so that paragraphs stay apart."""
+    blanks = chunk.store.values(_HAS_BLANK_LINE, gaps * dropped).nonzero()[0]
+    blanks = blanks[blanks < kept.max(initial=0)]
+    heirs = kept[kept.searchsorted(blanks)]
+    is_plain = np.isin(gaps[heirs], (EMPTY, SPACE, LINE_BREAK))
+    gaps[heirs[is_plain]] = gaps[blanks[is_plain]]
 
 
 def _are_link_targets(chunk: Chunk, is_markup: Flags) -> Flags:
@@ -85,15 +102,32 @@ def _are_link_targets(chunk: Chunk, is_markup: Flags) -> Flags:
     return targets
 
 
-def _are_block_tags(words: NewWords) -> Flags:
-    return np.array([bool(_BLOCK_TAG.match(tag)) for tag in words.spellings.to_list()])
+def _implied_gaps(tags: NewWords) -> I32:
+    gaps = [
+        LINE_BREAK if _BLOCK_TAG.match(tag) else SPACE if _CONTROL_TAG.match(tag) else EMPTY
+        for tag in tags.spellings.to_list()
+    ]
+    return np.array(gaps, np.int32)
+
+
+def _are_end_tags(tags: NewWords) -> Flags:
+    return np.array([tag.startswith("</") for tag in tags.spellings.to_list()])
+
+
+def _are_unspaced(words: NewWords) -> Flags:
+    """In a script without spaces, touching words are no sign of one word."""
+    classes = unicode_tables().classes
+    return np.array(
+        [classes[ord(word[:1] or " ")] == UNSPACED for word in words.spellings.to_list()]
+    )
 
 
 def _have_blank_lines(gaps: NewWords) -> Flags:
     return np.array([gap.count("\n") > 1 for gap in gaps.spellings.to_list()])
 
 
-_IS_BLOCK_TAG, _HAS_BLANK_LINE = Attribute(_are_block_tags), Attribute(_have_blank_lines)
+_IMPLIED_GAP, _IS_END_TAG = Attribute(_implied_gaps), Attribute(_are_end_tags)
+_IS_UNSPACED, _HAS_BLANK_LINE = Attribute(_are_unspaced), Attribute(_have_blank_lines)
 
 
 @dataclass(frozen=True)
