@@ -127,7 +127,8 @@ def test_a_link_leaves_its_text_and_no_target(text, stripped):
     [
         ("de", "die Ein-\nund Ausfuhr", "die Ein-\nund Ausfuhr"),
         ("en", "short-\nand long-term", "short-\nand long-term"),
-        ("en", "a thous-\nand times", "a thousand times"),
+        ("en", "pre-\nor post-war", "pre-\nor post-war"),
+        ("en", "a good act-\nor too", "a good actor too"),
         ("fr", "que pense-\nelle", "que pense-elle"),
         ("en", "his mother-\nin-law", "his mother-in-law"),
     ],

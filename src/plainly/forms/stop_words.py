@@ -29,7 +29,7 @@ def stop_words(lang: str, *, keep_negations: bool = True) -> frozenset[str]:
 
 
 def conjunctions(language: str) -> list[str]:
-    """Those that can follow a suspended hyphen."""
+    """Those that follow a suspended hyphen, but end words too, so the scanner cannot tell."""
     return stop_languages().get(language, {}).get("conjunctions", "").split()
 
 

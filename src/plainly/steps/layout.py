@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -15,17 +16,12 @@ from plainly.stages.chunk import Chunk
 from plainly.stages.planner import fill
 from plainly.steps.step import Step
 from plainly.steps.token_edits import drop_tokens, join_tokens
+from plainly.tokens.cues import BLOCK_ELEMENT, read_cues
 from plainly.tokens.kinds import FRAGMENT, KIND_TRAITS, LEXICAL, MARKUP, PATH, PERSONAL, WORD
 from plainly.tokens.row_edits import merge_rows
 from plainly.traits import has_trait
 
-#: The HTML elements that a browser starts a new line or cell for.
-_BLOCK_TAG = re.compile(
-    r"</?(?:address|article|aside|blockquote|body|br|caption|d[dlt]|details|div|fig(?:caption|ure)"
-    r"|footer|form|h[1-6r]|header|li|main|nav|[ou]l|option|p|pre|section|summary|table|t[dhr]|title)"
-    r"\b",
-    re.IGNORECASE,
-)
+_TAG_NAME = re.compile(r"</?(\w+)")
 _CONTROL_TAG = re.compile(r"<(?:a|button|input|label|select|textarea)\b", re.IGNORECASE)
 #: Markup that goes on after the next token: `](`, or the start of an HTML or BBCode tag.
 _OPENS_TARGET = re.compile(r"\]\(|<.*[^>]|\[\w+[= ][^\]]*", re.DOTALL)
@@ -102,9 +98,19 @@ def _are_link_targets(chunk: Chunk, is_markup: Flags) -> Flags:
     return targets
 
 
+@cache
+def _block_elements() -> frozenset[str]:
+    return frozenset(word for word, lists in read_cues().items() if lists & BLOCK_ELEMENT)
+
+
+def _is_block_tag(tag: str) -> bool:
+    name = _TAG_NAME.match(tag)
+    return name is not None and name[1].lower() in _block_elements()
+
+
 def _implied_gaps(tags: NewWords) -> I32:
     gaps = [
-        LINE_BREAK if _BLOCK_TAG.match(tag) else SPACE if _CONTROL_TAG.match(tag) else EMPTY
+        LINE_BREAK if _is_block_tag(tag) else SPACE if _CONTROL_TAG.match(tag) else EMPTY
         for tag in tags.spellings.to_list()
     ]
     return np.array(gaps, np.int32)
@@ -157,7 +163,7 @@ class Dehyphenate(Step):
 def _rejoined(first: str, second: str, language: str) -> str | None:
     """`first` ends in its hyphen. That stays between two words that are not one.
 
-    None for a suspended hyphen, as in `pre- and post-war`.
+    None for a suspended hyphen, as in `pre- or post-war`.
     """
     head, dictionary = first[:-1], dictionary_of(language)
 
