@@ -138,6 +138,7 @@ def test_spacing_and_odd_apostrophes(text, expanded):
     "text",
     [
         "Kohl's emailed me a code.",
+        "Wendy's made my day.",
         "Trader Joe's opened in May.",
         "She gave the Levi's a wash.",
         "He is in his 40's now.",

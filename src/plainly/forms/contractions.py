@@ -13,6 +13,7 @@ KIND, VERSION = "english forms", 1
 POSSESSIVE = ("'s", "'")
 _NOUN_S, _SUBJECT_S, _OTHER = 1, 2, 4
 _AFTER_HAS = ("been", "got", "gotta", "had")
+_NEVER_PAST = ("en", "wn", "ne", "ome")  # endings of participles that differ from the past tense
 _CLITICS = {"n't": "not", "'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
 _LAST_CLITIC = re.compile(r"(.*[^\W_]\.?)(n['’]t|['’](?:ll|re|ve|m|d|s)|(?<=s)['’])", re.I)
 
@@ -180,7 +181,7 @@ def _is_verb(known: Classes, noun: str, before: Sequence[str], after: Sequence[s
     head, following = _head(known, after)
     if after[0] == "not" or head in known.never_owned:
         return following != "-" and after[1] != "-"
-    if noun[0].isupper() and _is_participle(known, head) and head.endswith(("d", "t")):
+    if noun[0].isupper() and _is_participle(known, head) and not head.endswith(_NEVER_PAST):
         return False  # the past tense after a name such as Macy's looks the same
     ends_phrase = following in known.prepositions or following in known.objects
     ends_phrase |= following in ("", ".", "!", "?")
