@@ -15,7 +15,7 @@ SECTIONS = [
     "integrations",
     "subwords",
     "normalization",
-    "normalization_folds",
+    "normalization_noise",
     "tagging",
     "transliteration",
     "classic",

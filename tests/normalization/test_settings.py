@@ -4,6 +4,7 @@ import pytest
 
 import plainly
 from plainly import InputError, Pipeline
+from plainly.normalization.repair_kinds import KIND_NAMES
 
 
 def test_strict_changes_only_unknown_words_one_for_one():
@@ -71,3 +72,34 @@ def test_own_entries_may_hold_punctuation():
     assert [edit.original for edit in doc.edits] == ["C/o", "kgp.", "<3", "kgp", "e-mail"]
     assert pipeline.normalize(["", "c/", "o"], lang="de") == ["", "c/", "o"]
     assert Pipeline(["normalize"], replacements=own).normalize("e-mail me") == "email me"
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "repaired"),
+    [
+        ("slips", "We need a better startegy.", "We need a better strategy."),
+        ("real_words", "She is taller then me.", "She is taller than me."),
+        ("diacritics", "I dont know.", "I don't know."),
+        ("spacing", "Thanks alot for this.", "Thanks a lot for this."),
+        ("texting", "See you tmrw.", "See you tomorrow."),
+        ("stretched", "It is sooo good.", "It is so good."),
+        ("disguised", "Get it for 𝐟𝐫𝐞𝐞 today.", "Get it for free today."),
+        ("romanized", "mujhe nhi pata yaar", "mujhe nahi pata yaar"),
+    ],
+)
+def test_each_kind_of_repair_can_be_switched_off_alone(kind, text, repaired):
+    assert Pipeline(leave=[kind]).normalize(text) == text
+    assert Pipeline(leave=set(KIND_NAMES) - {kind}).normalize(text) == repaired
+    is_accident = kind in ("slips", "real_words", "diacritics", "spacing")
+    assert plainly.correct(text) == (repaired if is_accident else text)
+
+
+def test_an_unknown_kind_of_repair_is_refused():
+    with pytest.raises(InputError, match="'typos' is no kind of repair: choose from slips"):
+        Pipeline(leave=["typos"])
+
+
+def test_strict_and_correct_leave_what_the_manual_says():
+    assert Pipeline(strict=True).normalize("i left cause it was late") == "i left cause it was late"
+    slang = "aku blm makan krn sibuk bgt"
+    assert plainly.correct(slang, lang="id") == slang

@@ -7,14 +7,11 @@ import pytest
 
 from plainly import InputError, ModelError, Pipeline, train_normalizer
 from plainly.normalization import model as model_file
-from plainly.normalization.forest import log_odds
-from plainly.normalization.hashed import STEPS
-from plainly.normalization.lexicon import FIRST_WORD, IN_CONTEXTS, TRAITS, WORD_CLASS
-from plainly.normalization.usage import find_clues, suitability
-from plainly.training.normalization.corpus import MASKED
+from plainly.normalization.forest import NO_TREES
+from plainly.normalization.normalizer import load_normalizer
+from plainly.training.normalization.examples import Example, Repair, align, example_of
 from plainly.training.normalization.pairs import most_frequent_replacements, read_pairs, score
-from plainly.training.normalization.rankers import Rows, train_forest
-from plainly.training.normalization.usage import learn_usage
+from plainly.training.normalization.ranking import Rows, after, sample, train_forest
 
 
 def made_up_posts(count):
@@ -67,7 +64,7 @@ def test_a_trained_normalizer_beats_the_look_up(trained):
 
 
 def test_pairs_refine_a_shipped_normalizer(tmp_path):
-    """Even for a word that the shipped one has settled as needing no search."""
+    """Even for a standard word, which the shipped one never changes."""
     chance = random.Random(0)
     words = ["jeg", "har", "en", "stor", "bil", "og", "du", "ser", "den"]
     posts = [[(word, word) for word in chance.sample(words, 4)] for _ in range(200)]
@@ -77,56 +74,87 @@ def test_pairs_refine_a_shipped_normalizer(tmp_path):
     assert own.normalize("du ser hund og jeg ikk", lang="da") == "du ser hunden og jeg ikke"
 
 
-def test_a_model_that_points_outside_its_tables_is_refused(trained, tmp_path):
-    model, language = model_file.load(trained[0])
-    lexicon = model.knowledge.lexicon
-    wrong = lexicon._replace(replacements=lexicon.replacements + 10**6)
-    model_file.save(
-        tmp_path / "bad.model",
-        model._replace(knowledge=model.knowledge._replace(lexicon=wrong)),
-        language,
+def test_raw_posts_and_a_word_list_are_enough(tmp_path):
+    posts = [" ".join(word for _, word in post) for post in made_up_posts(2000)]
+    words = sorted({word for post in posts for word in post.split()})
+    for name, lines in (("posts", posts), ("words", words)):
+        (tmp_path / name).write_text("\n".join(lines))
+    files = ("--posts", tmp_path / "posts", "--words", tmp_path / "words", "-o", tmp_path / "m")
+    done = command("train", "normalizer", "--lang", "mi", *map(str, files))
+    assert done.returncode == 0, done.stderr
+    own, long_words = Pipeline(normalizer=tmp_path / "m"), [w for w in words if len(w) == 7][:40]
+    for spoil in (lambda w: w[:3] + w[4] + w[3] + w[5:], lambda w: w[:2] + w[1] * 4 + w[2:]):
+        repaired = own.normalize([f"baloka {spoil(word)} baloka" for word in long_words], lang="mi")
+        assert sum(text.split()[1] == w for text, w in zip(repaired, long_words, strict=True)) > 30
+    assert own.normalize(posts[:200], lang="mi") == posts[:200]
+
+
+def test_nothing_to_learn_from_is_an_error(tmp_path):
+    with pytest.raises(InputError, match="nothing to learn from"):
+        train_normalizer([], tmp_path / "my.model", lang="mi", words=["baloka"])
+
+
+@pytest.mark.parametrize("part", ["replacements", "words", "trees"])
+def test_a_model_that_points_outside_its_tables_is_refused(trained, tmp_path, part):
+    model = load_normalizer(trained[0]).model
+    wrong = {
+        "replacements": model.replacements._replace(targets=model.replacements.targets + 10**6),
+        "words": model.words._replace(stream=model.words.stream[::-1].copy()),
+        "trees": model.trees._replace(features=model.trees.features | 128),
+    }
+    model_file.save(tmp_path / "bad.model", model._replace(**{part: wrong[part]}), "mi")
+    with pytest.raises(ModelError, match="is damaged"):
+        Pipeline(normalizer=tmp_path / "bad.model").normalize("bq", lang="mi")
+
+
+def random_rows(count):
+    features = np.random.default_rng(0).integers(256, size=(count, 6)).astype(np.uint8)
+    labels = ((features[:, 0] > 200) ^ (features[:, 3] < 40)).astype(np.uint8)
+    return Rows(features, labels, np.ones(count, np.float32), np.zeros(count, np.float32))
+
+
+def test_the_forest_learns_and_its_early_exit_changes_no_answer():
+    rows = random_rows(4000)
+    forest = train_forest(rows, 4, 0.3)
+    patient, hasty = (after(rows, forest, limit).log_odds for limit in (np.inf, 3.0))
+    assert ((patient > 0) == rows.labels).mean() > 0.95
+    assert ((patient > 0) == (hasty > 0)).all()
+    assert (hasty != patient).any()
+    assert train_forest(random_rows(0), 4, 0.3) is NO_TREES
+
+
+def test_a_sample_of_rows_keeps_the_weight_of_each_label():
+    rows = random_rows(40_000)
+    rows.log_odds[:] = -2
+    fewer = sample(rows, 8000)
+    assert len(fewer.labels) == pytest.approx(8000, rel=0.05)
+    assert np.bincount(fewer.labels, fewer.weights) == pytest.approx(
+        np.bincount(rows.labels), rel=0.06
     )
-    with pytest.raises(ModelError, match="lexicon is wrong"):
-        Pipeline(normalizer=tmp_path / "bad.model")
 
 
-def test_the_forest_learns_and_its_early_exit_loses_no_likely_row():
-    features = np.random.default_rng(0).integers(256, size=(4000, 8)).astype(np.uint8)
-    labels = (features[:, 0] > 200) ^ (features[:, 3] < 40)
-    forest = train_forest(Rows(features, labels.astype(np.uint8), np.ones(4000, np.float32)), 4)
-    patient, hasty = (
-        np.array([log_odds(forest, row, p) for row in features]) for p in (True, False)
-    )
-    assert ((patient > 0) == labels).mean() > 0.95
-    assert ((patient > 0) == (hasty > 0)).mean() > 0.995
-    assert (hasty == -100).any()
-
-
-def test_usage_carries_over_to_pairs_that_were_never_seen():
-    chance = np.random.default_rng(0)
-    article, pronoun = FIRST_WORD, FIRST_WORD + 1
-    nouns, verbs = (FIRST_WORD + 2 + np.arange(20) + shift for shift in (0, 20))
-    table = np.zeros((FIRST_WORD + 42, TRAITS), np.uint8)
-    table[:, IN_CONTEXTS] = 60
-    table[[article, pronoun], WORD_CLASS] = 1, 2
-    table[nouns, WORD_CLASS], table[verbs, WORD_CLASS] = 3, 4
-    texts = [
-        (0, 0, first, chance.choice(words[1:]))
-        for _ in range(1000)
-        for first, words in ((article, nouns), (pronoun, verbs))
+def test_a_corpus_post_becomes_an_example_of_our_standard():
+    post = [
+        ("U", "you"),
+        ("some", "something"),
+        ("thing", ""),
+        ("Ok", "ok"),
+        ("jajaja", "ja"),
+        ("bgt,", "banget,"),
     ]
-    ids = np.append(texts, (0, 0))
-    rivals = np.full((len(table), 4), MASKED, np.int32)
-    rivals[[article, pronoun], 0] = pronoun, article
-    weights = learn_usage(table, ids, ids, rivals, 1 << 14)
+    example = example_of(post)
+    found = [(example.text[start:end], standard) for start, end, standard in example.repairs]
+    assert found == [("U", "you"), ("some thing", "something"), ("jajaja", None), ("bgt", "banget")]
 
-    def suits(word, following):
-        clues, slots = np.zeros((2, 16), np.int64)
-        find_clues(table, 0, 0, int(following), 0, clues)
-        return suitability(weights, table, clues, word, word, slots)
 
-    assert suits(article, nouns[0]) > suits(pronoun, nouns[0]) + STEPS
-    assert suits(pronoun, verbs[0]) > suits(article, verbs[0]) + STEPS
+def test_repairs_fall_on_tokens_by_their_characters():
+    examples = [
+        Example("é çà no where", [Repair(2, 4, "ça"), Repair(5, 13, "nowhere")]),
+        Example("u ok", [Repair(0, 1, "you")], False),
+    ]
+    [chunk] = align(examples, "en")
+    assert chunk.standards == {1: (1, "ça"), 2: (2, "nowhere"), 4: (1, "you")}
+    assert chunk.is_known.tolist() == [True, True, True, False, True, False]
 
 
 def test_the_measure():

@@ -66,7 +66,7 @@ def test_steps_follow_those_of_a_preset():
 def test_files_are_found_beside_the_pipeline_file():
     Path("first").mkdir()
     Path("first/keep.txt").write_text("tmrw\n")
-    shutil.copy(SHIPPED / "normalizer.en.plainly", "first/my.model")
+    shutil.copy(SHIPPED / "normalizers/en.plainly", "first/my.model")
     Pipeline(normalizer="first/my.model").save("first/my.toml")
     with open("first/my.toml", "a") as file:
         file.write('keep = "keep.txt"\n')

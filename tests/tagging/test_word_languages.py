@@ -100,7 +100,7 @@ def test_runs_and_shares():
     ("text", "normalized"),
     [
         ("kal tmrw milte hain, pls aa jana", "kal tomorrow milte hain, please aa jana"),
-        ("mujhe 2 din ka kaam h, wo b nhi hua", "mujhe 2 din ka kaam h, wo b nhi hua"),
+        ("mujhe 2 din ka kaam h, wo b nhi hua", "mujhe 2 din ka kaam hai, wo bhi nahi hua"),
         (
             "i will c u tmrw at the station, tum bhi aa jana yaar",
             "i will see you tomorrow at the station, tum bhi aa jana yaar",
@@ -130,7 +130,8 @@ def test_a_few_small_words_are_not_repaired_into_the_other_language(text):
 def test_given_tokens_are_normalized_by_their_language():
     text = "eu tô em casa agora , pls come tmrw"
     [doc] = plainly.analyze_tokens([text.split()])
-    assert [token.norm for token in doc.tokens] == [*text.split()[:6], "please", "come", "tomorrow"]
+    norms = [token.norm for token in doc.tokens]
+    assert norms == ["eu", "estou", "em", "casa", "agora", ",", "please", "come", "tomorrow"]
 
 
 def test_a_fixed_language_runs_no_other_normalizer():

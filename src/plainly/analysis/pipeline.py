@@ -28,6 +28,7 @@ from plainly.language.identifier import load_identifier, shipped_identifier
 from plainly.normalization.han_baldwin.normalizer import HAN_BALDWIN, shipped_han_baldwin
 from plainly.normalization.normalizer import LearnedNormalizer, Settings, load_normalizer
 from plainly.normalization.own_words import OwnWords
+from plainly.normalization.repair_kinds import kinds_except
 from plainly.normalization.suggestions import suggestions
 from plainly.segmentation.model import load_segmenter
 from plainly.stages.chunk import Chunk, GivenTokens
@@ -70,6 +71,7 @@ class Pipeline:
         keep: Words | None = None,
         threshold: float = 0.5,
         strict: bool = False,
+        leave: Iterable[str] = (),
         expansions: Mapping[str, str] | None = None,
     ) -> None:
         """`language`, `normalizer` and `tagger` are trained models.
@@ -77,7 +79,8 @@ class Pipeline:
         `normalizer="han-baldwin"` selects that method for English.
         `replacements` are your own: a mapping, one for each language, or a file. The words in
         `keep` never change. An edit needs a confidence of at least `threshold`. With `strict`, only
-        words outside the dictionary change, each to one word. `expansions` add to `expand`'s.
+        words outside the dictionary change, each to one word. The kinds of repair in `leave`, such
+        as `texting`, are not made. `expansions` add to `expand`'s.
         `segmenter` is a trained one. `abbreviations` keep their dot, and end no sentence.
         With `steps`, `normalize`, `tokenize`, `tag` and the `analyze` methods run exactly those.
         """
@@ -92,11 +95,12 @@ class Pipeline:
         self.replacements = {} if replacements is None else read_replacements(replacements)
         self.keep = [] if keep is None else read_words(keep)
         self.threshold, self.strict = float(threshold), bool(strict)
+        self.leave = [leave] if isinstance(leave, str) else list(leave)
         self._identifier = self.language and load_identifier(self.language)
         self._tagger = load_tagger(self.tagger) if self.tagger else None
         self._normalizing = Normalizing(
             shipped_han_baldwin() if classic else load_normalizer(path) if path else None,
-            Settings(self.threshold, self.strict),
+            Settings(self.threshold, self.strict, kinds_except(self.leave)),
         )
         self._own_words = None
         if self.replacements or self.keep:
@@ -252,7 +256,8 @@ class Pipeline:
     ) -> Any:
         """For each word, the other words that it may stand for, best first."""
         config = self._config(lang, None)
-        normalizer = config.normalizing.for_language(config.identifier.labels[config.label or 0])
+        label = config.identifier.labels[config.label or 0]
+        normalizer = config.normalizing.require_spelling(label, "suggestions")
         if not isinstance(normalizer, LearnedNormalizer):
             raise InputError(f"there is no learned normalizer for {lang!r}, so no suggestions")
         return apply(partial(_suggest, normalizer, limit), words, threads)

@@ -6,6 +6,7 @@ from plainly.forms.dictionary import dictionary_codes
 from plainly.forms.lemmas import shipped_lemma_model
 from plainly.forms.stop_words import stop_languages
 from plainly.normalization.normalizer import shipped_normalizer
+from plainly.normalization.repair_kinds import SLIP, STRETCHED
 from plainly.segmentation.model import SHIPPED_LANGUAGES
 from plainly.tokens.conventions import COMMON, column_of
 from plainly.traits import language_info
@@ -17,12 +18,17 @@ def _has_dictionary(label: str) -> bool:
     return language_info(label).simplemma in dictionary_codes()
 
 
+def _repairs(label: str) -> int:
+    normalizer = shipped_normalizer(label)
+    return normalizer.kinds if normalizer else 0
+
+
 #: Each asks the stage itself, so that the answer follows the models that are installed.
 _FEATURES: dict[str, Callable[[str], object]] = {
     "own token rules": lambda label: column_of(label) != COMMON,
     "word segmentation": lambda label: label in SHIPPED_LANGUAGES,
-    # The Serbian model is for Latin letters only.
-    "normalization": lambda label: label != "sr" and shipped_normalizer(label),
+    "normalization": lambda label: _repairs(label) & SLIP,
+    "stretched letters": lambda label: _repairs(label) & (SLIP | STRETCHED) == STRETCHED,
     "transliteration": lambda label: label in (f"{code}-Latn" for code in LANGUAGES),
     "lemmas": lambda label: shipped_lemma_model(label) or _has_dictionary(label),
     "Snowball stems": lambda label: language_info(label).stemmer,

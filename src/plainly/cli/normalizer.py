@@ -8,21 +8,22 @@ from typer import Argument, Option
 from plainly.cli.reporting import notes
 from plainly.errors import InputError
 
-Pairs = Annotated[
-    Path,
-    Argument(metavar="FILE", help="Lines of written<TAB>standard; a blank line ends a post."),
-]
+_PAIRS_HELP = "Lines of written<TAB>standard; a blank line ends a post."
+Pairs = Annotated[Path, Argument(metavar="FILE", help=_PAIRS_HELP)]
 
 
 def train_normalizer(
-    pairs: Pairs,
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="The model to write.")],
+    pairs: Annotated[Path | None, Argument(metavar="[FILE]", help=_PAIRS_HELP)] = None,
     lang: Annotated[str, Option(metavar="CODE", help="The language, or a mix: tr-de.")] = "",
     texts: Annotated[
         Path | None, Option(metavar="FILE", help="Well-written texts, one on each line.")
     ] = None,
     words: Annotated[
         Path | None, Option(metavar="FILE", help="Standard words, one on each line.")
+    ] = None,
+    posts: Annotated[
+        Path | None, Option(metavar="FILE", help="Raw posts, one on each line.")
     ] = None,
     quiet: Annotated[bool, Option("-q", "--quiet", help="Show no notes.")] = False,
 ) -> None:
@@ -31,6 +32,7 @@ def train_normalizer(
     \b
     Examples:
       plainly train normalizer pairs.norm --lang en -o my.model
+      plainly train normalizer --posts posts.txt --words words.txt --lang sw -o my.model
       plainly normalize --normalizer my.model "c u tmrw"
     """
     from plainly.files.source import ByteSource
@@ -39,11 +41,13 @@ def train_normalizer(
     from plainly.training.normalization import own
     from plainly.training.normalization.pairs import read_pairs
 
-    check_output(output, [ByteSource(path) for path in (pairs, texts, words) if path], False)
-    posts = read_pairs(pairs)
-    lang = lang or own.language_of(posts)
-    prose, known = (read_lines(path) if path else [] for path in (texts, words))
-    own.train_normalizer(posts, output, lang=lang, texts=prose, words=known)
+    check_output(output, [ByteSource(path) for path in (pairs, texts, words, posts) if path], False)
+    labelled = read_pairs(pairs) if pairs else []
+    prose, known, raw = (read_lines(path) if path else [] for path in (texts, words, posts))
+    lang = lang or own.language_of(
+        labelled or [[(text, text)] for text in (*prose[:500], *raw[:500])]
+    )
+    own.train_normalizer(labelled, output, lang=lang, texts=prose, words=known, posts=raw)
     notes(quiet)(f"wrote a normalizer for {lang} to {output}")
 
 

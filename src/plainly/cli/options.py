@@ -124,6 +124,9 @@ class Processing:
     strict: Annotated[
         bool, option("--strict", help="Change only unknown words, each to one word.")
     ] = False
+    leave: Annotated[
+        str | None, option(metavar="KINDS", help="Repairs not to make, such as texting,stretched.")
+    ] = None
 
     def protect(self, output: Path | None, overwrite: bool) -> None:
         """The files that the options name are inputs too."""
@@ -138,6 +141,7 @@ class Processing:
 
         given: dict[str, Any] = vars(self) | {
             "strict": self.strict or None,
+            "leave": self.leave and [kind.strip() for kind in self.leave.split(",")],
             "abbreviations": self.abbreviations and read_words(self.abbreviations),
             "expansions": self.expansions and read_replacements(self.expansions),
         }

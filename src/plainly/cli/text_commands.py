@@ -276,10 +276,10 @@ def _without_quotations(spec: TextCommand, choices: dict[str, Any]) -> str | Non
 def _head_start(spec: TextCommand, cores: int) -> AbstractContextManager[None]:
     """On the first run ever, the normalizer's kernel takes as long as all the others."""
     from plainly.engine.compile_aside import compiling_aside
-    from plainly.normalization.choosing import choose_norms
+    from plainly.normalization.screening import screen_some
 
     normalizes = spec.method in ("normalize", "correct", "analyze")
-    return compiling_aside(choose_norms) if normalizes and cores > 1 else nullcontext()
+    return compiling_aside(screen_some) if normalizes and cores > 1 else nullcontext()
 
 
 def _work(

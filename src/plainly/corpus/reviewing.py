@@ -21,7 +21,7 @@ from plainly.corpus.unknown import frequent_unknown, kept_words
 from plainly.engine.texts import Texts
 from plainly.engine.workspace import borrow_workspace
 from plainly.errors import InputError
-from plainly.normalization.normalizer import shipped_languages
+from plainly.normalization.shipped import shipped_languages
 
 #: These enclose the word in its context. Every encoding that a spreadsheet saves in has them.
 OPENING, CLOSING = "[[", "]]"

@@ -12,9 +12,6 @@ from plainly.analysis.answers import Names
 from plainly.analysis.views import Views
 from plainly.corpus.tally import counted_rows
 from plainly.engine.texts import from_strings
-from plainly.engine.unicode import unicode_tables
-from plainly.normalization.alphabet import ROW, spell
-from plainly.normalization.lexicon import NOT_STANDARD, look_up
 from plainly.normalization.normalizer import LearnedNormalizer
 from plainly.stages.normalizing import Normalizing
 from plainly.tagging.model import NAME, NOT_LANGUAGES
@@ -60,12 +57,5 @@ def _unknown(kept: Any, normalizer_for: Callable[[str], object]) -> Iterator[Unk
             if count < 2:
                 return
             normalizer = normalizer_for(language)
-            if isinstance(normalizer, LearnedNormalizer) and not _knows(normalizer, word):
+            if isinstance(normalizer, LearnedNormalizer) and normalizer.lacks(word):
                 yield Unknown(word, language, count)
-
-
-def _knows(normalizer: LearnedNormalizer, word: str) -> bool:
-    alphabet, lexicon = normalizer.model.knowledge[:2]
-    data, spelled = np.frombuffer(word.encode(), np.uint8), np.zeros(ROW, np.uint8)
-    length = spell(alphabet, unicode_tables().lower_shift, data, 0, len(data), spelled)
-    return length > 0 and look_up(lexicon, spelled, 0, length)[1] != NOT_STANDARD

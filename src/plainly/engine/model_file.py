@@ -1,4 +1,4 @@
-"""The format of every model: named arrays and JSON facts in an uncompressed Arrow IPC file.
+"""The format of every model: named arrays and JSON facts in an Arrow IPC file.
 
 It holds no pickle, and is checked whole before a kernel sees it. A shipped model is memory-mapped.
 Any other is read into memory, since its file may be overwritten while it is in use.
@@ -57,8 +57,13 @@ def save_model(
     version: int,
     tables: tuple[Any, ...],
     facts: Mapping[str, Any] | None = None,
+    *,
+    compressed: bool = False,
 ) -> None:
-    """Write `tables`, a NamedTuple of arrays, numbers and further NamedTuples."""
+    """Write `tables`, a NamedTuple of arrays, numbers and further NamedTuples.
+
+    Compression is for a model that is unpacked into other tables anyway.
+    """
     from plainly.whole_file import whole_file  # here, so that no kernel's hash depends on it
 
     arrays = dict(_flatten(tables))
@@ -71,7 +76,11 @@ def save_model(
         for name, array in arrays.items()
     }
     table = pa.table(columns, metadata={"plainly": header, "checksum": _checksum(header, arrays)})
-    with whole_file(Path(path)) as draft, pa.ipc.new_file(str(draft), table.schema) as writer:
+    options = pa.ipc.IpcWriteOptions(compression=pa.Codec("zstd", 15) if compressed else None)
+    with (
+        whole_file(Path(path)) as draft,
+        pa.ipc.new_file(str(draft), table.schema, options=options) as writer,
+    ):
         writer.write_table(table)
 
 

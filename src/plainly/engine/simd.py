@@ -86,6 +86,39 @@ def _copy_block(_typing: Any, source: Any, _start: Any, out: Any, _at: Any) -> A
     return types.none(source, types.int64, out, types.int64), generate
 
 
+def _four_dots(_typing: Any, matrix: Any, _row: Any, items: Any) -> Any:
+    result = types.UniTuple(types.int64, 4)
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        weights, row, inputs = arguments
+        wide, sums = ir.VectorType(_INT, BLOCK), []
+        for _ in range(4):
+            sums.append(cgutils.alloca_once_value(builder, _INTS(None)))
+        size = context.make_array(items)(context, builder, inputs).nitems
+        with cgutils.for_range(builder, builder.udiv(size, _WORD(BLOCK))) as loop:
+            at = builder.mul(loop.index, _WORD(BLOCK))
+            block = builder.load(_pointer(context, builder, items, BLOCK, inputs, at), align=2)
+            for step, total in enumerate(sums):
+                place = weights, builder.add(row, _WORD(step)), at
+                other = builder.load(_pointer(context, builder, matrix, BLOCK, *place), align=2)
+                products = builder.mul(builder.sext(block, wide), builder.sext(other, wide))
+                # Adding neighbours is the pattern that CPUs have one instruction for.
+                halves = (_INTS(list(range(first, BLOCK, 2))) for first in range(2))
+                pairs = builder.add(
+                    *(builder.shuffle_vector(products, products, x) for x in halves)
+                )
+                builder.store(builder.add(builder.load(total), pairs), total)
+        name, shape = f"llvm.vector.reduce.add.v{LANES}i32", ir.FunctionType(_INT, [_INTS])
+        reduce = cgutils.get_or_insert_function(builder.module, shape, name)
+        dots = [builder.sext(builder.call(reduce, [builder.load(x)]), _WORD) for x in sums]
+        return context.make_tuple(builder, result, dots)
+
+    return result(matrix, types.int64, items), generate
+
+
+#: `four_dots(matrix, row, items)`: the dot products of 16-bit items, in whole blocks, with four
+#: rows from `row` on. Each must fit in 32 bits.
+four_dots: Callable[[Any, int, Any], tuple[int, int, int, int]] = intrinsic(_four_dots)
 #: `count_at_most(items, at, mask, limit)`: how many 32-bit items of the block at `at` are at most
 #: `limit`, among those whose bit is set in `mask`.
 count_at_most: Callable[[Any, int, int, int], int] = intrinsic(_count_at_most)

@@ -5,11 +5,9 @@ from typing import Any, TypeVar
 
 from plainly.engine.lexemes import LexemeStore, shared_store
 from plainly.engine.lexemes import forget_words as forget_words
-from plainly.engine.word_table import WordTable
 
 #: Batches are cut into chunks of about this size, which keeps a chunk's arrays in the CPU's cache.
 CHUNK_BYTES = 1 << 17
-TABLE_WORDS = 1 << 18
 _USUAL_ROOM = 2 * CHUNK_BYTES
 
 Scratch = TypeVar("Scratch")
@@ -22,7 +20,6 @@ class Workspace:
         self.room = _USUAL_ROOM
         self.lexemes = lexemes or LexemeStore()
         self._buffers: dict[Hashable, Any] = {}
-        self._noted: Any = None
 
     def make_room(self, size: int) -> None:
         """Let buffers take a chunk whose texts' bytes and number add up to `size`."""
@@ -44,22 +41,6 @@ class Workspace:
         except KeyError:
             made = self._buffers[make] = make(self.room)
             return made
-
-    @property
-    def table(self) -> WordTable:
-        return self.lexemes.table
-
-    @property
-    def capacity(self) -> int:
-        return len(self.table.offsets)
-
-    def notes(self, owner: Hashable, make: Callable[[int], Scratch]) -> Scratch:
-        """What `owner` keeps per lexeme, made by `make(capacity)` for each new table."""
-        if self._noted is not self.table:
-            self._noted, self._notes = self.table, dict[Hashable, Any]()
-        if owner not in self._notes:
-            self._notes[owner] = make(self.capacity)
-        return self._notes[owner]  # type: ignore[no-any-return]
 
     def __enter__(self) -> "Workspace":
         return self

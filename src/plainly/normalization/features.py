@@ -1,79 +1,115 @@
-"""What the ranker sees of a word, a candidate and their context. Each feature is one byte."""
+"""What the trees see of a word, a candidate and their context. Each feature is one byte.
+
+None names a language or a word, so one ranker serves every language.
+"""
 
 from plainly.engine.kernel import inline_kernel
-from plainly.normalization.lexicon import EVIDENCE, TRAITS
+from plainly.normalization.lexicon import EVIDENCE_COLUMNS, FORM_COLUMNS, TRAITS
 
-# Of the written word, after its traits in the lexicon.
+# Of the language: the share of its prose that the lexicon lacks, the share that has diacritics,
+# whether it has a context network, and whether its nouns take a capital.
+UNKNOWN_RATE, DIACRITICS_RATE, HAS_NETWORK, CAPITAL_NOUNS, PRIORS = range(5)
+
+# Of the written word: its traits, what was seen of its form, the language's priors, and these.
+FIRST_SEEN = TRAITS
+FIRST_PRIOR = FIRST_SEEN + FORM_COLUMNS
 (
     LENGTH,
-    ODDNESS,  # per letter
-    DIGITS,
-    LONGEST_RUN,
-    DIACRITICS,
     CASING,
-    NOISINESS,  # a rough chance, in percent, that it needs a change
-    CANDIDATES,
+    LONGEST_RUN,
+    DIGITS,
+    ACCENTS,  # the number of letters with diacritics
+    INFORMALITY,  # how much commoner it is in posts than in prose
+    SURPRISAL,  # per letter, by the character model
+    WORST_LETTER,
+    AFTER_STEM,  # the letters that follow its longest start which is a word
+    COMPOUND,  # the frequency of the rarer part, if it is two words
+    RIVALS,  # the number of its candidates
+    NOISE,  # the screen's chance, in percent, that it needs a change
+    STRIPPED,  # the same, for lost diacritics alone
     WORD_FEATURES,
-) = range(TRAITS, TRAITS + 9)
+) = range(FIRST_PRIOR + PRIORS, FIRST_PRIOR + PRIORS + 14)
 
-# Of a candidate, after its traits in the lexicon and the evidence for it.
+# Of a candidate: its traits, the evidence for it, and these.
 FIRST_EVIDENCE = TRAITS
 (
+    SIZE,
+    KINDS,
     SOURCE,
-    COST,
-    COST_PER_LETTER,
-    SCORE,  # its frequency less its cost
-    LEAD,  # over the best of the other candidates
-    FREQUENCY_GAIN,
-    ODDNESS_GAIN,
+    COST,  # of the edits
+    SCORE,  # its frequency less the cost
+    MARGIN,  # of the score over the written word's frequency
+    LEAD,  # of the score over the best of the other candidates
+    PROSE_GAIN,
+    SURPRISAL_GAIN,
     LENGTH_GAIN,
-    DIACRITICS_GAIN,
+    ACCENT_GAIN,
     LIKENESS,  # see below
+    SLIP_TYPE,  # see below
     SHARED_START,
     SHARED_END,
+    CHANGED_LETTERS,
     WORDS,
-    INNER_PAIR,  # the count of its first and last words together
-    SHORTEST_WORD,
-    SAME_CLASS,
-    EDIT_CHANCE,  # that the letters which differ are changed so
-    EDIT_CHANCE_LEFT,  # the same, after this letter
-    EDIT_CHANCE_RIGHT,  # the same, before this letter
+    RULE_CHANCE,
     PRIOR,  # the screen's log odds
     CANDIDATE_FEATURES,
-) = range(TRAITS + EVIDENCE, TRAITS + EVIDENCE + 21)
-LISTED, NEIGHBOUR, REWRITTEN, SPLIT, DOUBLED, MERGED_WITH_NEXT = range(6)
-UNLIKE, SAME_SKELETON, STARTS_ALIKE, SAME_BASE = range(4)
-
-# How a word fits between its neighbours: given for the written word, then for the candidate.
-LEFT_COUNT, LEFT_LIFT, RIGHT_COUNT, RIGHT_LIFT, USAGE, BEFORE, AROUND, AFTER = range(8)
-FIT_FEATURES = 8
-WRITTEN_FIT = WORD_FEATURES + CANDIDATE_FEATURES
-CANDIDATE_FIT = WRITTEN_FIT + FIT_FEATURES
+) = range(TRAITS + EVIDENCE_COLUMNS, TRAITS + EVIDENCE_COLUMNS + 20)
+LISTED, LISTED_SHORTER, NEIGHBOUR, REWRITTEN, RESPELLED, SPLIT, DOUBLED, UNMASKED = range(8)
+#: The written word: is none of these; sounds alike; only lacks letters; also differs in repeated
+#: letters; differs only in diacritics, marks and spaces.
+UNLIKE, SAME_SOUNDS, SUBSEQUENCE, SAME_BASE, SAME_LETTERS = range(5)
+#: The one edit between the two words, from the least to the most usual.
 (
-    LIFT_GAIN,
-    PAIRS_GAIN,
-    TRIPLES_GAIN,
-    USAGE_GAIN,
-    READING_LEAD,  # by the word list and usage, over the other readings and the word itself
-    CONTEXT_LEAD,  # over the best of the other candidates, with the context counted in
-    POSTERIOR,  # the prior and the gain in usage together
+    SEVERAL_EDITS,
+    ODD_INSERTION,
+    ODD_SUBSTITUTION,
+    LIKE_SOUND,
+    KEY_SUBSTITUTION,
+    KEY_INSERTION,
+    DELETION,
+    SWAP,
+    DOUBLING,
+    UNDOUBLING,
+) = range(10)
+
+SCREEN_FEATURES = WORD_FEATURES + CANDIDATE_FEATURES
+(
+    WRITTEN_FIT,  # by the context network
+    CANDIDATE_FIT,
+    FIT_GAIN,
+    POSTERIOR,  # the prior with the gain counted in
     POSTERIOR_LEAD,
-    LEFT_CLASS,
+    READING_LEAD,  # by its share of the form's known readings and its fit, over the other readings
+    NOISY_CHANNEL,  # the margin and the gain together
+    LEFT_CLASS,  # each LEFT is followed by its RIGHT
     RIGHT_CLASS,
-    LEFT_CASING,
-    RIGHT_CASING,
-    NEAR_NOISE,  # of the two neighbours
+    LEFT_GLUED,
+    RIGHT_GLUED,
+    LEFT_NOISE,
+    RIGHT_NOISE,
+    LEFT_FREQUENCY,
+    RIGHT_FREQUENCY,
+    LEFT_FOREIGN,
+    RIGHT_FOREIGN,
     STARTS_SENTENCE,
-    POST_WORDS,  # the rest describe the post's other words
-    POST_NOISE,
-    POST_NOISIEST,
-    POST_UNKNOWN,
-    POST_FOREIGN,
-    POST_CAPITALS,
-    POST_SHOUTING,
-    POST_DIACRITICS,
+    RECURS,  # the same word is nearby
+    IS_PUNCTUATED,  # 1 for a capital at the text's start, 1 for a stop at its end
+    TEXT_WORDS,  # the rest describe the other words nearby
+    TEXT_NOISE,
+    TEXT_NOISIEST,
+    TEXT_STRIPPED,
+    TEXT_ACCENTED,
+    NOISE_SHARE,
+    ACCENTED_SHARE,
+    UNKNOWN_SHARE,
+    FOREIGN_SHARE,
+    TITLE_SHARE,
+    UPPER_SHARE,
+    INFORMAL_SHARE,
     FEATURES,
-) = range(CANDIDATE_FIT + FIT_FEATURES, CANDIDATE_FIT + FIT_FEATURES + 23)
+) = range(SCREEN_FEATURES, SCREEN_FEATURES + 33)
+#: A difference of nothing, as a byte.
+EVEN = 128
 
 
 @inline_kernel
@@ -83,5 +119,4 @@ def as_byte(value: int) -> int:
 
 @inline_kernel
 def signed_byte(value: int) -> int:
-    """A difference as a byte; 128 is none."""
-    return as_byte(128 + value)
+    return as_byte(EVEN + value)

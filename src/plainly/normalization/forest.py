@@ -1,17 +1,18 @@
-"""Runs boosted trees over features that are bytes."""
+"""Runs gradient-boosted trees over features that are bytes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, U8
+from plainly.engine.arrays import F32, U8, U8Matrix
 from plainly.engine.kernel import kernel
 
 DEPTH = 6
 LEAVES = 1 << DEPTH
-#: After each run of this many trees, a score below that run's floor is given up.
+#: The sum is looked at after each run of this many trees.
 RUN = 16
-_CERTAIN = 4.0  # log odds
+#: Log odds beyond this, either way, settle the answer.
+SETTLED = 6.5
 
 
 class Forest(NamedTuple):
@@ -20,27 +21,38 @@ class Forest(NamedTuple):
     features: U8
     thresholds: U8
     leaves: F32
-    floors: F32  # one per run
 
 
-NO_TREES = Forest(
-    np.zeros(0, np.uint8), np.zeros(0, np.uint8), np.zeros(0, np.float32), np.zeros(0, np.float32)
-)
+NO_TREES = Forest(np.zeros(0, np.uint8), np.zeros(0, np.uint8), np.zeros(0, np.float32))
+
+
+def followed_by(first: Forest, second: Forest) -> Forest:
+    tables: Any = zip(first, second, strict=True)
+    return Forest(*map(np.concatenate, tables))
+
+
+def is_sound(forest: Forest, features: int) -> bool:
+    size = len(forest.leaves)
+    agree = len(forest.features) == len(forest.thresholds) == size and size % (RUN * LEAVES) == 0
+    return bool(agree and (forest.features < features).all() and np.isfinite(forest.leaves).all())
 
 
 @kernel
-def log_odds(forest: Forest, features: U8, patient: bool) -> float:
-    """The sum of the trees. Unless `patient`, it stops early once the answer is clear."""
-    total = 0.0
-    for run in range(len(forest.floors)):
+def log_odds(forest: Forest, features: U8, total: float, limit: float) -> float:
+    """`total` plus the trees. It stops early once the sum is beyond `limit`, either way."""
+    for run in range(len(forest.leaves) // (RUN * LEAVES)):
         for tree in range(run * RUN, (run + 1) * RUN):
-            root, node = (tree & 0xFFFF) * LEAVES, 1  # the mask shows that no index is negative
+            root, node = tree * LEAVES, 1
             for _ in range(DEPTH):
                 at = root + node
                 node = 2 * node + (features[forest.features[at]] > forest.thresholds[at])
             total += forest.leaves[root + (node & (LEAVES - 1))]
-        if total < forest.floors[run] and not patient:
-            return -100.0
-        if total > _CERTAIN and not patient:
+        if abs(total) > limit:
             break
     return total
+
+
+@kernel
+def add_log_odds(forest: Forest, rows: U8Matrix, limit: float, totals: F32) -> None:
+    for row in range(len(totals)):
+        totals[row] = log_odds(forest, rows[row], totals[row] + 0.0, limit)

@@ -1,64 +1,77 @@
-"""What a normalizer knows about its language's words."""
+"""What a normalizer knows about its language's words, and about their known replacements."""
 
 from typing import NamedTuple
 
-from plainly.engine.arrays import I32, U8, U8Matrix
-from plainly.engine.kernel import kernel
-from plainly.engine.word_table import ABSENT, WordTable, find_word, hash_bytes
-from plainly.normalization.hashed import is_member
+from plainly.engine.arrays import I32, I64, U8Matrix
+from plainly.engine.word_table import WordTable
 
-# The first ids are not words, but stand for what else a context can hold.
-_KINDS = ("<edge>", "<unknown>", "<number>", "<stop>", "<comma>", "<sign>", "<name>")
-TEXT_EDGE, UNKNOWN, A_NUMBER, A_STOP, A_COMMA, A_SIGN, A_HANDLE, FIRST_ENDING = range(8)
-#: Words that are too rare to count are known by their ending, if it is among this many.
-ENDINGS = 96
-CLASS_NAMES = (*_KINDS, *(f"<ending{number}>" for number in range(ENDINGS)))
-FIRST_WORD = len(CLASS_NAMES)
-#: Ids fit in this many bits, so that three make one key.
-ID_BITS = 19
+#: Logarithms are stored in whole steps, this many to a nat.
+STEPS = 8
+#: Frequencies are per billion words. This is the logarithm of a billion.
+BILLION = 166
 
-# The columns of `Lexicon.traits`. Frequencies and counts are logarithms; shares are percentages.
+# The rows of `WordLexicon.traits`.
 (
     FREQUENCY,  # in the language at large
-    IN_POSTS,  # its count in raw posts
-    IN_CONTEXTS,  # its count in the context model
+    IN_PROSE,  # its frequency in edited prose; 0 if it was not seen there
+    IN_POSTS,  # the same, in raw posts
     STANDING,  # see below
-    CAPITALIZED,  # the share of its uses inside a sentence that have a capital
-    FOREIGNNESS,  # how much commoner it is in some other language
-    IN_PROSE,  # its count in edited prose
-    SEEN,  # its count as a written word in the training pairs
-    SEEN_KEPT,  # the share of those that were left alone
-    SEEN_AS_STANDARD,  # its count on the standard side of the pairs
-    MISSPELLED,  # the count of its listed misspellings
-    LABEL_KEPT,  # 1 + the share of its uses that the word list leaves alone; 0 if not listed
+    CAPITALIZED,  # of its uses inside a sentence: 0 if unknown, then from 1 (none) to 5 (all)
+    FOREIGNNESS,  # how much commoner it is in a language that is often mixed in, in nats
     FLAGS,
-    WORD_CLASS,  # shared by words that are used alike
     TRAITS,
-) = range(15)
-NOT_STANDARD, RARE_FORM, NAME, UNCOMMON, COMMON = range(5)
-SLUR, OBSCENE, NEGATION, DELIBERATE, STARTS_MERGE = (1 << bit for bit in range(5))
-#: Shifted by a casing up to UPPER_CASE, this flag says that a quick search would find nothing.
-SETTLED = 1 << 5
+) = range(8)
+#: Whether dictionaries have a word: not; only the largest; with a capital; as it is.
+UNLISTED, RARE_FORM, NAME, STANDARD = range(4)
+#: A word with NO_TARGET is never offered in place of another, unless a list offers it.
+SLUR, OBSCENE, NEGATION, NO_TARGET = (1 << bit for bit in range(4))
 
-# The columns of `Lexicon.evidence`, about a word and one listed replacement for it.
-PAIR_SEEN, PAIR_SHARE, LABEL_SHARE, MISSPELLING, KINDRED_SHARE, MINED, EVIDENCE = range(7)
+# The columns of `Replacements.forms_seen`. Counts are logarithms, and shares 1 + a percentage.
+(
+    IN_PAIRS,  # the form's count in the corpora of pairs
+    PAIRS_KEPT,  # the share of those that were left alone
+    IN_LABELS,  # the same two for model-labelled posts
+    LABELS_KEPT,
+    LIST_KEPT,  # the share of its uses that the word list leaves alone
+    FORM_FLAGS,  # as in FLAGS, for forms that the lexicon lacks
+    FORM_COLUMNS,
+) = range(7)
+# The columns of `Replacements.evidence`, about a form and one replacement for it.
+(
+    PAIR_COUNT,
+    PAIR_SHARE,
+    LABEL_SHARE,
+    LIST_SHARE,
+    SUGGESTED,  # by a slang list, a list of misspellings or the corpus of a related language
+    CONFUSABLE,  # the two are in one confusion set
+    LISTED_KIND,  # of repair
+    EVIDENCE_COLUMNS,
+) = range(8)
 
 
-class Lexicon(NamedTuple):
-    words: WordTable  # spelled; words that can be replacements come first, commonest first
-    targets: int  # the number of ids that can be replacements
+class WordLexicon(NamedTuple):
+    """Words and common phrases, encoded and sorted."""
+
+    words: WordTable
+    #: [word + 1, trait]. The first row, of zeros, serves words that are ABSENT.
     traits: U8Matrix
-    rare_forms: U8  # a Bloom filter of further standard words
-    firsts: I32  # word `i` has the listed replacements from `firsts[i]` up to `firsts[i + 1]`
-    replacements: I32
+
+
+class Replacements(NamedTuple):
+    """Form `i` has the replacements from `firsts[i]` up to `firsts[i + 1]`."""
+
+    forms: WordTable  # written ones and their replacements
+    forms_seen: U8Matrix
+    firsts: I32
+    targets: I32  # ids of forms
     evidence: U8Matrix
+    merges: I64  # the sorted hashes of the forms that are two words
 
 
-@kernel
-def look_up(lexicon: Lexicon, word: U8, start: int, end: int) -> tuple[int, int]:
-    """A spelled word's id (UNKNOWN if it has none) and its standing."""
-    found = find_word(lexicon.words, word, start, end)
-    if found != ABSENT:
-        return found, lexicon.traits[found, STANDING] + 0
-    is_rare_form = is_member(lexicon.rare_forms, hash_bytes(word, start, end, 0))
-    return UNKNOWN, RARE_FORM if is_rare_form else NOT_STANDARD
+class RewriteRules(NamedTuple):
+    """Pattern `i` may be rewritten by the rules from `firsts[i]` up to `firsts[i + 1]`."""
+
+    patterns: WordTable  # a few letters, perhaps with the word's edge; and what they become
+    firsts: I32
+    results: I32  # ids of patterns
+    chances: I32  # in percent: how often a word with the pattern is rewritten so

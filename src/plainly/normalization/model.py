@@ -1,117 +1,144 @@
-"""A normalizer's model, and its file."""
+"""A normalizer's file, the ranker's file, and the tables that are built when they are loaded."""
 
-import zlib
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import U8
+from plainly.engine.arrays import I32, U8, U8Matrix
 from plainly.engine.model_file import ModelFile, open_model, save_model
-from plainly.engine.word_table import is_sound
-from plainly.normalization import rewriting
-from plainly.normalization.alphabet import LETTERS, LONGEST, Alphabet
-from plainly.normalization.channel import COSTS_SIZE
-from plainly.normalization.contexts import Contexts
-from plainly.normalization.features import FEATURES
-from plainly.normalization.forest import LEAVES, RUN, Forest
-from plainly.normalization.lexicon import EVIDENCE, FIRST_WORD, ID_BITS, TRAITS, Lexicon
-from plainly.normalization.rewriting import Rewriter
+from plainly.normalization import alphabet, context_network, forest
+from plainly.normalization import features as f
+from plainly.normalization import lexicon as lex
+from plainly.normalization.alphabet import Alphabet
+from plainly.normalization.candidates import LONGEST_PATTERN, SearchTables
+from plainly.normalization.character_model import count_characters
+from plainly.normalization.context_network import ContextNetwork, StoredNetwork
+from plainly.normalization.edit_costs import COSTS_SHAPE, EditCosts
+from plainly.normalization.forest import Forest
+from plainly.normalization.lexicon import Replacements, RewriteRules, WordLexicon
+from plainly.normalization.neighbours import ID_BITS, build_index
+from plainly.normalization.packed_words import PackedWords, unpacked
+from plainly.normalization.replacement_table import StoredReplacements, StoredRules
+from plainly.normalization.screening import merge_keys
+from plainly.normalization.shipped import FOLDER, RANKER_FILE
 
-KIND, VERSION = "normalizer", 1
+KIND, VERSION = "normalizer", 2
+RANKER_KIND, RANKER_VERSION = "normalization ranker", 1
+#: The character model is counted from this many of the commonest words.
+_MODELLED_WORDS = 45_000
 
 
-class Knowledge(NamedTuple):
-    """What finds a word's candidates and describes them."""
-
+class NormalizerModel(NamedTuple):
     alphabet: Alphabet
-    lexicon: Lexicon
-    costs: U8
-    rewriter: Rewriter
-    contexts: Contexts
-    screen: Forest  # judges a candidate without its context, once for each distinct word
+    words: PackedWords
+    traits: U8Matrix  # [trait, word]
+    replacements: StoredReplacements
+    rules: StoredRules
+    costs: EditCosts
+    network: StoredNetwork
+    priors: U8
+    kinds: int  # of repair, that it makes
+    trees: Forest  # added to the shared ranker's
 
 
-class Model(NamedTuple):
-    knowledge: Knowledge
-    normalizing: Forest
-    correcting: Forest
+class Ranker(NamedTuple):
+    """The trees that all languages share."""
+
+    screen: Forest
+    in_context: Forest
     suggesting: Forest
 
 
-def save(path: Path, model: Model, language: str) -> None:
-    # Most cells of the edit costs repeat their neighbours, and inflating them takes milliseconds.
-    packed = _with_costs(model, zlib.compress(model.knowledge.costs.tobytes()))
-    save_model(path, KIND, VERSION, packed, {"language": language})
+def save(path: Path, model: NormalizerModel, language: str) -> None:
+    save_model(path, KIND, VERSION, model, {"language": language}, compressed=True)
 
 
-def _with_costs(model: Model, costs: bytes) -> Model:
-    return model._replace(knowledge=model.knowledge._replace(costs=np.frombuffer(costs, np.uint8)))
+def read(file: ModelFile) -> NormalizerModel:
+    """The model in a file of today's version, checked for all that kernels rely on."""
+    model = file.tables(NormalizerModel)
+    file.require(alphabet.is_sound(model.alphabet), "its alphabet is wrong")
+    is_whole = (
+        model.traits.shape == (lex.TRAITS, model.words.size) and len(model.priors) == f.PRIORS
+    )
+    file.require(is_whole and model.words.size + 1 < 1 << ID_BITS, "its lexicon is wrong")
+    forms, seen, counts, targets, evidence = model.replacements
+    is_whole = seen.shape == (lex.FORM_COLUMNS, forms.size)
+    is_whole &= evidence.shape == (lex.EVIDENCE_COLUMNS, len(targets))
+    file.require(is_whole and _are_links(counts, targets, forms.size), "its replacements are wrong")
+    patterns, counts, results, chances = model.rules
+    is_whole = len(chances) == len(results) and _are_links(counts, results, patterns.size)
+    file.require(is_whole, "its rewrite rules are wrong")
+    file.require(model.costs.shape == COSTS_SHAPE, "its edit costs are wrong")
+    file.require(context_network.is_sound(model.network), "its context network is wrong")
+    file.require(forest.is_sound(model.trees, f.FEATURES), "its trees are wrong")
+    return model
 
 
-def load(path: Path) -> tuple[Model, str]:
-    file = open_model(path, KIND, VERSION)
-    model = file.tables(Model)
-    with suppress(zlib.error):  # the check of the costs' size then names the fault
-        packed = model.knowledge.costs.tobytes()
-        model = _with_costs(model, zlib.decompressobj().decompress(packed, COSTS_SIZE + 1))
-    alphabet, lexicon, costs, rewriter, contexts, screen = model.knowledge
-    file.require(isinstance(file.facts.get("language"), str), "it names no language")
-    file.require(_alphabet_is_sound(alphabet), "its alphabet is wrong")
-    file.require(_lexicon_is_sound(lexicon), "its lexicon is wrong")
-    file.require(len(costs) == COSTS_SIZE, "its edit costs are wrong")
-    file.require(_rules_are_sound(rewriter), "its rewrite rules are wrong")
-    for table in (contexts.counts, contexts.shapes, rewriter.letter_costs, rewriter.edit_chances):
-        file.require(len(table) > 1 and table[-1] == 0, "a table of counts has no end")
-    file.require(len(contexts.usage).bit_count() == 1, "its weights of usage are wrong")
-    for forest in (screen, *model[1:]):
-        _check_forest(file, forest)
-    return model, file.facts["language"]
+def _are_links(counts: U8, targets: I32, size: int) -> bool:
+    in_range = ((targets >= 0) & (targets < size)).all()
+    return bool(len(counts) == size and counts.sum() == len(targets) and in_range)
 
 
-def _ascends(firsts: np.typing.NDArray[np.int32], size: int, last: int) -> bool:
-    return len(firsts) == size + 1 and bool((np.diff(firsts, prepend=0, append=last) >= 0).all())
+def _firsts(counts: U8) -> I32:
+    return np.concatenate(([0], np.cumsum(counts))).astype(np.int32)
 
 
-def _alphabet_is_sound(alphabet: Alphabet) -> bool:
-    points = np.concatenate((alphabet.points, alphabet.capitals, [alphabet.small_of_capital_i]))
-    return bool(
-        len(alphabet.points) == len(alphabet.capitals) == 128
-        and 0 <= points.min() <= points.max() < 0xD800
-        and len(alphabet.numbers) == len(alphabet.bases) == 256
-        and alphabet.numbers.max() < LETTERS
-        and alphabet.sounds.shape == (LETTERS, LETTERS)
-        and alphabet.syllables.shape == (10, 8)
-        and not alphabet.syllables[:, -1].any()
+def load_lexicon(model: NormalizerModel) -> WordLexicon:
+    traits = np.zeros((model.words.size + 1, lex.TRAITS), np.uint8)
+    traits[1:] = model.traits.T
+    return WordLexicon(unpacked(model.words), traits)
+
+
+def load_replacements(stored: StoredReplacements) -> Replacements:
+    forms, firsts = unpacked(stored.forms), _firsts(stored.counts)
+    keys = np.empty(2 * len(firsts), np.int64)
+    merges = np.sort(keys[: merge_keys(forms, firsts, keys)])
+    seen, evidence = (np.ascontiguousarray(x.T) for x in (stored.forms_seen, stored.evidence))
+    return Replacements(forms, seen, firsts, stored.targets, evidence, merges)
+
+
+def load_rules(stored: StoredRules) -> RewriteRules:
+    patterns = unpacked(stored.patterns, 2 * LONGEST_PATTERN)
+    return RewriteRules(
+        patterns, _firsts(stored.counts), stored.results, stored.chances.astype(np.int32)
     )
 
 
-def _lexicon_is_sound(lexicon: Lexicon) -> bool:
-    size, listed = len(lexicon.words.offsets) - 1, len(lexicon.replacements)
-    return bool(
-        is_sound(lexicon.words)
-        and FIRST_WORD <= lexicon.targets <= size < 1 << ID_BITS
-        and np.diff(lexicon.words.offsets).max() <= LONGEST
-        and lexicon.traits.shape == (size, TRAITS)
-        and len(lexicon.rare_forms) > 0
-        and _ascends(lexicon.firsts, size, listed)
-        and ((lexicon.replacements >= 0) & (lexicon.replacements < size)).all()
-        and lexicon.evidence.shape == (listed, EVIDENCE)
+def search_tables(model: NormalizerModel) -> SearchTables:
+    lexicon = load_lexicon(model)
+    targets = np.flatnonzero(model.traits[lex.FLAGS] & lex.NO_TARGET == 0).astype(np.int32)
+    targets = targets[np.argsort(~model.traits[lex.FREQUENCY, targets], kind="stable")]
+    return SearchTables(
+        model.alphabet,
+        lexicon,
+        build_index(model.alphabet, lexicon.words, targets),
+        count_characters(lexicon.words, np.sort(targets[:_MODELLED_WORDS]), model.alphabet.bases),
+        model.costs,
+        load_replacements(model.replacements),
+        load_rules(model.rules),
     )
 
 
-def _rules_are_sound(rewriter: Rewriter) -> bool:
-    rules = rewriter.rules
-    return bool(
-        rules.shape[1] == rewriting.RULE_SIZE
-        and _ascends(rewriter.firsts, 256, len(rules))
-        and rules[:, rewriting.WRITTEN_SIDE].all()
-        and (rules[:, [rewriting.WRITTEN_SIDE, rewriting.STANDARD_SIDE]] <= 4).all()
+def load_network(stored: StoredNetwork) -> ContextNetwork:
+    return context_network.expanded(
+        stored, unpacked(stored.input_words), unpacked(stored.output_words)
     )
 
 
-def _check_forest(file: ModelFile, forest: Forest) -> None:
-    size = len(forest.floors) * RUN * LEAVES
-    sizes_agree = len(forest.features) == len(forest.thresholds) == len(forest.leaves) == size
-    file.require(sizes_agree and (forest.features < FEATURES).all(), "a ranker is wrong")
+def save_ranker(path: Path, ranker: Ranker) -> None:
+    save_model(path, RANKER_KIND, RANKER_VERSION, ranker)
+
+
+def load_ranker(path: Path) -> Ranker:
+    file = open_model(path, RANKER_KIND, RANKER_VERSION)
+    ranker = file.tables(Ranker)
+    sizes = f.SCREEN_FEATURES, f.FEATURES, f.SCREEN_FEATURES
+    file.require(all(map(forest.is_sound, ranker, sizes)), "its trees are wrong")
+    return ranker
+
+
+@cache
+def shipped_ranker() -> Ranker:
+    return load_ranker(FOLDER / RANKER_FILE)

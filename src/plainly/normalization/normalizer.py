@@ -1,148 +1,203 @@
-"""A learned normalizer for one language or mix, and where the shipped ones are found."""
+"""A learned normalizer for one language or mix."""
 
-from functools import cache, cached_property
+from collections.abc import Iterator
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from plainly.engine.arrays import I32, U8
-from plainly.engine.model_file import SHIPPED
+from plainly.engine.arrays import F32, I32, U8
+from plainly.engine.kernel import kernel
+from plainly.engine.lexemes import Attribute, LexemeStore, NewWords
+from plainly.engine.model_file import open_model
 from plainly.engine.text_buffer import TextBuffer
-from plainly.engine.unicode import unicode_tables
+from plainly.engine.texts import from_strings
 from plainly.engine.word_table import words_of
-from plainly.engine.workspace import Workspace
+from plainly.normalization import lexicon as lex
 from plainly.normalization import model as model_file
-from plainly.normalization.alphabet import unspell
-from plainly.normalization.candidates import QUICK, THOROUGH
-from plainly.normalization.choosing import (
-    LONGEST_REPLACEMENT,
-    Page,
-    Task,
-    Trace,
-    choose_norms,
-    empty_desk,
-    empty_trace,
-)
-from plainly.normalization.lexicon import FIRST_WORD, NAME, STANDING
-from plainly.normalization.model import Model
-from plainly.normalization.neighbours import build_index
+from plainly.normalization.alphabet import decode_all
+from plainly.normalization.candidates import SearchTables
+from plainly.normalization.choosing import LONGEST_REPLACEMENT, write_best
+from plainly.normalization.context_network import ContextNetwork
+from plainly.normalization.contexts import Options, Proposals, Words, describe_options, find_merges
+from plainly.normalization.forest import SETTLED, add_log_odds
+from plainly.normalization.model import NormalizerModel, Ranker, shipped_ranker
 from plainly.normalization.norms import Norms, with_room
-from plainly.normalization.notes import Notes, empty_notes, enlarged
+from plainly.normalization.repair_kinds import ALL_KINDS, SLIP, SPACING
+from plainly.normalization.screening import Screen, ScreenedWords, screen_words
+from plainly.normalization.shipped import FOLDER, name_for, shipped_languages
+from plainly.tokens.kinds import KIND_TRAITS, LEXICAL
 from plainly.tokens.scanner import Tokens
-
-_NO_TRACE = empty_trace(0)
-#: Labels of the identifier that are served by the model of another name.
-_SERVED_BY = {"sr-Latn": "sr"}
 
 
 class Settings(NamedTuple):
     threshold: float = 0.5
     strict: bool = False
-    spelling_only: bool = False
+    kinds: int = ALL_KINDS  # of repair, that are allowed
+
+
+class Passage(NamedTuple):
+    """What a normalizer is given: the tokens of a chunk, and which of them are its own."""
+
+    lexemes: LexemeStore
+    buffer: TextBuffer
+    tokens: Tokens  # with the lexemes of their words
+    texts: I32  # the texts to normalize
+    doubts: F32  # by text: the log odds to take off each edit, for a language that is not sure
+    editable: U8  # by token
 
 
 class Normalizer(Protocol):
     language: str
 
-    def normalize(
-        self,
-        workspace: Workspace,
-        buffer: TextBuffer,
-        tokens: Tokens,
-        wanted: U8,
-        editable: U8,
-        settings: Settings,
-        norms: Norms,
-    ) -> Norms:
-        """Add to `norms` the changes to the `editable` tokens of the `wanted` texts."""
+    @property
+    def kinds(self) -> int:
+        """The kinds of repair that it makes."""
+
+    def normalize(self, passage: Passage, settings: Settings, norms: Norms) -> Norms:
+        """Add its changes to `norms`."""
+
+
+def _screened(tables: SearchTables, screen: Screen, words: NewWords) -> ScreenedWords:
+    return screen_words(tables, screen, words.spellings)
 
 
 class LearnedNormalizer:
-    def __init__(self, model: Model, language: str) -> None:
+    """Builds its tables when it is first used."""
+
+    def __init__(self, model: NormalizerModel, language: str, ranker: Ranker | None = None) -> None:
         self.model, self.language = model, language
+        self.ranker = ranker or shipped_ranker()
+
+    @property
+    def kinds(self) -> int:
+        return self.model.kinds
 
     @cached_property
-    def index(self) -> I32:
-        return build_index(self.model.knowledge.alphabet, self.model.knowledge.lexicon)
+    def tables(self) -> SearchTables:
+        return model_file.search_tables(self.model)
 
-    def standard_words(self) -> set[str]:
-        alphabet, lexicon = self.model.knowledge[:2]
-        words = words_of(lexicon.words)
-        ids = np.flatnonzero(lexicon.traits[:, STANDING] >= NAME).tolist()
-        return {unspell(alphabet, words[word]) for word in ids if word >= FIRST_WORD}
+    @cached_property
+    def network(self) -> ContextNetwork:
+        return model_file.load_network(self.model.network)
 
-    def normalize(
-        self,
-        workspace: Workspace,
-        buffer: TextBuffer,
-        tokens: Tokens,
-        wanted: U8,
-        editable: U8,
-        settings: Settings,
-        norms: Norms,
-    ) -> Norms:
-        forest = self.model.correcting if settings.spelling_only else self.model.normalizing
-        effort = THOROUGH if settings.spelling_only else QUICK
-        task = Task(forest, settings.threshold, settings.strict, effort)
-        page = Page(buffer, tokens, editable, unicode_tables().lower_shift)
-        kept = workspace.notes((self, effort), _KeptNotes)
-        room = 2 * len(editable) + 4 * LONGEST_REPLACEMENT
-        norms, text = with_room(norms, room), 0
-        while True:
-            text = self.run(workspace, task, page, wanted, text, kept.notes, norms)
-            if text == len(wanted):
-                return norms
-            if norms.used.item() + LONGEST_REPLACEMENT > len(norms.data):
-                room *= 4
-                norms = with_room(norms, room)
-            else:
-                kept.notes = enlarged(kept.notes)
+    @cached_property
+    def screen(self) -> Screen:
+        words = self.network.input_words, self.network.output_words
+        return Screen(self.ranker.screen, self.model.priors, *words, self.model.kinds, False)
 
-    def run(
-        self,
-        workspace: Workspace,
-        task: Task,
-        page: Page,
-        wanted: U8,
-        first_text: int,
-        notes: Notes,
-        norms: Norms,
-        trace: Trace = _NO_TRACE,
-    ) -> int:
-        desk, knowledge = workspace.buffers(empty_desk), self.model.knowledge
-        return choose_norms(
-            knowledge, self.index, task, page, wanted, first_text, notes, desk, norms, trace
+    @cached_property
+    def wide_screen(self) -> Screen:
+        return self.screen._replace(trees=self.ranker.suggesting, wide=True)
+
+    @cached_property
+    def _words(self) -> Attribute[ScreenedWords]:
+        return Attribute(partial(_screened, self.tables, self.screen))
+
+    def standard_words(self, least_standing: int = lex.NAME) -> set[str]:
+        words = words_of(self.tables.lexicon.words)
+        ids = np.flatnonzero(self.model.traits[lex.STANDING] >= least_standing).tolist()
+        return set(
+            decode_all(self.model.alphabet, [words[at] for at in ids if " " not in words[at]])
         )
 
+    def lacks(self, word: str) -> bool:
+        """Whether it knows the standard words of its language, and this is none of them."""
+        found = screen_words(self.tables, self.screen, from_strings([word]))
+        standing, flags = found.features[0, [lex.STANDING, lex.FLAGS]].tolist()
+        is_noise = standing < lex.STANDARD and flags & lex.NO_TARGET
+        return bool(self.kinds & SLIP and (standing == lex.UNLISTED or is_noise))
 
-class _KeptNotes:
-    """What a workspace holds, so that larger notes can take the place of full ones."""
+    def options(self, passage: Passage, settings: Settings) -> Iterator[tuple[Options, Proposals]]:
+        """The candidates for pairs of words, and then for single ones, in their places."""
+        lexemes, buffer, tokens, texts, _, editable = passage
+        # A chunk has many languages, so no work here may grow with the other texts' tokens.
+        ids, places = np.empty((2, len(editable)), np.int32)
+        rows, found = lexemes.look_up(self._words, ids[: _list_words(tokens, texts, ids)])
+        _spread(rows, tokens.firsts, texts, places)
+        words = Words(buffer, tokens, places, found.features, found.rows)
+        rounds = [(1, places, found)]
+        if settings.kinds & SPACING and not settings.strict:
+            count = find_merges(self.tables.replacements.merges, words, texts, editable, ids)
+            if count:
+                firsts, pair_places = ids[:count], np.zeros_like(places)
+                pairs = lexemes.add_spans(
+                    buffer.data, tokens.starts[firsts], tokens.ends[firsts + 1]
+                )
+                pair_places[firsts], pairs_found = lexemes.look_up(self._words, pairs)
+                rounds.insert(0, (2, pair_places, pairs_found))
+        for span, own_places, (features, rows, (candidates, offsets)) in rounds:
+            proposals = Proposals(
+                own_places,
+                features,
+                rows,
+                offsets,
+                candidates,
+                span,
+                settings.kinds,
+                settings.strict,
+            )
+            yield describe_options(self.network, words, proposals, texts, editable), proposals
 
-    def __init__(self, ids: int) -> None:
-        self.notes = empty_notes(ids)
+    def normalize(self, passage: Passage, settings: Settings, norms: Norms) -> Norms:
+        passage = passage._replace(editable=passage.editable.copy())
+        for options, proposals in self.options(passage, settings):
+            if not len(options.tokens):
+                continue
+            for trees in (self.ranker.in_context, self.model.trees):
+                add_log_odds(trees, options.features, SETTLED, options.log_odds)
+            norms = with_room(norms, LONGEST_REPLACEMENT * len(options.tokens))
+            write_best(
+                self.model.alphabet,
+                options,
+                proposals.candidates.spellings,
+                passage.buffer.data[passage.tokens.starts[options.tokens]],
+                proposals.span,
+                passage.doubts,
+                settings.threshold,
+                passage.editable,
+                norms,
+            )
+        return norms
 
 
-def serves(language: str, label: str) -> bool:
-    """Whether a normalizer for a language or mix is meant for texts with this label."""
-    return language == label or _SERVED_BY.get(label, label) in language.split("-")
+@kernel
+def _list_words(tokens: Tokens, texts: I32, ids: I32) -> int:
+    count = 0
+    for text in texts:
+        for token in range(tokens.firsts[text], tokens.firsts[text + 1]):
+            ids[count] = tokens.words[token] if KIND_TRAITS[tokens.kinds[token]] & LEXICAL else 0
+            count += 1
+    return count
+
+
+@kernel
+def _spread(rows: I32, firsts: I32, texts: I32, places: I32) -> None:
+    """Give the tokens of these texts their rows, which `_list_words` put in order."""
+    count = 0
+    for text in texts:
+        for token in range(firsts[text], firsts[text + 1]):
+            places[token] = rows[count]
+            count += 1
 
 
 def load_normalizer(path: Path) -> LearnedNormalizer:
-    return LearnedNormalizer(*model_file.load(path))
+    file = open_model(path, model_file.KIND, model_file.VERSION)
+    language = file.facts.get("language")
+    file.require(isinstance(language, str), "it names no language")
+    if file.version < model_file.VERSION:
+        from plainly.normalization.migration import from_version_1
+
+        shipped = shipped_normalizer(str(language))
+        return LearnedNormalizer(
+            from_version_1(file, shipped.model if shipped else None), str(language)
+        )
+    return LearnedNormalizer(model_file.read(file), str(language))
 
 
 @cache
-def shipped_languages() -> frozenset[str]:
-    """The languages that have a normalizer; a mix is two codes joined by a hyphen."""
-    paths = SHIPPED.glob("normalizer.*.plainly")
-    return frozenset(path.name.split(".")[1] for path in paths)
-
-
-@cache
-def shipped_normalizer(language: str) -> LearnedNormalizer | None:
-    if language in _SERVED_BY:
-        return shipped_normalizer(_SERVED_BY[language])
-    if language not in shipped_languages():
-        return None
-    return load_normalizer(SHIPPED / f"normalizer.{language}.plainly")
+def shipped_normalizer(label: str) -> LearnedNormalizer | None:
+    if name_for(label) != label:
+        return shipped_normalizer(name_for(label))
+    return load_normalizer(FOLDER / f"{label}.plainly") if label in shipped_languages() else None

@@ -1,98 +1,81 @@
-"""The best few candidates for one written word, kept while its sources are searched."""
+"""The best candidates for one word so far, by their frequency less the cost of the edits."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I32, I64, U8, I32Matrix, U8Matrix
+from plainly.engine.arrays import I32, U8, I32Matrix, U8Matrix
 from plainly.engine.kernel import kernel
 from plainly.engine.unicode import copy_bytes
-from plainly.normalization.alphabet import LONGEST, ROW
-from plainly.normalization.channel import GRID_SIZE, TOO_COSTLY, number_letters, writing_cost
-from plainly.normalization.features import LISTED
-from plainly.normalization.hashed import STEPS
+from plainly.normalization.alphabet import ROW
+from plainly.normalization.edit_costs import EditCosts, shared_ends, writing_cost
+from plainly.normalization.lexicon import STEPS
 
-SIZE, SOURCE, LISTING, FREQUENCY, COST, RANK_SCORE = range(6)  # of an entry
-COUNT, CAPACITY, FLOOR, WRITTEN_SIZE, READ_SIZE = range(5)  # of the list
 MOST_CANDIDATES = 24
 NOT_LISTED = -1
-_LISTED_BONUS = 1000
-_DEAREST = 255 * 4
-_SPREAD = 2 * STEPS  # per place on the list: how far below the best a candidate may be
+# The columns of `Shortlist.entries`.
+SIZE, WORD, FREQUENCY, COST, SOURCE, LISTING, RULE_CHANCE, FLAGS, COLUMNS = range(9)
+# The items of `Shortlist.state`. No candidate stays whose score is under the floor, which is kept
+# within the spread of the best one.
+COUNT, FLOOR, SPREAD, WRITTEN_SIZE, READ_SIZE, STATE_SIZE = range(6)
+#: A rewrite rule has been seen to make its candidate, so that costs no more than this.
+_RULE_COST = 4 * STEPS
 
 
 class Shortlist(NamedTuple):
-    words: U8Matrix  # spelled
+    written: U8  # the word, encoded
+    read: U8  # the same, with digits read out and no letter thrice
+    adding: I32  # the `addition_costs` of `read`
+    state: I32
+    draft: U8  # the candidate on offer
+    offered: I32  # its entry
+    words: U8Matrix
     entries: I32Matrix
-    state: I64
-    written: U8  # the word in hand, spelled
-    read: U8  # the same with its digits read out, as the numbers of its letters
-    letters: U8  # scratch
-    grid: I32  # scratch
+    grid: I32Matrix
 
 
 def empty_shortlist() -> Shortlist:
-    written, read, letters = (np.zeros(ROW, np.uint8) for _ in range(3))
+    written, read, draft = np.zeros((3, 2 * ROW), np.uint8)
+    adding, state, offered = np.zeros((3, ROW), np.int32)
     words = np.zeros((MOST_CANDIDATES, ROW), np.uint8)
-    entries = np.zeros((MOST_CANDIDATES, 6), np.int32)
-    grid = np.zeros(GRID_SIZE, np.int32)
-    return Shortlist(words, entries, np.zeros(5, np.int64), written, read, letters, grid)
+    entries, grid = np.zeros((MOST_CANDIDATES, COLUMNS), np.int32), np.zeros((ROW, ROW), np.int32)
+    return Shortlist(written, read, adding, state, draft, offered, words, entries, grid)
 
 
 @kernel
-def _equal(word: U8, start: int, end: int, other: U8, size: int) -> bool:
-    if end - start != size:
-        return False
-    for at in range(size):
-        if word[start + at] != other[at]:
-            return False
-    return True
-
-
-@kernel
-def _weakest(entries: I32Matrix, count: int) -> int:
-    weakest = 0
-    for entry in range(1, count):
-        if entries[entry, RANK_SCORE] < entries[weakest, RANK_SCORE]:
-            weakest = entry
-    return weakest
-
-
-@kernel
-def offer(
-    shortlist: Shortlist,
-    numbers: U8,
-    costs: U8,
-    word: U8,
-    start: int,
-    end: int,
-    frequency: int,
-    source: int,
-    listing: int,
-) -> None:
-    """Put `word[start:end]` on the list if it is new and among the best."""
-    state, entries, size = shortlist.state, shortlist.entries, end - start
-    bonus = _LISTED_BONUS if source == LISTED else 0
-    limit = frequency + bonus - state[FLOOR]
-    if limit <= 0 or not 0 < size <= LONGEST:
-        return
-    if _equal(word, start, end, shortlist.written, state[WRITTEN_SIZE]):
-        return
-    for entry in range(state[COUNT]):
-        if _equal(word, start, end, shortlist.words[entry], entries[entry, SIZE]):
-            return
-    number_letters(numbers, word, start, end, shortlist.letters)
-    cost = writing_cost(
-        costs, shortlist.letters, size, shortlist.read, state[READ_SIZE], limit, shortlist.grid
+def are_equal(first: U8, first_size: int, second: U8, second_size: int) -> bool:
+    return (
+        first_size == second_size
+        and shared_ends(first, first_size, second, second_size)[0] == first_size
     )
-    if cost >= limit and (cost == TOO_COSTLY or source != LISTED):
+
+
+@kernel
+def offer(shortlist: Shortlist, costs: EditCosts) -> None:
+    """Keep the draft, if it is new and good enough. One that a list offers always is."""
+    state, offered, entries = shortlist.state, shortlist.offered, shortlist.entries
+    draft, size = shortlist.draft, offered[SIZE] + 0
+    if are_equal(draft, size, shortlist.written, state[WRITTEN_SIZE]):
         return
-    entry = state[COUNT] if state[COUNT] < state[CAPACITY] else _weakest(entries, state[COUNT])
-    state[COUNT] = max(state[COUNT], entry + 1)
-    entries[entry, SIZE] = copy_bytes(word, start, end, shortlist.words[entry], 0)
-    entries[entry, SOURCE], entries[entry, LISTING] = source, listing
-    entries[entry, FREQUENCY], entries[entry, COST] = frequency, min(cost, _DEAREST)
-    entries[entry, RANK_SCORE] = frequency + bonus - cost
-    state[FLOOR] = max(state[FLOOR], frequency - cost - _SPREAD * (state[CAPACITY] // 2 + 1))
-    if state[COUNT] == state[CAPACITY]:
-        state[FLOOR] = max(state[FLOOR], entries[_weakest(entries, state[COUNT]), RANK_SCORE])
+    row, lowest = state[COUNT] + 0, 1 << 20
+    for other in range(state[COUNT]):
+        if are_equal(draft, size, shortlist.words[other], entries[other, SIZE]):
+            entries[other, RULE_CHANCE] = max(entries[other, RULE_CHANCE], offered[RULE_CHANCE])
+            return
+        score = entries[other, FREQUENCY] - entries[other, COST]
+        if state[COUNT] == MOST_CANDIDATES and entries[other, LISTING] < 0 and score < lowest:
+            row, lowest = other, score
+    offered[COST] = writing_cost(
+        costs, draft, size, shortlist.read, state[READ_SIZE], shortlist.adding, shortlist.grid
+    )
+    if offered[RULE_CHANCE]:
+        offered[COST] = min(offered[COST], _RULE_COST)
+    score = offered[FREQUENCY] - offered[COST]
+    is_behind = score < state[FLOOR] or (state[COUNT] == MOST_CANDIDATES and score <= lowest)
+    if row == MOST_CANDIDATES or (is_behind and offered[LISTING] == NOT_LISTED):
+        return
+    copy_bytes(draft, 0, size, shortlist.words[row], 0)
+    for column in range(COLUMNS):
+        entries[row, column] = offered[column]
+    state[COUNT] = max(state[COUNT], row + 1)
+    state[FLOOR] = max(state[FLOOR], score - state[SPREAD])

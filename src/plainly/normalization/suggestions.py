@@ -4,35 +4,39 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from plainly.engine.workspace import borrow_workspace
+from plainly.engine.texts import from_strings
 from plainly.normalization import features as f
-from plainly.normalization.alphabet import unspell
-from plainly.normalization.candidates import WIDE
-from plainly.normalization.choosing import Task
+from plainly.normalization.alphabet import decode_all
 from plainly.normalization.guarded_words import is_offensive
-from plainly.normalization.lexicon import NOT_STANDARD, STANDING
+from plainly.normalization.lexicon import FREQUENCY, STEPS
 from plainly.normalization.normalizer import LearnedNormalizer
 from plainly.normalization.own_words import cased_like
-from plainly.normalization.weighing import weigh
+from plainly.normalization.screening import screen_words
+
+#: A guess that the lexicon lacks is offered only with these log odds.
+_LIKELY = f.EVEN - STEPS
 
 
 def suggestions(normalizer: LearnedNormalizer, words: Sequence[str], limit: int) -> list[list[str]]:
     """For each word, up to `limit` other words, best first."""
     words = [word.strip() if len(word.split()) == 1 else "" for word in words]
-    alphabet = normalizer.model.knowledge.alphabet
-    task = Task(normalizer.model.suggesting, 1.0, False, WIDE)
-    with borrow_workspace() as workspace:
-        found = weigh(normalizer, task, [[word] for word in words], workspace)
-    # A guess that no dictionary holds is offered only when it is likely.
-    is_known = found.features[:, f.WORD_FEATURES + STANDING] != NOT_STANDARD
-    offered = is_known | (found.log_odds > -1)
+    alphabet = normalizer.model.alphabet
+    found = screen_words(normalizer.tables, normalizer.wide_screen, from_strings(words))
+    (features, _, spellings), offsets = found.candidates
+    features, owners = features[: offsets[-1]], np.repeat(np.arange(len(words)), np.diff(offsets))
+    is_known = (features[:, FREQUENCY] > 0) | (features[:, f.SOURCE] == f.LISTED)
+    offered = is_known | (features[:, f.PRIOR] > _LIKELY)
     pronoun = chr(alphabet.capital_pronoun)
     lists: list[list[str]] = [[] for _ in words]
-    for row in np.argsort(-found.log_odds, kind="stable").tolist():
-        token = found.tokens[row]
-        if offered[row] and len(lists[token]) < limit:
-            parts = unspell(alphabet, found.spellings[row]).split(" ")
-            parts = [p.capitalize() if p.partition("'")[0] == pronoun else p for p in parts]
-            if is_known[row] or not is_offensive(" ".join(parts), normalizer.language):
-                lists[token].append(cased_like(words[token], " ".join(parts)))
+    for row in np.lexsort((~features[:, f.SCORE], ~features[:, f.PRIOR])).tolist():
+        owner = owners[row]
+        if offered[row] and len(lists[owner]) < limit:
+            [word] = decode_all(
+                alphabet, [spellings[row, : features[row, f.SIZE]].tobytes().decode()]
+            )
+            parts = [
+                p.capitalize() if p.partition("'")[0] == pronoun else p for p in word.split(" ")
+            ]
+            if is_known[row] or not is_offensive(word, normalizer.language):
+                lists[owner].append(cased_like(words[owner], " ".join(parts)))
     return lists

@@ -54,6 +54,6 @@ def make_config(
         np.array([column_of(label) for label in identifier.labels], np.int32),
         np.array(list(map(language_id, identifier.labels)), np.uint16),
         normalizing,
-        replace(normalizing, settings=normalizing.settings._replace(spelling_only=True)),
+        normalizing.correcting(),
         WordLanguages(identifier, tagger, languages and admitted, fixed=lang is not None),
     )

@@ -1,23 +1,31 @@
 """Which normalizer a text gets, and with which settings."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from plainly.engine.arrays import I32, U8
+from plainly.engine.arrays import F32, I32, U8
+from plainly.engine.masks import all_of
 from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.workspace import Workspace
-from plainly.normalization.normalizer import (
-    Normalizer,
-    Settings,
-    serves,
-    shipped_languages,
-    shipped_normalizer,
-)
+from plainly.errors import InputError
+from plainly.normalization.disguises import undisguise
+from plainly.normalization.normalizer import Normalizer, Passage, Settings, shipped_normalizer
 from plainly.normalization.norms import Norms, no_norms
+from plainly.normalization.repair_kinds import ACCIDENTS, DISGUISED
+from plainly.normalization.shipped import parts_of, serves, shipped_languages
 from plainly.stages.word_languages import Division
+from plainly.tagging.languages import is_romanized
 from plainly.tokens.intern import intern_words
 from plainly.tokens.scanner import Tokens
+from plainly.traits import lingua_franca
+
+#: Doubt about a text's language is taken off each edit's log odds. In a long text it is mostly
+#: between close relatives, which repair alike, so it is divided by the number of tokens.
+_DOUBT_WEIGHT = 10
+#: With this much, a text is left alone, and no model is loaded for it.
+_MOST_DOUBT = 3
 
 
 @dataclass(frozen=True)
@@ -31,16 +39,31 @@ class Normalizing:
             return self.own
         return self.mix if self.mix and label != "und" else shipped_normalizer(label)
 
+    def correcting(self) -> "Normalizing":
+        """The same, for accidents only."""
+        return replace(self, settings=self.settings._replace(kinds=self.settings.kinds & ACCIDENTS))
+
+    def require_spelling(self, label: str, wanted: str) -> Normalizer:
+        """The normalizer of a language that the caller named, if it repairs spelling."""
+        normalizer = self.for_language(label)
+        if normalizer is None or not normalizer.kinds & ACCIDENTS:
+            raise InputError(
+                f"there is no learned normalizer for {label!r} that repairs spelling, so no "
+                f"{wanted}: `plainly languages` lists those that have one"
+            )
+        return normalizer
+
     def follows_words(self, fixed_language: str | None) -> bool:
         """Whether each word goes to the normalizer of its own language.
 
         Not for a mix, whose normalizer serves both. Nor for a language that the caller fixed,
-        if its normalizer learned from posts with English in them: the tagger would take that
+        if its normalizer learned from posts with some English in them: the tagger would take that
         language's own texting forms for English.
         """
-        if fixed_language in (None, "en"):
+        if fixed_language is None or fixed_language == lingua_franca():
             return self.mix is None
-        return self.for_language(str(fixed_language)) is None
+        normalizer = self.for_language(fixed_language)
+        return not normalizer or not normalizer.kinds & ACCIDENTS or is_romanized(fixed_language)
 
     def run(
         self,
@@ -49,37 +72,58 @@ class Normalizing:
         tokens: Tokens,
         names: list[str],
         labels: I32,
+        confidences: F32,
         editable: U8,
         division: Division | None = None,
     ) -> Norms:
         """Normalize the `editable` tokens of each text, whose language is `names[labels[text]]`."""
+        count, lexemes, settings = len(labels), workspace.lexemes, self.settings
         norms = no_norms(len(editable))
+        intern_words(workspace, buffer, tokens, count, all_of(count))
+        if settings.kinds & DISGUISED:
+            tokens, norms = undisguise(lexemes, buffer, tokens, count, editable, norms)
+        sizes = np.maximum(np.diff(tokens.firsts[: count + 1]), 1)
+        doubts = np.log(np.maximum(confidences, 1e-3)) * -_DOUBT_WEIGHT / sizes
+        doubts = doubts.astype(np.float32)
+        hosts = {
+            label: self.for_language(names[label])
+            for label in sorted(set(labels[doubts < _MOST_DOUBT].tolist()))
+        }
+        passage = Passage(lexemes, buffer, tokens, labels[:0], doubts, editable)
         if division:
             for language, (wanted, own) in division.guests.items():
-                if language != "en":
+                if language != lingua_franca():
                     # What looks like a misspelt guest may be a good word of a related host that has
                     # no lexicon here: Javanese "milih", beside Indonesian "memilih".
-                    wanted = wanted & np.isin(labels, self._served(names, labels))
-                if wanted.any() and (normalizer := self.for_language(language)):
-                    norms = normalizer.normalize(
-                        workspace, buffer, tokens, wanted, editable & own, self.settings, norms
+                    wanted = wanted & np.isin(labels, [label for label in hosts if hosts[label]])
+                if wanted.any() and (own & editable).any():
+                    # The host's words would all be unknown, and slow to search, so they are hidden.
+                    guests = tokens._replace(words=tokens.words[: len(own)] * own)
+                    part = passage._replace(
+                        tokens=guests, doubts=0 * doubts, editable=editable & own
                     )
-            editable = editable & division.hosted
-        for label in sorted(set(labels.tolist())):
-            if normalizer := self.for_language(names[label]):
-                wanted = (labels == label).view(np.uint8)
-                intern_words(workspace, buffer, tokens, len(labels), wanted)
-                norms = normalizer.normalize(
-                    workspace, buffer, tokens, wanted, editable, self.settings, norms
-                )
+                    norms = self._repair(self._for_guest(language), part, wanted, norms)
+            passage = passage._replace(editable=editable & division.hosted)
+        for label, host in hosts.items():
+            norms = self._repair(host, passage, (labels == label) & (doubts < _MOST_DOUBT), norms)
         return norms
 
-    def _served(self, names: list[str], labels: I32) -> list[int]:
-        return [label for label in set(labels.tolist()) if self.for_language(names[label])]
+    def _repair(
+        self, normalizer: Normalizer | None, passage: Passage, wanted: ArrayLike, norms: Norms
+    ) -> Norms:
+        if not normalizer or not normalizer.kinds & self.settings.kinds:
+            return norms
+        texts = np.flatnonzero(wanted).astype(np.int32)
+        return normalizer.normalize(passage._replace(texts=texts), self.settings, norms)
+
+    def _for_guest(self, language: str) -> Normalizer | None:
+        """The tagger names a language without its script, and its guests are mostly romanized."""
+        romanized = f"{language}-Latn"
+        return self.for_language(romanized if romanized in shipped_languages() else language)
 
 
 def mix_for(languages: tuple[str, ...] | None) -> Normalizer | None:
     """The shipped normalizer for exactly these languages, if there is one."""
     asked = {code.lower() for code in languages or ()}
-    mixes = (mix for mix in shipped_languages() if "-" in mix and set(mix.split("-")) == asked)
+    mixes = (mix for mix in shipped_languages() if len(asked) > 1 and set(parts_of(mix)) == asked)
     return next(map(shipped_normalizer, mixes), None)

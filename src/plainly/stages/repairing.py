@@ -13,7 +13,10 @@ def normalize(chunk: Chunk) -> None:
 
 
 def correct(chunk: Chunk) -> None:
-    chunk.corrections = _norms(chunk, chunk.config.correcting)
+    config = chunk.config
+    if config.label:
+        config.correcting.require_spelling(config.identifier.labels[config.label], "corrections")
+    chunk.corrections = _norms(chunk, config.correcting)
 
 
 def _norms(chunk: Chunk, normalizing: Normalizing) -> Norms:
@@ -25,7 +28,9 @@ def _norms(chunk: Chunk, normalizing: Normalizing) -> Norms:
         division = config.words.divide(workspace, buffer, tokens, labels, tags)
     editable = all_of(tokens.firsts.item(chunk.count))
     own = own_replacements(chunk, config.own_words, editable) if config.own_words else None
-    norms = normalizing.run(workspace, buffer, tokens, names, labels, editable, division)
+    norms = normalizing.run(
+        workspace, buffer, tokens, names, labels, chunk.confidences, editable, division
+    )
     if own:
         norms = with_replacements(norms, own)
     if chunk.given and not chunk.is_edited:

@@ -15,14 +15,18 @@ from plainly.tokens.scanner import Tokens
 _HIGH_BITS = ~0x7F7F7F7F7F7F7F7F
 
 
+def folding_suspects(buffer: TextBuffer, tokens: Tokens, count: int) -> I32:
+    """The words of the first `count` texts whose folded form may differ."""
+    suspects = np.empty(tokens.firsts.item(count), np.int32)
+    return suspects[: _find_suspects(folding_signs(), buffer.data, tokens, count, suspects)]
+
+
 def folded_tokens(
     store: LexemeStore, buffer: TextBuffer, tokens: Tokens, count: int
 ) -> tuple[TextBuffer, Tokens]:
     """Words whose folded form differs get spans of that, after the texts. Mostly there are none."""
-    suspects = np.empty(tokens.firsts.item(count), np.int32)
-    if not (size := _find_suspects(folding_signs(), buffer.data, tokens, count, suspects)):
+    if not (size := len(suspects := folding_suspects(buffer, tokens, count))):
         return buffer, tokens
-    suspects = suspects[:size]
     ids = store.values(
         FOLDED, store.add_spans(buffer.data, tokens.starts[suspects], tokens.ends[suspects])
     )

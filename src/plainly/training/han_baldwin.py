@@ -12,15 +12,21 @@ import numpy as np
 from plainly.engine.arrays import F32, F32Matrix
 from plainly.engine.model_file import save_model
 from plainly.engine.word_table import table_of
+from plainly.normalization.guarded_words import is_offensive
 from plainly.normalization.han_baldwin.bank import REACH, Bank, triple_key
-from plainly.normalization.han_baldwin.evidence import Reader, Token, window_at
-from plainly.normalization.han_baldwin.model import FILE_NAME, KIND, VERSION, Model
-from plainly.normalization.hashed import value_table
-from plainly.normalization.model import Knowledge
+from plainly.normalization.han_baldwin.evidence import Token, TokenReader, window_at
+from plainly.normalization.han_baldwin.hashed import ID_BITS, STEPS, value_table
+from plainly.normalization.han_baldwin.model import FILE_NAME, KIND, VERSION, HanBaldwinModel
+from plainly.normalization.han_baldwin.trigrams import TRIPLE, Trigrams
+from plainly.normalization.lexicon import STANDARD
 from plainly.normalization.noise import Noise
-from plainly.normalization.normalizer import load_normalizer
+from plainly.normalization.normalizer import LearnedNormalizer, load_normalizer
+from plainly.normalization.packed_words import pack_words
+from plainly.normalization.shipped import FOLDER
+from plainly.normalization.token_classes import FIRST_WORD, TEXT_EDGE, UNKNOWN, class_of
 from plainly.tokens.kinds import NUMBER, PUNCT, WORD
-from plainly.training.normalization.corpus import as_logarithm
+from plainly.training.normalization.corpus import Corpus, as_logarithm, read_corpus
+from plainly.training.normalization.sources import raw_text
 from plainly.training.treebanks import Sentence, read_treebank
 
 #: A sentence's exemplars are described by the bank of the other folds, as new text will be.
@@ -29,6 +35,8 @@ FOLDS = 10
 RIVALS = 5
 #: The shares of words that teach the detector, that are made noisy, and of names that stay.
 DETECTING, NOISY, STAYING = 0.04, 0.025, 0.2
+#: The sizes of the trigram model.
+WORDS, NGRAMS = 40_000, 130_000
 
 
 class _Fold(NamedTuple):
@@ -39,11 +47,45 @@ class _Fold(NamedTuple):
 def build(data: Path, models: Path) -> None:
     paths = sorted(data.glob("treebanks/en.*.train.conllu.xz"))
     sentences = [sentence for path in paths for sentence in read_treebank(path)]
-    knowledge = load_normalizer(models / "normalizer.en.plainly").model.knowledge
-    save_model(models / FILE_NAME, KIND, VERSION, train(sentences, knowledge))
+    english, raw = load_normalizer(models / FOLDER.name / "en.plainly"), raw_text(data, "en")
+    corpus = read_corpus([*raw.prose[::4], *raw.posts], "en")
+    trigrams = count_trigrams(corpus, english.standard_words(STANDARD))
+    save_model(models / FILE_NAME, KIND, VERSION, train(sentences, trigrams, english))
 
 
-def train(sentences: Sequence[Sentence], knowledge: Knowledge) -> Model:
+def count_trigrams(corpus: Corpus, standard: set[str]) -> Trigrams:
+    """Over the commonest `standard` words. Any other word is unknown, and breaks an n-gram."""
+    forms = [form.lower().replace("’", "'") for form in corpus.types]
+    uses = Counter[str]()
+    for form, count in zip(forms, np.bincount(corpus.tokens).tolist(), strict=True):
+        uses[form] += count * (form in standard)
+    words = sorted(word for word, count in uses.most_common(WORDS) if count > 2)
+    id_of = {word: at for at, word in enumerate(words, FIRST_WORD)}
+    kinds = corpus.kinds.tolist()
+    of_types = [
+        id_of.get(form) or class_of(kind, form) for form, kind in zip(forms, kinds, strict=True)
+    ]
+    ids = np.insert(np.array(of_types)[corpus.tokens], np.repeat(corpus.firsts, 2), TEXT_EDGE)
+    pairs, known = ids[:-1] << ID_BITS | ids[1:], ids != UNKNOWN
+    triples = TRIPLE | pairs[:-1] << ID_BITS | ids[2:]
+    keys, counts = [], []
+    for grams in (pairs[known[:-1] & known[1:]], triples[known[:-2] & known[1:-1] & known[2:]]):
+        unique, seen = np.unique(grams, return_counts=True)
+        kept = np.argsort(-seen, kind="stable")[:NGRAMS]
+        keys.append(unique[kept])
+        counts.append(seen[kept])
+    return Trigrams(
+        pack_words(words),
+        as_logarithm(np.bincount(ids, minlength=FIRST_WORD + len(words)), STEPS),
+        np.array([0] * FIRST_WORD + [not is_offensive(word, "en") for word in words], np.uint8),
+        value_table(np.concatenate(keys), as_logarithm(np.concatenate(counts), STEPS)),
+        int(as_logarithm(len(ids), STEPS)),
+    )
+
+
+def train(
+    sentences: Sequence[Sentence], trigrams: Trigrams, english: LearnedNormalizer
+) -> HanBaldwinModel:
     """Sentences without a tree are left out."""
     from sklearn.svm import LinearSVC
 
@@ -58,12 +100,12 @@ def train(sentences: Sequence[Sentence], knowledge: Knowledge) -> Model:
     total = sum(counts, Counter[int]())
     folds = [_Fold(part, _bank(total - own, ids)) for part, own in zip(parts, counts, strict=True)]
 
-    exemplars = _Exemplars(Reader(knowledge, words))
+    exemplars = _Exemplars(TokenReader(trigrams, words, english.lacks))
     pairs = [pair for fold in folds for pair in exemplars.for_detection(fold)]
     svm = LinearSVC(dual=False).fit(np.concatenate(pairs), np.tile([1, 0], len(pairs)))
     detector, bias = svm.coef_[0].astype(np.float32), float(svm.intercept_[0])
     choices = [case for fold in folds for case in exemplars.for_selection(fold, detector, bias)]
-    return Model(_bank(total, ids), detector, bias, _fit_selector(choices))
+    return HanBaldwinModel(_bank(total, ids), trigrams, detector, bias, _fit_selector(choices))
 
 
 def _forms(sentence: Sentence) -> list[str]:
@@ -82,11 +124,11 @@ def _triples(sentence: Sentence, ids: dict[str, int]) -> Iterator[int]:
 
 def _bank(counts: Counter[int], ids: dict[str, int]) -> Bank:
     keys = np.array(list(counts), np.int64)
-    return Bank(table_of(list(ids)), value_table(keys, as_logarithm(list(counts.values()))))
+    return Bank(table_of(list(ids)), value_table(keys, as_logarithm(list(counts.values()), STEPS)))
 
 
 class _Exemplars:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: TokenReader) -> None:
         self._reader, self._random, self._noise = reader, Random(0), Noise("en")
         self._row_of = reader.dictionary.row_of
         self._as_unknown = cache(reader.as_unknown)

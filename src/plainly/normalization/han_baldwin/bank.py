@@ -7,8 +7,7 @@ import numpy as np
 from plainly.engine.arrays import I32, F32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.word_table import ABSENT, WordTable
-from plainly.normalization.hashed import STEPS, value_of
-from plainly.normalization.lexicon import ID_BITS
+from plainly.normalization.han_baldwin.hashed import ID_BITS, STEPS, value_of
 
 #: Dependencies span at most this many tokens. A window has as many on each side of its middle.
 REACH = 3

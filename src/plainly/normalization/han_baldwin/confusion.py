@@ -10,20 +10,8 @@ from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 from rapidfuzz.process import cdist
 
 from plainly.engine.arrays import I32
-from plainly.engine.word_table import words_of
-from plainly.normalization.alphabet import unspell
 from plainly.normalization.han_baldwin.phonemes import phonemes
-from plainly.normalization.lexicon import (
-    FIRST_WORD,
-    FLAGS,
-    FREQUENCY,
-    IN_CONTEXTS,
-    OBSCENE,
-    SLUR,
-    STANDING,
-    UNCOMMON,
-)
-from plainly.normalization.model import Knowledge
+from plainly.normalization.han_baldwin.trigrams import Trigrams
 
 LETTER_EDITS, PHONEME_EDITS = 2, 1
 #: A set is cut to its most frequent tenth, but to no fewer words than this.
@@ -38,16 +26,12 @@ class ConfusionSet(NamedTuple):
 
 
 class Dictionary:
-    """The words that may be written, commonest first: a normalizer's standard and harmless ones."""
+    """The words that may be written, commonest first."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        traits, spelled = knowledge.lexicon.traits, words_of(knowledge.lexicon.words)
-        usable = (traits[:, STANDING] >= UNCOMMON) & (traits[:, IN_CONTEXTS] > 0)
-        usable &= traits[:, FLAGS] & (SLUR | OBSCENE) == 0
-        by_frequency = np.argsort(~traits[:, FREQUENCY], kind="stable")
-        ids = [at for at in by_frequency.tolist() if at >= FIRST_WORD and usable[at]]
-        self.ids = np.array([at for at in ids if " " not in spelled[at]], np.int32)
-        self.words = [unspell(knowledge.alphabet, spelled[at]) for at in self.ids.tolist()]
+    def __init__(self, trigrams: Trigrams, word_of: dict[int, str]) -> None:
+        ids = np.argsort(~trigrams.unigrams, kind="stable")
+        self.ids = ids[trigrams.is_target[ids] > 0].astype(np.int32)
+        self.words = [word_of[at] for at in self.ids.tolist()]
         self.row_of = {word: row for row, word in enumerate(self.words)}
         sounds, self._sound_of = np.unique(list(map(phonemes, self.words)), return_inverse=True)
         self._sounds: list[str] = sounds.tolist()

@@ -1,24 +1,20 @@
 """Describes tokens and their candidates, for training and for normalizing alike."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from plainly.engine.arrays import F32, I32, F32Matrix
-from plainly.engine.texts import from_string
-from plainly.engine.unicode import unicode_tables
-from plainly.engine.word_table import ABSENT
-from plainly.normalization import lexicon
-from plainly.normalization.alphabet import ROW, spell
+from plainly.engine.word_table import ABSENT, words_of
 from plainly.normalization.guarded_words import is_negation, is_offensive
 from plainly.normalization.han_baldwin.bank import FEATURES, REACH, Bank, dependency_features
 from plainly.normalization.han_baldwin.confusion import ConfusionSet, Dictionary
-from plainly.normalization.han_baldwin.trigrams import describe_ngrams
-from plainly.normalization.model import Knowledge
-from plainly.normalization.surroundings import class_of
+from plainly.normalization.han_baldwin.trigrams import Trigrams, describe_ngrams
+from plainly.normalization.packed_words import unpacked
+from plainly.normalization.token_classes import FIRST_WORD, TEXT_EDGE, UNKNOWN, class_of
 from plainly.tokens.kinds import WORD
 
 FIT_FEATURES, SCORES = FEATURES + 2, 11
@@ -36,7 +32,7 @@ class Token(NamedTuple):
     length: int = 0
 
 
-_EDGE = Token(lexicon.TEXT_EDGE, ABSENT)
+_EDGE = Token(TEXT_EDGE, ABSENT)
 
 
 class Evidence(NamedTuple):
@@ -59,20 +55,25 @@ def window_at(post: Sequence[Token], at: int) -> list[Token]:
     return [post[i] if 0 <= i < len(post) else _EDGE for i in range(at - REACH, at + REACH + 1)]
 
 
-class Reader:
-    def __init__(self, knowledge: Knowledge, bank_words: Sequence[str]) -> None:
-        self._knowledge = knowledge
-        self.dictionary = Dictionary(knowledge)
+class TokenReader:
+    def __init__(
+        self, trigrams: Trigrams, bank_words: Sequence[str], is_unknown: Callable[[str], bool]
+    ) -> None:
+        """`is_unknown` tells the words that are outside the spelling dictionary."""
+        self._trigrams, self._is_unknown = trigrams, is_unknown
+        word_of = dict(enumerate(words_of(unpacked(trigrams.words)), FIRST_WORD))
+        self._ngram_ids = {word: at for at, word in word_of.items()}
+        self.dictionary = Dictionary(trigrams, word_of)
         self._bank_ids = {word: at for at, word in enumerate(bank_words)}
         in_bank = [self._bank_ids.get(word, ABSENT) for word in self.dictionary.words]
         self._in_bank = np.array(in_bank, np.int32)
-        self._study = lru_cache(_REMEMBERED_WORDS)(self._study_word)
+        self._token_of = lru_cache(_REMEMBERED_WORDS)(self._read_word)
 
     def read(self, forms: Sequence[str], kinds: Sequence[int]) -> list[Token]:
         return [
-            self._study(form.lower().replace("’", "'"))
+            self._token_of(form.lower().replace("’", "'"))
             if kind == WORD
-            else Token(class_of(kind, min(ord(form[:1] or " "), 0xFF)), ABSENT)
+            else Token(class_of(kind, form), ABSENT)
             for form, kind in zip(forms, kinds, strict=True)
         ]
 
@@ -80,11 +81,12 @@ class Reader:
         """A lower-case word with the other words that it may stand for; a negation stays one."""
         rows, likeness = self.dictionary.confusion_set(word)
         if is_negation(word, "en"):
-            flags = self._knowledge.lexicon.traits[self.dictionary.ids[rows], lexicon.FLAGS]
-            negates = flags & lexicon.NEGATION > 0
+            negates = np.array(
+                [is_negation(self.dictionary.words[row], "en") for row in rows], bool
+            )
             rows, likeness = rows[negates], likeness[negates]
         if not len(rows):
-            return Token(lexicon.UNKNOWN, ABSENT)
+            return Token(UNKNOWN, ABSENT)
         likest = rows[likeness.sum(axis=1).argmax()]
         ids = self.dictionary.ids.item(likest), self._in_bank.item(likest)
         return Token(*ids, ConfusionSet(rows, likeness), len(word))
@@ -92,19 +94,13 @@ class Reader:
     def evidence(self, bank: Bank, window: Sequence[Token], rows: I32) -> Evidence:
         """How the dictionary's words in `rows` suit the middle of `window`."""
         in_ngrams, in_bank = np.array([token[:2] for token in window], np.int32).T.copy()
-        ids = np.append(self.dictionary.ids[rows], np.int32(lexicon.UNKNOWN))
-        ngrams, knowledge = np.empty((len(ids), 3), np.float32), self._knowledge
-        describe_ngrams(knowledge.contexts, knowledge.lexicon.traits, in_ngrams, ids, ngrams)
+        ids = np.append(self.dictionary.ids[rows], np.int32(UNKNOWN))
+        ngrams = np.empty((len(ids), 3), np.float32)
+        describe_ngrams(self._trigrams, in_ngrams, ids, ngrams)
         dependencies = dependency_features(bank, in_bank, self._in_bank[rows])
         return Evidence(np.hstack((dependencies, ngrams[:-1, 1:])), ngrams[:-1, 0] - ngrams[-1, 0])
 
-    def _study_word(self, word: str) -> Token:
-        alphabet, known = self._knowledge[:2]
-        data, spelled = from_string(word).data, np.zeros(ROW, np.uint8)
-        size = spell(alphabet, unicode_tables().lower_shift, data, 0, len(data), spelled)
-        found, standing = lexicon.look_up(known, spelled, 0, size)
-        is_unknown = size and standing == lexicon.NOT_STANDARD
-        if is_unknown and _PLAIN_WORD.fullmatch(word) and not is_offensive(word, "en"):
+    def _read_word(self, word: str) -> Token:
+        if _PLAIN_WORD.fullmatch(word) and self._is_unknown(word) and not is_offensive(word, "en"):
             return self.as_unknown(word)
-        in_ngrams = found if known.traits[found, lexicon.IN_CONTEXTS] else lexicon.UNKNOWN
-        return Token(in_ngrams, self._bank_ids.get(word, ABSENT))
+        return Token(self._ngram_ids.get(word, UNKNOWN), self._bank_ids.get(word, ABSENT))

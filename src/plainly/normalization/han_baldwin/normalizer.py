@@ -8,21 +8,18 @@ import numpy as np
 from plainly.engine.arrays import U8
 from plainly.engine.model_file import SHIPPED
 from plainly.engine.spans import gather
-from plainly.engine.text_buffer import TextBuffer
-from plainly.engine.texts import from_strings
 from plainly.engine.word_table import words_of
-from plainly.engine.workspace import Workspace
 from plainly.normalization.free_words import free_words
-from plainly.normalization.han_baldwin.evidence import Reader, Token, window_at
-from plainly.normalization.han_baldwin.model import FILE_NAME, Model, load
-from plainly.normalization.lexicon import A_STOP
-from plainly.normalization.model import Knowledge
-from plainly.normalization.normalizer import Settings, load_normalizer
-from plainly.normalization.norms import REPLACED, Norms, with_room
+from plainly.normalization.han_baldwin.evidence import Token, TokenReader, window_at
+from plainly.normalization.han_baldwin.model import FILE_NAME, HanBaldwinModel, load
+from plainly.normalization.normalizer import LearnedNormalizer, Passage, Settings, load_normalizer
+from plainly.normalization.norms import Norms, with_replacements
 from plainly.normalization.own_words import cased_like
 from plainly.normalization.reasons import is_spelling_error
+from plainly.normalization.repair_kinds import SLIP, TEXTING
+from plainly.normalization.shipped import FOLDER
+from plainly.normalization.token_classes import A_STOP
 from plainly.tokens.kinds import WORD
-from plainly.tokens.scanner import Tokens
 
 #: What selects this method, in place of a model's path.
 HAN_BALDWIN = "han-baldwin"
@@ -35,39 +32,32 @@ class HanBaldwinNormalizer:
     A word is ill-formed when at least `least_fitting` of its candidates fit the context.
     """
 
-    language = "en"
+    language, kinds = "en", SLIP | TEXTING
 
-    def __init__(self, model: Model, knowledge: Knowledge, least_fitting: int = 1) -> None:
+    def __init__(
+        self, model: HanBaldwinModel, english: LearnedNormalizer, least_fitting: int = 1
+    ) -> None:
         self._model, self._least_fitting = model, least_fitting
-        self.reader = Reader(knowledge, words_of(model.bank.words))
+        self.reader = TokenReader(model.trigrams, words_of(model.bank.words), english.lacks)
 
-    def normalize(
-        self,
-        workspace: Workspace,
-        buffer: TextBuffer,
-        tokens: Tokens,
-        wanted: U8,
-        editable: U8,
-        settings: Settings,
-        norms: Norms,
-    ) -> Norms:
-        free = free_words(buffer, tokens, len(wanted)) & editable
+    def normalize(self, passage: Passage, settings: Settings, norms: Norms) -> Norms:
+        buffer, tokens = passage.buffer, passage.tokens
+        free = free_words(buffer, tokens, len(passage.doubts)) & passage.editable
         edits = []
-        for text in np.flatnonzero(wanted).tolist():
+        for text in passage.texts.tolist():
             own = slice(*tokens.firsts[text : text + 2].tolist())
             forms = gather(buffer.data, tokens.starts[own], tokens.ends[own]).to_list()
             for at, standard, score in self._edits(forms, tokens.kinds[own].tolist(), free[own]):
-                asked = not settings.spelling_only or is_spelling_error(forms[at], standard)
+                asked = settings.kinds & (
+                    SLIP if is_spelling_error(forms[at], standard) else TEXTING
+                )
                 if asked and score >= settings.threshold:
                     edits.append((own.start + at, _cased(forms[at], standard), score))
         if not edits:
             return norms
         edited, standards, scores = map(list, zip(*edits, strict=True))
-        added = from_strings(standards)
-        norms, at = with_room(norms, len(added.data)), norms.used.item()
-        norms.data[at:], norms.used[0] = added.data, at + len(added.data)
-        norms.starts[edited], norms.ends[edited] = at + added.offsets[:-1], at + added.offsets[1:]
-        norms.reasons[edited], norms.confidences[edited] = REPLACED, scores
+        norms = with_replacements(norms, dict(zip(edited, standards, strict=True)))
+        norms.confidences[edited] = scores
         return norms
 
     def is_ill_formed(self, words: list[str], at: int) -> bool:
@@ -117,5 +107,5 @@ def _cased(written: str, standard: str) -> str:
 
 @cache
 def shipped_han_baldwin() -> HanBaldwinNormalizer:
-    english = load_normalizer(SHIPPED / "normalizer.en.plainly")
-    return HanBaldwinNormalizer(load(SHIPPED / FILE_NAME), english.model.knowledge)
+    english = load_normalizer(FOLDER / "en.plainly")
+    return HanBaldwinNormalizer(load(SHIPPED / FILE_NAME), english)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, LCSseq
 
-from plainly.training.normalization.alphabets import traits_of
+from plainly.training.normalization.alphabets import letter_pairs, recipe_of
 
 
 class Views(NamedTuple):
@@ -17,10 +17,10 @@ class Views(NamedTuple):
 
 class Likeness:
     def __init__(self, language: str) -> None:
-        traits = traits_of(language)
-        self._vowels = traits["vowels"]
-        self._plain = str.maketrans(_pairs(f"{traits['bases']} {traits['syllables']} ': -:"))
-        self._sounds = _pairs(traits["sounds"])
+        recipe = recipe_of(language)
+        self._vowels = recipe["vowels"]
+        self._plain = str.maketrans(letter_pairs(f"{recipe['bases']} {recipe['syllables']} ': -:"))
+        self._sounds = letter_pairs(recipe["sounds"])
         self.views = lru_cache(maxsize=None)(self._views)
 
     def __call__(self, written: str, standard: str) -> float:
@@ -43,10 +43,6 @@ class Likeness:
         )
         consonants = "".join(sound for sound in sounds if sound not in self._vowels)
         return Views(letters, _squeezed(consonants) or letters)
-
-
-def _pairs(entries: str) -> dict[str, str]:
-    return dict(entry.partition(":")[::2] for entry in entries.split())
 
 
 def _squeezed(word: str) -> str:

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from plainly.analysis.shapes import batch_of
 from plainly.engine.arrays import F64, I32, I64
 from plainly.errors import InputError
-from plainly.normalization.lexicon import FIRST_WORD, TEXT_EDGE, UNKNOWN
+from plainly.normalization.token_classes import FIRST_WORD, TEXT_EDGE, UNKNOWN, class_of
 from plainly.training.dictionary.settings import WIDEST_WINDOW
-from plainly.training.normalization.alphabets import make_alphabet
 from plainly.training.normalization.corpus import read_corpus
 
 
@@ -41,11 +40,12 @@ def read_posts(texts: Any, dictionary: Iterable[str], lang: str = "en") -> Posts
     column = batch_of(texts).texts
     if not column.data.size:
         raise InputError("there are no posts to mine")
-    corpus = read_corpus(column.to_list(), lang, make_alphabet(lang, ()))
+    corpus = read_corpus(column.to_list(), lang)
     ids: dict[str, int] = {}
+    classes = map(class_of, corpus.kinds.tolist(), corpus.types)
     id_of_type = [
         ids.setdefault(folded(word), FIRST_WORD + len(ids)) if kind == UNKNOWN else kind
-        for word, kind in zip(corpus.types, corpus.classes.tolist(), strict=True)
+        for word, kind in zip(corpus.types, classes, strict=True)
     ]
     words = [""] * FIRST_WORD + list(ids)
     tokens = np.array(id_of_type, np.int32)[corpus.tokens]

@@ -1,9 +1,9 @@
-"""Makes a language's alphabet from `languages.toml`, and spells words in it."""
+"""Reads `languages.toml`, and makes a language's alphabet from it and from the language's words."""
 
 import tomllib
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from string import ascii_lowercase, digits
@@ -11,97 +11,137 @@ from typing import Any
 
 import numpy as np
 
-from plainly.engine.arrays import I32, U8
-from plainly.engine.kernel import kernel
-from plainly.engine.texts import Texts, from_strings
-from plainly.engine.unicode import copy_bytes, unicode_tables
-from plainly.normalization.alphabet import BLANK, FOREIGN, LETTERS, ROW, Alphabet, spell
+from plainly.engine.arrays import U8
+from plainly.normalization.alphabet import EDGE, LAST_POINT, LETTERS, VOWEL, Alphabet
+from plainly.normalization.shipped import parts_of
+from plainly.traits import has_trait
 
-_VOWEL = 1
+_SIGNS = " '-./*"
+_MARKS = " '-"
+_FIXED = ascii_lowercase + digits + _SIGNS
+_FREE = [byte for byte in range(1, EDGE) if chr(byte) not in _FIXED]
+#: A letter that is rarer than this, as a share of all letters, belongs to another language.
+_LEAST_SHARE = 4e-6
+#: Optional vowel signs. Outside the alphabet, they keep a word from being changed.
+_POINTING = ("ARABIC", "HEBREW", "COMBINING")
 
 
 @cache
-def read_table(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(name).read_text("utf-8"))
+def recipes() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("languages.toml").read_text("utf-8"))
 
 
-def traits_of(language: str) -> dict[str, Any]:
-    """A mix, such as `tr-de`, takes the traits of its first language."""
-    table = read_table("languages.toml")
-    return {**table["common"], **table.get(language.split("-")[0], {})}
+def recipe_of(language: str) -> dict[str, Any]:
+    table = recipes()
+    return {**table["common"], **table.get(parts_of(language)[0], {}), **table.get(language, {})}
 
 
-def make_alphabet(language: str, words: Iterable[str]) -> Alphabet:
-    traits = traits_of(language)
-    counts = Counter(letter for word in words for letter in word if not letter.isascii())
-    commonest = [letter for letter, _ in counts.most_common() if ord(letter) < 0xD800]
-    extra = traits.get("letters") or "".join(commonest[: BLANK - 1])
-    shown = ["\0", *extra.ljust(BLANK - 1, "\0"), *map(chr, range(BLANK, 128))]
-    byte_of = {letter: byte for byte, letter in enumerate(shown)}
-    dotless = traits.get("dotless_i", False)
-    capitals = ["İ" if dotless and c == "i" else c.upper() for c in shown]
+def letter_pairs(entries: str) -> dict[str, str]:
+    """Reads entries such as `ph:f gh:`."""
+    return dict(entry.partition(":")[::2] for entry in entries.split(" ") if entry)
 
-    numbers = np.full(256, FOREIGN, np.uint8)
-    numbers[[byte_of[digit] for digit in digits]] = 2
-    numbered = [*" '-", *ascii_lowercase, *extra]
-    numbers[[byte_of[letter] for letter in numbered]] = np.arange(len(numbered)) + 3
 
-    plain = dict(pair.split(":") for pair in traits["bases"].split())
-    base_of = {c: plain.get(c) or unicodedata.normalize("NFD", c)[0] for c in numbered}
+def make_alphabet(language: str, frequencies: Mapping[str, float]) -> Alphabet:
+    """`frequencies` holds words in lower case."""
+    recipe = recipe_of(language)
+    same, plain = letter_pairs(recipe["same"]), letter_pairs(recipe["bases"])
+    own = [letter for letter in _letters(frequencies) if letter not in same]
+    if own and not set(own).isdisjoint(plain.values()):
+        own = list(dict.fromkeys([*plain, *own]))
+    byte_of = {letter: ord(letter) for letter in _FIXED} | dict(zip(own, _FREE, strict=False))
+
+    codes, is_capital = np.zeros((2, LAST_POINT + 1), np.uint8)
+    points, capitals = np.zeros((2, LETTERS), np.int32)
+    dotless = has_trait(language, "dotless_i") and "ı" in byte_of
+    aliases = {letter: byte_of[usual] for letter, usual in same.items() if usual in byte_of}
+    for letter, byte in (aliases | byte_of).items():
+        capital = "İ" if dotless and letter == "i" else letter.upper()
+        if len(capital) > 1 or ord(capital) > LAST_POINT or (letter == "ı" and not dotless):
+            capital = letter
+        codes[[ord(letter), ord(capital)]] = byte
+        is_capital[ord(capital)] = capital != letter
+        points[byte], capitals[byte] = ord(letter), ord(capital)
+    codes[ord("İ")], is_capital[ord("İ")] = ord("i"), 1
+
+    base_of = {letter: plain.get(letter, _without_diacritics(letter)) for letter in byte_of}
     bases = np.arange(256, dtype=np.uint8)
     for letter, base in base_of.items():
-        bases[byte_of[letter]] = 0 if letter in " '-" else byte_of.get(base, byte_of[letter])
+        is_mark = letter in _MARKS or not base
+        bases[byte_of[letter]] = 0 if is_mark else byte_of.get(base, byte_of[letter])
 
-    syllables = np.zeros((10, 8), np.uint8)
-    for digit, reading in (pair.split(":") for pair in traits["syllables"].split()):
-        syllables[int(digit), : len(reading)] = [byte_of[letter] for letter in reading]
+    syllables, lookalikes = np.zeros((10, 8), np.uint8), np.zeros(10, np.uint8)
+    for digit, reading in letter_pairs(recipe["syllables"]).items():
+        syllables[int(digit), : len(reading)] = [byte_of.get(letter, 0) for letter in reading]
+    for digit, letter in letter_pairs(recipe["lookalikes"]).items():
+        lookalikes[int(digit)] = byte_of.get(letter, 0)
     return Alphabet(
-        np.array([ord(letter) for letter in shown], np.int32),
-        np.array(
-            [ord(u if len(u) == 1 else c) for u, c in zip(capitals, shown, strict=True)], np.int32
-        ),
-        numbers,
+        codes,
+        is_capital,
+        points,
+        capitals,
         bases,
-        _sounds(traits, {c: int(numbers[byte_of[c]]) for c in numbered}, base_of),
+        _sounds(recipe, byte_of, base_of),
+        _adjacent(recipe["keyboards"], byte_of, base_of),
         syllables,
-        ord("ı" if dotless else "i"),
-        ord(traits.get("repeat_mark", "\0")),
-        ord(traits.get("capital_pronoun", "\0")),
-        any(traits_of(part).get("capital_nouns", False) for part in language.split("-")),
-        traits.get("few_forms", False),
+        lookalikes,
+        ord(recipe.get("repeat_mark", "\0")),
+        ord(recipe.get("capital_pronoun", "\0")),
     )
 
 
-def _sounds(traits: dict[str, Any], number_of: dict[str, int], base_of: dict[str, str]) -> U8:
-    rules = dict(pair.split(":") for pair in traits["sounds"].split())
+def _letters(frequencies: Mapping[str, float]) -> list[str]:
+    """Those beyond ASCII, commonest first."""
+    counts: Counter[str] = Counter()
+    for word, frequency in frequencies.items():
+        for letter in "" if word.isascii() else word:
+            counts[letter] += frequency  # type: ignore[assignment]
+    least = _LEAST_SHARE * sum(len(word) * frequency for word, frequency in frequencies.items())
+    return [
+        letter
+        for letter, count in counts.most_common()
+        if count > least and LETTERS <= ord(letter) <= LAST_POINT and _is_letter(letter)
+    ]
+
+
+def _is_letter(letter: str) -> bool:
+    if unicodedata.category(letter).startswith("M"):
+        return not unicodedata.name(letter, "").startswith(_POINTING)
+    return letter.isalpha() and letter == letter.lower()
+
+
+def _without_diacritics(letter: str) -> str:
+    """Cyrillic й and the like are letters of their own, which nobody writes plain."""
+    base = unicodedata.normalize("NFD", letter)[0]
+    return base if base.isascii() else letter
+
+
+def _sounds(recipe: dict[str, Any], byte_of: dict[str, int], base_of: dict[str, str]) -> U8:
+    rules = letter_pairs(recipe["sounds"])
     sounds = np.zeros((LETTERS, LETTERS), np.uint8)
 
     def code(sound: str) -> int:
-        if not sound.strip(" '-"):
+        if not sound.strip(_MARKS):
             return 0
-        return _VOWEL if sound in traits["vowels"] else number_of.get(sound, FOREIGN + 1)
+        return VOWEL if sound in recipe["vowels"] else byte_of.get(sound, 0) + 2
 
-    for letter, number in number_of.items():
-        base = base_of[letter]
-        sounds[number] = code(rules.get(letter, rules.get(base, base)))
+    for letter, byte in byte_of.items():
+        sounds[byte] = code(rules.get(letter, rules.get(base_of[letter], base_of[letter])))
     for pair, sound in rules.items():
         if len(pair) == 2:
-            sounds[number_of[pair[0]], number_of[pair[1]]] = code(sound)
+            sounds[byte_of[pair[0]], byte_of[pair[1]]] = code(sound)
     return sounds
 
 
-def spell_all(alphabet: Alphabet, words: Iterable[str]) -> list[str]:
-    """Each word as the normalizer holds it; empty if it is too long."""
-    texts = from_strings(list(words))
-    out = Texts(np.empty(2 * len(texts.data), np.uint8), np.empty(texts.size + 1, np.int64))
-    _spell_all(alphabet, unicode_tables().lower_shift, texts, np.empty(ROW, np.uint8), out)
-    return out.to_list()
-
-
-@kernel
-def _spell_all(alphabet: Alphabet, lower_shift: I32, texts: Texts, word: U8, out: Texts) -> None:
-    at = out.offsets[0] = 0
-    for text in range(len(texts.offsets) - 1):
-        start, end = texts.offsets[text], texts.offsets[text + 1]
-        size = spell(alphabet, lower_shift, texts.data, start, end, word)
-        at = out.offsets[text + 1] = copy_bytes(word, 0, size, out.data, at)
+def _adjacent(keyboards: list[str], byte_of: dict[str, int], base_of: dict[str, str]) -> U8:
+    adjacent = np.zeros((LETTERS, LETTERS), np.uint8)
+    for keyboard in keyboards:
+        keys = {key: (y, x) for y, row in enumerate(keyboard.split()) for x, key in enumerate(row)}
+        places = {
+            byte: place
+            for letter, byte in byte_of.items()
+            if (place := keys.get(letter, keys.get(base_of[letter])))
+        }
+        for byte, (y, x) in places.items():
+            for other, (other_y, other_x) in places.items():
+                adjacent[byte, other] |= max(abs(y - other_y), abs(x - other_x)) == 1
+    return adjacent

@@ -1,122 +1,55 @@
-"""Gathers what is known of a language from word lists and corpora, without any pairs."""
+"""Reads the corpora, labels and lists from which the shipped normalizers are built."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
-from plainly.errors import InputError
-from plainly.normalization.lexicon import COMMON, NAME, RARE_FORM, UNCOMMON
+from plainly.normalization.shipped import parts_of
 from plainly.text_file import read_lines
-from plainly.training.normalization.alphabets import traits_of
+from plainly.training.corpora import read_rows
+from plainly.training.normalization.alphabets import recipe_of
+from plainly.training.normalization.examples import Example, Repair, example_of, post_hash
 from plainly.training.normalization.pairs import Post, read_pairs
 from plainly.training.treebanks import read_treebank
+from plainly.traits import lingua_franca
 
-SCOWL = Path("/usr/share/dict/scowl")
-_SCOWL_LIST = re.compile(r"(english|american|british|british_z|canadian|variant_1)-([\w-]+)\.(\d+)")
-_CLEAN_SOURCES = ("tatoeba", "commonvoice", "xed", "rog")
-_EDITED_SOURCES = ("ntrex", "seed", "tico19", "udhr", "wikimedia-ui")
-_SOCIAL_TREEBANKS = ("ark", "empirist", "twittiro", "ewt", "markit")
-_MOST_FORMS = 400_000
-_KIN = {
-    "de": ["tr-de"],
-    "tr": ["tr-de"],
-    "tr-de": ["tr", "de"],
-    "hr": ["sr"],
-    "sr": ["hr"],
-    "id": ["id-en"],
-    "id-en": ["id", "en"],
-}
-_NEIGHBOURS = ("en", "es", "pt", "fr", "de", "it", "nl", "id", "fil", "tr", "sv", "pl", "sh")
+LABELS, LISTS = Path(__file__).with_name("labels"), Path(__file__).with_name("lists")
+_CLEAN = ("tatoeba", "commonvoice", "xed", "rog")
+_EDITED = ("ntrex", "seed", "tico19", "udhr", "wikimedia-ui", *_CLEAN)
+#: Treebanks of posts, and those whose sentences are in the test sets of other tasks.
+_NOT_PROSE = ("ark", "empirist", "twittiro", "ewt", "markit", "dantestocks", "taiga")
+#: The dev posts of romanized Hindi come from this source.
+_NOT_POSTS = ("hi-Latn.sarcasm.txt.xz",)
+#: Prose is held out in blocks of lines, so that their rare words are new to the lexicon.
+_BLOCK, _HELD_OUT_EVERY, _HELD_OUT_BYTES = 40, 9, 6_000_000
+_MIX_BYTES = 4_000_000
 
 
 @dataclass
-class Sources:
-    """Words are in lower case."""
-
-    language: str
-    frequencies: dict[str, float] = field(default_factory=dict)
-    elsewhere: dict[str, float] = field(default_factory=dict)  # in the likeliest other language
-    standings: dict[str, int] = field(default_factory=dict)
+class RawText:
+    prose: list[str] = field(default_factory=list)
+    held_out: list[str] = field(default_factory=list)  # prose that only the ranker learns from
     posts: list[str] = field(default_factory=list)
-    prose: list[str] = field(default_factory=list)  # edited
-    #: Readings of written words, in percent; the word itself is a reading too.
-    labels: dict[str, dict[str, int]] = field(default_factory=dict)
-    deliberate: set[str] = field(default_factory=set)  # labelled words that are not mistakes
-    #: Whether the labels cover every frequent word of the posts, and so can label posts.
-    labels_are_complete: bool = False
-    #: Whether the pairs leave out diacritics that are due.
-    pairs_are_lenient: bool = False
-    #: Pairs of a related corpus, whose conventions may differ.
-    kindred_pairs: list[Post] = field(default_factory=list)
+
+
+@dataclass
+class Annotations:
+    pairs: list[Example] = field(default_factory=list)  # labelled by people
+    labels: list[Example] = field(default_factory=list)  # model-labelled
+    #: Readings of written forms, in percent; the form itself is a reading too.
+    listed: dict[str, dict[str, int]] = field(default_factory=dict)
+    #: For listed forms: whether they are written on purpose.
+    deliberate: dict[str, bool] = field(default_factory=dict)
+    slang: list[tuple[str, str]] = field(default_factory=list)
     misspellings: list[tuple[str, str]] = field(default_factory=list)
-    misspelled_sentences: list[Post] = field(default_factory=list)
-
-
-def word_lists(language: str) -> Sources:
-    """What the packages of the `train` extra know; for some languages that is nothing."""
-    sources = Sources(language)
-    parts = language.split("-")
-    own = [traits_of(part).get("frequencies", part) for part in parts]
-    for part, name in zip(parts, own, strict=True):
-        frequencies = _frequencies(name, "best")
-        _keep_highest(sources.frequencies, frequencies)
-        _keep_highest(sources.standings, _dictionary(part, frequencies, _MOST_FORMS // len(parts)))
-    for name in _NEIGHBOURS:
-        if name not in own:
-            _keep_highest(sources.elsewhere, _frequencies(name, "small"))
-    return sources
-
-
-def shipped_sources(data: Path, language: str) -> Sources:
-    sources = word_lists(language)
-    for part in language.split("-"):
-        # The English half of a mix needs no more posts than the other half has.
-        share = 8 if part == "en" != language else 1
-        for path in sorted(data.glob(f"raw/{part}.*.txt.xz")):
-            is_clean = path.name.split(".")[1] in _CLEAN_SOURCES
-            (sources.prose if is_clean else sources.posts).extend(read_lines(path)[::share])
-        sources.prose += _edited_prose(data, part)
-        if part != "en" or language == "en":  # too many of its forms are words in a mix
-            labels, deliberate = _labels(part)
-            sources.labels, sources.deliberate = (
-                labels | sources.labels,
-                deliberate | sources.deliberate,
-            )
-    sources.pairs_are_lenient = traits_of(language).get("lenient_pairs", False)
-    sources.prose = list(dict.fromkeys(sources.prose))
-    for kin in _KIN.get(language, ()):
-        sources.kindred_pairs += read_pairs(data / f"lexnorm/{kin}.train.norm.xz")
-    if language == "en":
-        _scowl()  # the word list is optional for users' models, but not for this one
-        sources.labels_are_complete = True
-        hindi = [line for path in _hindi_posts(data) for line in read_lines(path)]
-        counts = Counter(re.findall(r"[a-z]+", " ".join(hindi).lower()))
-        total = counts.total()
-        _keep_highest(sources.elsewhere, {w: n / total for w, n in counts.items() if n > 5})
-        sources.misspellings = read_columns(data / "spelling/words.train.tsv.xz")
-        sources.misspelled_sentences = read_sentences(data / "spelling/context.train.tsv.xz")
-        slips = Counter(
-            (w.lower(), s.lower()) for post in sources.misspelled_sentences for w, s in post
-        )
-        sources.misspellings += [
-            pair
-            for pair, count in slips.items()
-            if count > 2 and pair[0] != pair[1] and all(map(str.isalpha, pair))
-        ]
-    return sources
-
-
-def _hindi_posts(data: Path) -> list[Path]:
-    """All but the source whose repository is under the GPL."""
-    return [path for path in sorted(data.glob("raw/hi-Latn.*")) if ".sarcasm." not in path.name]
+    kindred: list[Example] = field(default_factory=list)
 
 
 def read_columns(path: Path) -> list[tuple[str, str]]:
-    return [line.partition("\t")[::2] for line in read_lines(path)]
+    """The first two columns of a table, if the file exists."""
+    rows = read_rows(path) if path.is_file() else []
+    return [(row[0], row[1]) for row in rows if len(row) > 1]
 
 
 def read_sentences(path: Path) -> list[Post]:
@@ -124,88 +57,134 @@ def read_sentences(path: Path) -> list[Post]:
     return [list(zip(noisy.split(" "), clean.split(" "), strict=True)) for noisy, clean in pairs]
 
 
-def _keep_highest(
-    into: dict[str, float] | dict[str, int], more: dict[str, float] | dict[str, int]
-) -> None:
-    for word, value in more.items():
-        if value > into.get(word, 0):
-            into[word] = value  # type: ignore[assignment]
+def split_prose(lines: list[str]) -> tuple[list[str], list[str]]:
+    """The lines to count and to model, and those to hold out."""
+    every = max(_HELD_OUT_EVERY, sum(map(len, lines)) // _HELD_OUT_BYTES)
+    block = min(_BLOCK, 1 + len(lines) // 100)
+    parts: tuple[list[str], list[str]] = [], []
+    for at, line in enumerate(lines):
+        parts[at // block % every == 1].append(line)
+    return parts
 
 
-@cache
-def _frequencies(name: str, size: str) -> dict[str, float]:
-    import wordfreq
-
-    if name not in wordfreq.available_languages(size):
-        return {}
-    return dict(wordfreq.get_frequency_dict(name, size))
-
-
-def _dictionary(language: str, frequencies: dict[str, float], most: int) -> dict[str, int]:
-    """simplemma's forms of the words that are in use. English has a better list."""
-    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-
-    if language == "en" and SCOWL.is_dir():
-        return _scowl()
-    try:
-        forms = DefaultDictionaryFactory().get_dictionary(
-            traits_of(language).get("forms", language)
+def raw_text(data: Path, language: str) -> RawText:
+    prose, posts, parts = list[str](), list[str](), parts_of(language)
+    for part in parts:
+        dev = set(_read_labels(part, "dev"))
+        own = (
+            list(dict.fromkeys(_prose(data, part))),
+            [post for post in _posts(data, part) if post_hash(post) not in dev],
         )
-    except ValueError:
-        return {}
-    lemmas = dict(forms.items())
-    use = Counter[str]()
-    for form, lemma in lemmas.items():
-        use[lemma] += round(1e9 * frequencies.get(form.casefold(), 0))
-    # The likeliest forms first: those in use, then the short ones of common words.
-    ranked = sorted(
-        lemmas,
-        key=lambda form: (
-            form.casefold() not in frequencies,
-            -use[lemmas[form]] / 4 ** (len(form) - len(lemmas[form])),
-        ),
-    )
-    return {form.lower(): RARE_FORM for form in ranked[:most] if use[lemmas[form]]}
+        if len(parts) > 1:
+            own = tuple(x[:: 1 + sum(map(len, x)) // _MIX_BYTES] for x in own)  # type: ignore[assignment]
+        prose, posts = prose + own[0], posts + own[1]
+    return RawText(*split_prose(prose), posts)
 
 
-@cache
-def _scowl() -> dict[str, int]:
-    if not SCOWL.is_dir():
-        raise InputError(f"the English word lists are not in {SCOWL}: install Debian's scowl")
-    standings: dict[str, int] = {}
-    for path in sorted(SCOWL.iterdir()):
-        found = _SCOWL_LIST.fullmatch(path.name)
-        if not found or (level := int(found[3])) > 80:
-            continue
-        if found[2] in ("words", "contractions"):
-            standing = COMMON if level <= 35 else UNCOMMON if level <= 60 else RARE_FORM
-        elif found[2] == "abbreviations" and level > 60:
-            continue
-        else:
-            standing = NAME if level <= 60 else RARE_FORM
-        _keep_highest(standings, dict.fromkeys(path.read_text("utf-8").lower().split(), standing))
-    return standings
-
-
-def _edited_prose(data: Path, language: str) -> Iterable[str]:
-    label = "sr-Latn" if language == "sr" else language
-    for source, text in read_columns(data / f"langid/train/{label}.tsv.xz"):
-        if source in _EDITED_SOURCES or source in _CLEAN_SOURCES:
-            yield text
+def _prose(data: Path, language: str) -> Iterator[str]:
+    casual = recipe_of(language).get("casual", "").split()
+    for path in sorted(data.glob(f"prose/{language}.*.txt.xz")):
+        yield from read_lines(path)
+    for path in sorted(data.glob(f"raw/{language}.*.txt.xz")):
+        if path.name.split(".")[1] in _CLEAN:
+            yield from read_lines(path)
+    # Serbian has both scripts in one normalizer.
+    for label in ("sr-Latn", "sr") if language == "sr" else (language,):
+        rows = read_columns(data / f"langid/train/{label}.tsv.xz")
+        yield from (text for source, text in rows if source in _EDITED and source not in casual)
     for path in sorted(data.glob(f"treebanks/{language}.*.train.conllu.xz")):
-        if path.name.split(".")[1] not in _SOCIAL_TREEBANKS:
+        if path.name.split(".")[1] not in _NOT_PROSE:
             yield from (sentence.text for sentence in read_treebank(path))
 
 
-def _labels(language: str) -> tuple[dict[str, dict[str, int]], set[str]]:
-    """The model-labelled word list: `written<TAB>kind<TAB>reading:percent|...`."""
-    labels, deliberate = {}, set()
-    file = files(__package__).joinpath(f"words.{language}.tsv")
-    for line in file.read_text("utf-8").splitlines() if file.is_file() else ():
+def _posts(data: Path, language: str) -> Iterator[str]:
+    casual = recipe_of(language).get("casual", "").split()
+    for path in sorted(data.glob(f"raw/{language}.*.txt.xz")):
+        if path.name.split(".")[1] not in _CLEAN and path.name not in _NOT_POSTS:
+            yield from read_lines(path)
+    rows = read_columns(data / f"langid/train/{language}.tsv.xz")
+    yield from (text for source, text in rows if source in ("dakshina", *casual))
+
+
+def annotations(data: Path, language: str) -> Annotations:
+    found = Annotations(pairs=_corpus(data, language))
+    found.pairs += _corpus(data, f"{language}.more")
+    for kin in recipe_of(language)["kindred"].split():
+        found.kindred += _corpus(data, kin)
+    for part in parts_of(language):
+        labelled = labelled_posts(data, part, "words", "train")
+        (found.labels if part == language else found.kindred).extend(labelled)
+        found.slang += read_columns(data / f"slang/{part}.tsv.xz")
+        if part != lingua_franca() or part == language:  # too many of its forms are words in a mix
+            _read_list(LISTS / f"{part}.tsv", found)
+    if language == lingua_franca():
+        found.misspellings = read_columns(data / "spelling/words.train.tsv.xz")
+        # Only spelling is marked in these, so their texting forms are not known to stay.
+        for text, repairs, _ in map(
+            example_of, read_sentences(data / "spelling/context.train.tsv.xz")
+        ):
+            found.pairs.append(Example(text, [*repairs, *_texting_forms(text, found)]))
+    return found
+
+
+def _texting_forms(text: str, found: Annotations) -> Iterator[Repair]:
+    start = 0
+    for word in text.split(" "):
+        form = word.lower()
+        if found.deliberate.get(form) and found.listed[form].get(form, 0) < 10:
+            yield Repair(start, start + len(word), None)
+        start += len(word) + 1
+
+
+def _corpus(data: Path, name: str) -> list[Example]:
+    path = data / f"lexnorm/{name}.train.norm.xz"
+    return list(map(example_of, read_pairs(path))) if path.is_file() else []
+
+
+def _read_list(path: Path, found: Annotations) -> None:
+    """A model-labelled word list: `written<TAB>kind<TAB>reading:percent|...`."""
+    for line in read_lines(path) if path.is_file() else ():
         if not line.startswith("#"):
             written, kind, readings = line.split("\t")
             shares = (reading.partition(":") for reading in readings.split("|"))
-            labels[written] = {form or written: int(share or 100) for form, _, share in shares}
-            if kind == "deliberate":
-                deliberate.add(written)
-    return labels, deliberate
+            found.listed[written] = {
+                form or written: int(share or 100) for form, _, share in shares
+            }
+            found.deliberate[written] = kind == "deliberate"
+
+
+def _read_labels(language: str, part: str) -> dict[str, list[Repair]]:
+    """By the hash of their post."""
+    path = LABELS / f"{language}.{part}.tsv"
+    labels = defaultdict[str, list[Repair]](list)
+    for line in read_lines(path)[1:] if path.is_file() else ():
+        post, start, written, standard = [*line.split("\t"), "", "", ""][:4]
+        labels[post] += [Repair(int(start), int(start) + len(written), standard)] if start else []
+    return labels
+
+
+def labelled_posts(data: Path, language: str, *parts: str) -> list[Example]:
+    """The model-labelled posts, found in the corpora by their hashes."""
+    labels = {part: _read_labels(language, part) for part in parts}
+    wanted = {post for own in labels.values() for post in own}
+    texts = (text for text in _all_posts(data, language)) if wanted else ()
+    text_of = {code: text for text in texts if (code := post_hash(text)) in wanted}
+    dev = set() if "dev" in parts or "second" in parts else set(_read_labels(language, "dev"))
+    whole = {post for part in parts if part != "words" for post in labels[part]}
+    return [
+        Example(text_of[post], sorted(repairs), is_whole=part != "words")
+        for part in parts
+        for post, repairs in labels[part].items()
+        if post in text_of and post not in dev and (part != "words" or post not in whole)
+    ]
+
+
+def _all_posts(data: Path, language: str) -> Iterator[str]:
+    for folder in ("raw", "today"):
+        for path in sorted(data.glob(f"{folder}/{language}.*.txt.xz")):
+            yield from read_lines(path)
+    for path in sorted(data.glob(f"lexnorm/{language}.*.norm.xz")):
+        yield from (" ".join(written for written, _ in post) for post in read_pairs(path))
+    for name in ("tweets", "romanized"):
+        rows = read_columns(data / f"langid/dev/{name}.tsv.xz")
+        yield from (text for label, text in rows if label == language)

@@ -1,71 +1,207 @@
-"""Trains normalizers from their courses."""
+"""Trains the ranker that languages share, and each language's own further trees."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
 
 import numpy as np
 
-from plainly.normalization.forest import NO_TREES, Forest
-from plainly.normalization.model import Model
-from plainly.training.normalization.course import Course, correcting, normalizing, suggesting
-from plainly.training.normalization.rankers import (
-    Exercise,
-    Rows,
-    join,
-    rows_of,
-    train_forest,
-    without_context,
+from plainly.engine.arrays import F32
+from plainly.engine.word_table import words_of
+from plainly.normalization import features as f
+from plainly.normalization import lexicon as lex
+from plainly.normalization.alphabet import decode_all
+from plainly.normalization.forest import NO_TREES, SETTLED, Forest
+from plainly.normalization.model import NormalizerModel, Ranker, load_replacements, load_rules
+from plainly.normalization.normalizer import LearnedNormalizer
+from plainly.normalization.packed_words import unpacked
+from plainly.normalization.repair_kinds import ALL_KINDS
+from plainly.training.normalization import ranking
+from plainly.training.normalization.alphabets import recipe_of
+from plainly.training.normalization.assembly import Assembly
+from plainly.training.normalization.examples import FOLDS, Example, repaired
+from plainly.training.normalization.informal import CarelessWriter, clean_posts
+from plainly.training.normalization.ranking import Rows, join, sample, train_forest
+from plainly.training.normalization.sources import Annotations
+from plainly.training.normalization.synthetic import (
+    Lesson,
+    NoiseMaker,
+    sentences_of,
+    synthetic_lessons,
+    with_rare_words,
 )
-from plainly.training.normalization.settling import settled
 
-_SHARED_ROWS = 40_000  # per language
-_SCREEN_RUNS, _SCREEN_RATE = 3, 0.3
-#: For normalizing, correcting and suggesting: runs of trees and their rate, for a language alone.
-_ALONE = ((14, 0.1), (20, 0.05), (20, 0.1))
-#: Runs of trees that languages share, and those that each adds.
-_SHARED, _OWN = (8, 6, 6), 7
+NO_RANKER = Ranker(NO_TREES, NO_TREES, NO_TREES)
+#: Clean prose counts as this many sentences, however many there are, up to a weight of _HEAVIEST.
+_CLEAN_SENTENCES, _HEAVIEST = 30_000, 6
+#: The same for the sentences that are searched for rare words.
+_RARE_SENTENCES = 50_000
+#: With this many clean sentences, a language gets its full share of noisy ones.
+_ENOUGH = 12_000
+_PAIRS_WEIGHT, _POSTS_WEIGHT, _WORDS_WEIGHT = 3.0, 3.0, 0.8
+_SUGGESTED_WORDS = 400
+#: The most rows that a language gives to the screen, to the shared trees and to its own.
+_SCREEN_ROWS, _SHARED_ROWS, _OWN_ROWS = 20_000, 25_000, 70_000
 
 
-def train_models(courses: Sequence[Course]) -> list[Model]:
-    """Most languages have few pairs, so those trained together share what their rankers learn."""
-    exercises = [normalizing(course) for course in courses]
-    screen = train_screen(exercises)
-    rankers = [
-        train_rankers(own, screen, task)
-        for task, own in enumerate(
-            (exercises, list(map(correcting, courses)), list(map(suggesting, courses)))
+class TrainingSet:
+    """One language's examples, and the tables that describe each fold of them by the others."""
+
+    def __init__(self, assembly: Assembly, model: NormalizerModel, scale: float = 1) -> None:
+        self.language, self.model, self.scale = assembly.language, model, scale
+        self.lessons: list[Lesson] = []
+        self.word_pairs: list[tuple[str, str]] = []
+        self._rare, self._rare_lesson = np.zeros(0, np.intp), Lesson("rare words", [])
+        self._folds = [(assembly.replacements(fold), assembly.rules(fold)) for fold in range(FOLDS)]
+
+    def add_lessons(
+        self,
+        assembly: Assembly,
+        held_out: Sequence[str],
+        sources: Annotations,
+        posts: Sequence[str] = (),
+        foreign: Sequence[str] = (),
+    ) -> None:
+        """`held_out` is prose that the model has not seen, and `foreign` is in other languages."""
+        whole = [example for example in sources.labels if example.is_whole]
+        sentences = sentences_of(held_out, int(_CLEAN_SENTENCES * self.scale))
+        weight = min(_CLEAN_SENTENCES * self.scale / max(len(sentences), 1), _HEAVIEST)
+        clean = sentences or [repaired(example) for example in (*whole, *sources.pairs)]
+        maker = NoiseMaker(assembly.vocabulary, assembly.readings, clean)
+        writer = CarelessWriter(maker, assembly.vocabulary, assembly.readings)
+        posts = clean_posts(assembly.vocabulary, assembly.readings, posts, int(3000 * self.scale))
+        alphabet = self.model.alphabet
+        splits = dict(decode_all(alphabet, pair[::-1]) for pair in sorted(assembly.splits))
+        scale = self.scale * min(1, max(len(sentences) * weight, len(clean)) / _ENOUGH / self.scale)
+        typed_posts = writer.write(posts, min(2 * len(posts), int(2500 * self.scale)))
+        typed_prose = writer.write(clean, int(1200 * scale))
+        typed = [
+            example.text for example in (*typed_posts, *typed_prose) if not example.text.isupper()
+        ]
+        self.lessons = [
+            Lesson("clean", list(map(Example, sentences)), weight),
+            Lesson("foreign", list(map(Example, foreign))),
+            Lesson("pairs", sources.pairs, _PAIRS_WEIGHT),
+            Lesson("labelled posts", whole, _POSTS_WEIGHT),
+            Lesson("labelled words", [x for x in sources.labels if not x.is_whole], _WORDS_WEIGHT),
+            *synthetic_lessons(maker, splits, scale, recipe_of(self.language)["slips"]),
+            Lesson("clean posts", list(map(Example, posts)), 0.7),
+            Lesson("careless posts", typed_posts),
+            Lesson("careless prose", typed_prose, 0.8),
+            Lesson("lookalikes", writer.lookalikes(sentences, int(150 * scale)), 1.2),
+            Lesson("lookalikes in noise", writer.lookalikes(typed, int(100 * scale)), 0.8),
+        ]
+        if self.model.kinds != ALL_KINDS:
+            self.lessons = [x for x in self.lessons if x.name in ("clean", "stretched")]
+        changes = {
+            (text[start:end], standard)
+            for lesson in self.lessons
+            if lesson.name in ("pairs", "labelled posts", "slips")
+            for text, repairs, _ in lesson.examples
+            for start, end, standard in repairs
+            if standard and standard != text[start:end]
+        }
+        for pairs, most in ((sorted(changes), self.scale), (sources.misspellings, 20)):
+            self.word_pairs += Random(0).sample(
+                pairs, min(int(_SUGGESTED_WORDS * most), len(pairs))
+            )
+
+    def add_rare_words(self, prose: Sequence[str]) -> None:
+        """Mine false alarms from the prose that the lexicon was counted from.
+
+        A word that it has once stands for the terms and names that new text will bring (Good and
+        Turing), so it is described as if it had not been seen.
+        """
+        in_prose = self.model.traits[lex.IN_PROSE]
+        if not in_prose.any():
+            return
+        self._rare = np.flatnonzero(in_prose == in_prose[in_prose > 0].min())
+        words = words_of(unpacked(self.model.words))
+        others = np.delete(np.arange(len(words)), self._rare).tolist()
+        common = decode_all(self.model.alphabet, [words[at] for at in others])
+        sentences = sentences_of(prose, int(_RARE_SENTENCES * self.scale))
+        self._rare_lesson = Lesson(
+            "rare words",
+            with_rare_words(sentences, set(common)),
+            min(_RARE_SENTENCES * self.scale / max(len(sentences), 1), _HEAVIEST / 2),
         )
-    ]
-    return [
-        Model(settled(course.knowledge._replace(screen=screen)), *forests)
-        for course, *forests in zip(courses, *rankers, strict=True)
-    ]
+
+    def _forgetting_rare_words(self, whole: LearnedNormalizer) -> LearnedNormalizer:
+        traits, rows = whole.tables.lexicon.traits.copy(), self._rare + 1
+        only_in_prose = traits[rows, lex.FREQUENCY] < traits[rows, lex.IN_PROSE] - 1.6 * lex.STEPS
+        traits[rows[only_in_prose & (traits[rows, lex.STANDING] == lex.UNLISTED)]] = 0
+        traits[rows, lex.IN_PROSE] = 0
+        traits[rows, lex.CAPITALIZED] *= traits[rows, lex.IN_POSTS] > 0
+        whole.tables = whole.tables._replace(lexicon=whole.tables.lexicon._replace(traits=traits))
+        return whole
+
+    def _normalizers(self, ranker: Ranker) -> Iterator[LearnedNormalizer]:
+        """For each fold, one that has not seen it; and then one for the rare words."""
+        whole = LearnedNormalizer(self.model, self.language, ranker)
+        for replacements, rules in self._folds:
+            normalizer = LearnedNormalizer(self.model, self.language, ranker)
+            normalizer.network = whole.network
+            normalizer.tables = whole.tables._replace(
+                replacements=load_replacements(replacements), rules=load_rules(rules)
+            )
+            yield normalizer
+        yield self._forgetting_rare_words(whole)
+
+    def rows(
+        self, describe: Callable[[LearnedNormalizer, Sequence[Example], F32], Rows], ranker: Ranker
+    ) -> Rows:
+        folds: list[list[tuple[Example, float]]] = [[] for _ in range(FOLDS)]
+        for _, examples, weight in self.lessons:
+            for example in examples:
+                folds[example.fold].append((example, weight))
+        folds.append(
+            [(example, self._rare_lesson.weight) for example in self._rare_lesson.examples]
+        )
+        return join(
+            [
+                describe(
+                    normalizer, [x for x, _ in fold], np.array([w for _, w in fold], np.float32)
+                )
+                for normalizer, fold in zip(self._normalizers(ranker), folds, strict=True)
+            ]
+        )
+
+    def screen_rows(self) -> Rows:
+        rows = self.rows(ranking.screen_rows, NO_RANKER)
+        # Without trees every candidate looks alike, so the sample is by weight and label alone.
+        return sample(rows, int(_SCREEN_ROWS * self.scale))
+
+    def context_rows(self, screen: Forest) -> Rows:
+        rows = self.rows(ranking.context_rows, NO_RANKER._replace(screen=screen))
+        return sample(rows, int(_OWN_ROWS * self.scale))
+
+    def suggestion_rows(self) -> Rows:
+        parts = [
+            ranking.suggestion_rows(
+                normalizer, [x for x in self.word_pairs if Example(x[0]).fold == fold]
+            )
+            for fold, normalizer in zip(range(FOLDS), self._normalizers(NO_RANKER), strict=False)
+        ]
+        return join(parts, f.SCREEN_FEATURES)
 
 
-def refined(model: Model, course: Course) -> Model:
-    """`model`, with further trees for a course that was prepared from its knowledge."""
-    screen = model.knowledge.screen
-    forests = (
-        train_forest(rows_of(exercises(course), screen), 10, 0.05, start)
-        for exercises, start in zip((normalizing, correcting, suggesting), model[1:], strict=True)
+def train_screen(rows: Sequence[Rows]) -> Forest:
+    return train_forest(join(rows), 4, 0.3)
+
+
+def train_suggesting(rows: Sequence[Rows]) -> Forest:
+    return train_forest(join(rows), 10, 0.15)
+
+
+def train_shared(rows: Sequence[Rows], scales: Sequence[float]) -> Forest:
+    parts = [
+        sample(own, int(_SHARED_ROWS * scale)) for own, scale in zip(rows, scales, strict=True)
+    ]
+    return train_forest(join(parts), 10, 0.15, least=5)
+
+
+def train_own(
+    rows: Rows, shared: Forest, runs: int = 4, rate: float = 0.08, least: float = 3
+) -> Forest:
+    return train_forest(
+        ranking.after(rows, shared, SETTLED), runs, rate, leaves=4 * runs, least=least
     )
-    return Model(settled(course.knowledge), *forests)
-
-
-def train_screen(exercises: Sequence[Sequence[Exercise]]) -> Forest:
-    rows = rows_of([one for own in exercises for one in own if not one.is_contrived], NO_TREES)
-    return train_forest(without_context(rows), _SCREEN_RUNS, _SCREEN_RATE)
-
-
-def train_rankers(
-    exercises: Sequence[Sequence[Exercise]], screen: Forest, task: int = 0
-) -> list[Forest]:
-    rows = [rows_of(own, screen) for own in exercises]
-    if len(rows) == 1:
-        return [train_forest(rows[0], *_ALONE[task])]
-    shared = train_forest(join(*map(_sample, rows)), _SHARED[task])
-    return [train_forest(own, _OWN, 0.05, shared) for own in rows]
-
-
-def _sample(rows: Rows) -> Rows:
-    chosen = np.random.default_rng(0).permutation(len(rows.labels))[:_SHARED_ROWS]
-    return Rows(rows.features[chosen], rows.labels[chosen], rows.weights[chosen])

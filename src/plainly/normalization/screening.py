@@ -1,0 +1,286 @@
+"""Describes words and their candidates, and screens those without context, once for each word."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from plainly.engine.arrays import I32, I64, U8, I32Matrix, U8Matrix
+from plainly.engine.kernel import kernel
+from plainly.engine.machine import mix
+from plainly.engine.ragged import Ragged, with_room
+from plainly.engine.texts import Texts
+from plainly.engine.unicode import copy_bytes
+from plainly.engine.word_table import ABSENT, WordTable, find_word, hash_bytes
+from plainly.normalization import features as f
+from plainly.normalization import lexicon as lex
+from plainly.normalization import shortlist as sl
+from plainly.normalization.alphabet import (
+    APOSTROPHE,
+    BLANK,
+    LONGEST,
+    LOWER_CASE,
+    ROW,
+    encode,
+    is_digit,
+)
+from plainly.normalization.candidates import (
+    SearchScratch,
+    SearchTables,
+    empty_search,
+)
+from plainly.normalization.character_model import surprisal
+from plainly.normalization.comparison import compare, count_letters, keeps_promises, known_share
+from plainly.normalization.context_network import PARTS, input_rows, output_rows
+from plainly.normalization.features import as_byte, signed_byte
+from plainly.normalization.forest import SETTLED, Forest, log_odds
+from plainly.normalization.lexicon import STEPS
+from plainly.normalization.repair_kinds import DIACRITICS
+from plainly.normalization.search import find_candidates
+from plainly.normalization.shortlist import MOST_CANDIDATES, Shortlist
+
+#: A candidate with lower log odds than this is given up, whatever its context. A frequent word
+#: needs more, since it would be weighed so often, and so many of its uses could be harmed.
+_LEAST_PRIOR, _LEAST_PRIOR_IF_FREQUENT = -5.5, -4.0
+_FREQUENT = 12 * STEPS  # about once in 6,000 words
+#: A usual reading of a form is always weighed in context, however seldom prose needs it.
+#: So are diacritics that some post was seen to lack.
+_USUAL_SHARE, _LEAST_PRIOR_IF_USUAL = 20, -3.5
+#: The screen's trees start from these log odds.
+SCREEN_START = -3.0
+# The columns of a word's or a candidate's network rows: as an input, as an output, and for a
+# phrase the output rows of its last word. A written word has in their place its hash, and whether
+# it may be the first half of a word.
+AS_INPUT, AS_OUTPUT, LAST_WORD, ROW_COLUMNS = range(0, 4 * PARTS, PARTS)
+HASH, STARTS_MERGE = LAST_WORD, LAST_WORD + 1
+_RARE_IN_PROSE = 6 * STEPS
+
+
+class Candidates(NamedTuple):
+    features: U8Matrix
+    rows: I32Matrix
+    spellings: U8Matrix  # encoded
+
+
+class ScreenedWords(NamedTuple):
+    features: U8Matrix
+    rows: I32Matrix
+    candidates: Ragged  # of Candidates
+
+
+class Screen(NamedTuple):
+    """Without trees, it lets every candidate through."""
+
+    trees: Forest
+    priors: U8
+    input_words: WordTable
+    output_words: WordTable
+    kinds: int  # of repair, that the language has
+    wide: bool  # whether to search far and keep everything, for suggestions
+
+
+def screen_words(tables: SearchTables, screen: Screen, words: Texts) -> ScreenedWords:
+    count, search = words.size, empty_search()
+    features = np.zeros((count, f.WORD_FEATURES), np.uint8)
+    rows, offsets = np.zeros((count, ROW_COLUMNS), np.int32), np.zeros(count + 1, np.int64)
+    found = Candidates(
+        np.zeros((0, f.CANDIDATE_FEATURES), np.uint8),
+        np.zeros((0, ROW_COLUMNS), np.int32),
+        np.zeros((0, LONGEST + 1), np.uint8),
+    )
+    drafts, done = np.zeros((3, max(ROW, f.SCREEN_FEATURES)), np.uint8), 0
+    while done < count:
+        room = count - done + MOST_CANDIDATES
+        found = Candidates(*(with_room(column, offsets.item(done), room) for column in found))
+        done = screen_some(
+            tables, screen, search, drafts, words, done, features, rows, offsets, found
+        )
+    return ScreenedWords(features, rows, Ragged(found, offsets))
+
+
+@kernel
+def word_hash(word: U8, start: int, end: int) -> int:
+    return hash_bytes(word, start, end, 0) & 0x7FFFFFFF
+
+
+@kernel
+def may_merge(merges: I64, first: int, second: int) -> bool:
+    """Whether the words with these hashes may be one. A `second` of 0 stands for any."""
+    key, low, high = mix(mix(0, first), second), 0, len(merges)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if merges[middle] < key else (low, middle)
+    return low < len(merges) and merges[low] == key
+
+
+@kernel
+def merge_keys(forms: WordTable, firsts: I32, keys: I64) -> int:
+    """Write what `may_merge` looks for, for each form of two words that has a replacement."""
+    count = 0
+    for form in range(len(firsts) - 1):
+        start, end = forms.offsets[form], forms.offsets[form + 1]
+        for at in range(start, end if firsts[form + 1] > firsts[form] else start):
+            if forms.data[at] == BLANK:
+                first = mix(0, word_hash(forms.data, start, at))
+                keys[count], keys[count + 1] = (
+                    mix(first, 0),
+                    mix(first, word_hash(forms.data, at + 1, end)),
+                )
+                count += 2
+                break
+    return count
+
+
+@kernel
+def _describe_word(tables: SearchTables, priors: U8, word: U8, size: int, own: U8) -> int:
+    """Fill the features of a written word, and return its id as a form."""
+    traits = tables.lexicon.traits[find_word(tables.lexicon.words, word, 0, size) + 1]
+    copy_bytes(traits, 0, lex.TRAITS, own, 0)
+    form = find_word(tables.replacements.forms, word, 0, size)
+    if form != ABSENT:
+        copy_bytes(tables.replacements.forms_seen[form], 0, lex.FORM_COLUMNS, own, f.FIRST_SEEN)
+    copy_bytes(priors, 0, f.PRIORS, own, f.FIRST_PRIOR)
+    own[f.LENGTH], own[f.ACCENTS] = size, count_letters(tables.alphabet.bases, word, size)[0]
+    for at in range(size):
+        own[f.DIGITS] += is_digit(word[at])
+    own[f.INFORMALITY] = as_byte(own[lex.IN_POSTS] - max(own[lex.IN_PROSE] + 0, _RARE_IN_PROSE))
+    return form
+
+
+@kernel
+def _describe_candidate(
+    tables: SearchTables, shortlist: Shortlist, at: int, own: U8, row: U8, drafts: U8Matrix
+) -> None:
+    entry, word = shortlist.entries[at], shortlist.words[at]
+    for feature in range(f.CANDIDATE_FEATURES):
+        row[feature] = 0
+    copy_bytes(tables.lexicon.traits[entry[sl.WORD] + 1], 0, lex.TRAITS, row, 0)
+    if entry[sl.LISTING] != sl.NOT_LISTED:
+        evidence = tables.replacements.evidence[entry[sl.LISTING]]
+        copy_bytes(evidence, 0, lex.EVIDENCE_COLUMNS, row, f.FIRST_EVIDENCE)
+    score, rival = entry[sl.FREQUENCY] - entry[sl.COST], -f.EVEN
+    for other in range(shortlist.state[sl.COUNT]):
+        if other != at:
+            rival = max(
+                rival, shortlist.entries[other, sl.FREQUENCY] - shortlist.entries[other, sl.COST]
+            )
+    row[lex.FLAGS], row[f.SIZE], row[f.SOURCE] = entry[sl.FLAGS], entry[sl.SIZE], entry[sl.SOURCE]
+    row[f.COST], row[f.RULE_CHANCE] = as_byte(entry[sl.COST]), entry[sl.RULE_CHANCE]
+    row[f.SCORE], row[f.LEAD] = signed_byte(score), signed_byte(score - rival)
+    row[f.MARGIN] = signed_byte(score - own[lex.FREQUENCY])
+    row[f.PROSE_GAIN] = signed_byte(row[lex.IN_PROSE] + 0 - own[lex.IN_PROSE])
+    compare(tables.alphabet, shortlist.written, own, word, row, drafts)
+
+
+@kernel
+def _network_rows(
+    screen: Screen, bases: U8, word: U8, size: int, casing: int, draft: U8, out: I32
+) -> None:
+    """A phrase is known by its first word and its last. An elided word ends with its apostrophe."""
+    end, last = size, 0
+    if find_word(screen.output_words, word, 0, size) == ABSENT:
+        for at in range(1, size - 1):
+            if word[at] == BLANK or (word[at] == APOSTROPHE and at < 3):
+                end, last = min(end, at + (word[at] != BLANK)), at + 1
+    input_rows(screen.input_words, bases, word, 0, end, casing, draft, out[AS_INPUT:])
+    output_rows(screen.output_words, word, 0, end, out[AS_OUTPUT:])
+    out[LAST_WORD] = ABSENT
+    if last:
+        output_rows(screen.output_words, word, last, size, out[LAST_WORD:])
+
+
+@kernel
+def _screen_candidates(
+    tables: SearchTables,
+    screen: Screen,
+    shortlist: Shortlist,
+    drafts: U8Matrix,
+    own: U8,
+    found: Candidates,
+    used: int,
+) -> int:
+    """Append the candidates that may be right somewhere, and return the new number in `found`."""
+    both, first, counts = drafts[2], used, tables.characters.counts
+    row, written_cost = both[f.WORD_FEATURES :], 0
+    if own[lex.STANDING] != lex.STANDARD:
+        written_cost, worst = surprisal(counts, shortlist.written, own[f.LENGTH])
+        own[f.SURPRISAL] = as_byte(4 * written_cost // (own[f.LENGTH] + 1))
+        own[f.WORST_LETTER] = as_byte(worst)
+    own[f.RIVALS] = shortlist.state[sl.COUNT]
+    copy_bytes(own, 0, f.WORD_FEATURES, both, 0)
+    for at in range(shortlist.state[sl.COUNT]):
+        entry, word = shortlist.entries[at], shortlist.words[at]
+        is_behind = entry[sl.FREQUENCY] - entry[sl.COST] < shortlist.state[sl.FLOOR]
+        if is_behind and entry[sl.LISTING] == sl.NOT_LISTED and not entry[sl.RULE_CHANCE]:
+            continue
+        _describe_candidate(tables, shortlist, at, own, row, drafts)
+        if row[lex.FLAGS] & lex.SLUR and row[f.LIKENESS] >= f.SAME_BASE and not own[lex.STANDING]:
+            return first  # the author wrote this slur, and no other word
+        if not row[f.KINDS] or row[f.KINDS] & ~screen.kinds or not keeps_promises(own, row):
+            continue
+        gain = written_cost - surprisal(counts, word, entry[sl.SIZE])[0] if written_cost else 0
+        row[f.SURPRISAL_GAIN] = signed_byte(gain // 2)
+        prior = log_odds(screen.trees, both, SCREEN_START, SETTLED)
+        if known_share(row) >= _USUAL_SHARE:
+            prior = max(prior, _LEAST_PRIOR_IF_USUAL)
+        elif row[f.KINDS] == DIACRITICS and row[f.FIRST_EVIDENCE + lex.PAIR_COUNT]:
+            prior = max(prior, _LEAST_PRIOR)
+        is_frequent = own[lex.FREQUENCY] > _FREQUENT and not row[f.KINDS] & DIACRITICS
+        if prior < (_LEAST_PRIOR_IF_FREQUENT if is_frequent else _LEAST_PRIOR) and not screen.wide:
+            continue
+        row[f.PRIOR], percent = signed_byte(int(STEPS * prior)), int(100 / (1 + math.exp(-prior)))
+        own[f.NOISE] = min(own[f.NOISE] + percent, 100)
+        if row[f.KINDS] == DIACRITICS and row[f.ACCENT_GAIN] > f.EVEN:
+            own[f.STRIPPED] = min(own[f.STRIPPED] + percent, 100)
+        copy_bytes(row, 0, f.CANDIDATE_FEATURES, found.features[used], 0)
+        copy_bytes(word, 0, entry[sl.SIZE], found.spellings[used], 0)
+        _network_rows(
+            screen,
+            tables.alphabet.bases,
+            word,
+            entry[sl.SIZE],
+            LOWER_CASE,
+            drafts[0],
+            found.rows[used],
+        )
+        used += 1
+    return used
+
+
+@kernel
+def screen_some(
+    tables: SearchTables,
+    screen: Screen,
+    search: SearchScratch,
+    drafts: U8Matrix,
+    words: Texts,
+    first: int,
+    features: U8Matrix,
+    rows: I32Matrix,
+    offsets: I64,
+    found: Candidates,
+) -> int:
+    """Go through the words from `first` on while `found` has room, and return the next one."""
+    word = search.shortlist.written
+    for at in range(first, len(features)):
+        used, own = offsets[at], features[at]
+        if used + MOST_CANDIDATES > len(found.features):
+            return at
+        size, casing, run = encode(
+            tables.alphabet, words.data, words.offsets[at], words.offsets[at + 1], word
+        )
+        own[f.CASING], own[f.LONGEST_RUN] = casing, min(run, 8)
+        _network_rows(screen, tables.alphabet.bases, word, size, casing, drafts[0], rows[at])
+        rows[at, HASH] = word_hash(word, 0, size)
+        rows[at, STARTS_MERGE] = size > 0 and may_merge(
+            tables.replacements.merges, rows[at, HASH], 0
+        )
+        if size:
+            form = _describe_word(tables, screen.priors, word, size, own)
+            find_candidates(tables, search, form, own, screen.wide)
+            if search.shortlist.state[sl.COUNT]:
+                used = _screen_candidates(
+                    tables, screen, search.shortlist, drafts, own, found, used
+                )
+        offsets[at + 1] = used
+    return len(features)

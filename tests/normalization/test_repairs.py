@@ -1,0 +1,65 @@
+"""Model-written sentences with a repair to make, or with a word that only seems to need one."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import plainly
+
+LINES = (Path(__file__).parents[1] / "repairs.jsonl").read_text("utf-8").splitlines()
+FUNCTIONS = {"normalized": plainly.normalize, "corrected": plainly.correct}
+_WEAK = "the context network does not favour the right word enough"
+KNOWN_FAILURES = {
+    "wrong-sense-id-50": "`dah` has two readings, and the other one is chosen",
+    "wrong-language-fr-58": "two short words are taken for English",
+    "wrong-language-fr-59": "French has a normalizer, which spells `stp` out",
+    "missed-real-word-en-69": _WEAK,
+    "missed-real-word-en-70": _WEAK,
+    "missed-real-word-en-71": "`to` is too frequent to be weighed against `too`",
+    "missed-split-join-en-74": "the corpora leave `everytime` as often as they split it",
+    "missed-typo-nl-87": _WEAK,
+}
+
+
+def cases():
+    for case in map(json.loads, LINES):
+        reason = KNOWN_FAILURES.get(case["id"])
+        marks = [pytest.mark.xfail(reason=reason, strict=True)] if reason else []
+        for field in FUNCTIONS.keys() & case.keys():
+            yield pytest.param(field, case["text"], case[field], id=case["id"], marks=marks)
+
+
+@pytest.mark.parametrize(("field", "text", "expected"), list(cases()))
+def test_repairs(field, text, expected):
+    assert FUNCTIONS[field](text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("get it for ＦＲＥＥ today", "get it for FREE today"),
+        ("𝐰𝐡𝐚𝐭 𝐚 𝐝𝐚𝐲", "what a day"),
+        (
+            "log in to your p\N{CYRILLIC SMALL LETTER A}ypal account",
+            "log in to your paypal account",
+        ),
+        ("see you 𝐭𝐦𝐫𝐰 at noon", "see you tomorrow at noon"),
+        ("get your fr33 gift now", "get your free gift now"),
+        ("habari za 𝐚𝐬𝐮𝐛𝐮𝐡𝐢 rafiki yangu", "habari za asubuhi rafiki yangu"),
+    ],
+)
+def test_disguised_letters(text, expected):
+    assert plainly.normalize(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Let 𝑥 be the radius.",
+        "今日はＮＨＫを見ました",
+        "the cafe\N{COMBINING ACUTE ACCENT} is open",
+    ],
+)
+def test_variables_marks_and_east_asian_widths_are_no_disguise(text):
+    assert plainly.normalize(text) == text
