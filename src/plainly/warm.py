@@ -2,7 +2,6 @@
 
 import plainly
 from plainly.engine.compile_aside import compile_for_other_machines
-from plainly.forms.dictionary import warm_dictionaries
 from plainly.subwords.warming import warm_subwords
 
 
@@ -29,6 +28,5 @@ def warmup(*, portable: bool = True) -> None:
     plainly.Pipeline(normalizer="han-baldwin").normalize("it shuld be", lang="en")
     plainly.report(["blorp blorp"], lang="en")
     warm_subwords(sample)
-    warm_dictionaries()
     if portable:
         compile_for_other_machines()

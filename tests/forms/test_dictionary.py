@@ -5,10 +5,9 @@ import pytest
 from simplemma.strategies import DefaultDictionaryFactory, DefaultStrategy
 
 from plainly.errors import ModelError
-from plainly.forms import dictionary
 from plainly.forms.automaton import LemmaAutomaton
-from plainly.forms.automaton_building import packed
 from plainly.forms.dictionary import dictionary_of
+from plainly.training.forms.automaton import packed
 
 
 def random_entries(seed):
@@ -50,7 +49,7 @@ def test_a_damaged_automaton_is_refused_or_stays_in_bounds():
     assert refused > 5
 
 
-@pytest.mark.parametrize("code", ["ms", "eo"], ids=["converted here", "shipped"])
+@pytest.mark.parametrize("code", ["ms", "eo"])
 def test_lemmas_are_simplemmas(code):
     ours, theirs = dictionary_of(code), DefaultDictionaryFactory().get_dictionary(code)
     strategy = DefaultStrategy()
@@ -62,21 +61,3 @@ def test_lemmas_are_simplemmas(code):
 
 def test_a_dictionary_that_inflects_at_the_front():
     assert dictionary_of("sw").entries["ninasoma"] == "soma"
-
-
-def test_a_conversion_is_kept_and_a_damaged_one_replaced(tmp_path, monkeypatch):
-    conversions = []
-
-    def converted(code):
-        conversions.append(code)
-        return packed({"buku-buku": "buku"})
-
-    monkeypatch.setattr(dictionary, "converted", converted)
-    monkeypatch.setattr(dictionary, "cache_folder", lambda: tmp_path / "cache")
-    first = dictionary._cached("ms").tobytes()
-    assert (dictionary._cached("ms").tobytes(), conversions) == (first, ["ms"])
-    (path,) = (tmp_path / "cache").iterdir()
-    path.write_bytes(path.read_bytes()[:-30])
-    assert (dictionary._cached("ms").tobytes(), conversions) == (first, ["ms", "ms"])
-    monkeypatch.setattr(dictionary, "cache_folder", lambda: path / "cannot be made")
-    assert dictionary._cached("ms").tobytes() == first

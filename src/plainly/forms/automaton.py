@@ -35,7 +35,7 @@ _buffer = _WordBuffer()
 
 
 class LemmaAutomaton(Mapping[str, str]):
-    """Opens what `automaton_building.packed` makes."""
+    """Opens what `training.forms.automaton.packed` makes."""
 
     def __init__(self, packed: bytes) -> None:
         try:

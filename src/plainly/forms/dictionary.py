@@ -1,22 +1,16 @@
 """simplemma's dictionaries, as automata. One is opened when the first word is looked up in it.
 
-simplemma itself takes seconds and up to 600 MB to load one, and a corpus touches dozens. Those that
-cost it most are converted when plainly is built, and any other on first use, into the cache folder.
+simplemma itself takes seconds and up to 600 MB to load one, and a corpus touches dozens. So they
+are converted when plainly is built.
 """
 
-import logging
 import threading
 import unicodedata
-from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from plainly.engine.arrays import U8
-from plainly.engine.kernel_cache import cache_folder
-from plainly.engine.model_file import SHIPPED, ModelFile, open_model, save_model
-from plainly.errors import ModelError
+from plainly.engine.model_file import SHIPPED, ModelFile, open_model
 from plainly.forking import hold_across_fork
 from plainly.forms.automaton import LemmaAutomaton
 from plainly.forms.traits import data_file
@@ -55,27 +49,12 @@ class LemmaDictionary:
 
 def dictionary_codes() -> list[str]:
     """simplemma's codes of the languages that have a dictionary."""
-    return list(_shipped().facts["languages"])
+    return list(_shipped().facts["spans"])
 
 
 def dictionary_of(language: str) -> LemmaDictionary | None:
     with _LOADING:
         return _load(language_info(language).simplemma)
-
-
-def warm_dictionaries() -> None:
-    """Fill the cache folder with those that are not shipped."""
-    for code in set(dictionary_codes()) - set(_shipped().facts["spans"]):
-        _cached(code)
-
-
-def converted(code: str, preset: int = 1) -> bytes:
-    """A dictionary of the installed simplemma, packed for `LemmaAutomaton`."""
-    from simplemma.strategies import DefaultDictionaryFactory
-
-    from plainly.forms.automaton_building import packed
-
-    return packed(DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code), preset)
 
 
 @cache
@@ -85,23 +64,7 @@ def _shipped() -> ModelFile:
 
 @cache
 def _load(code: str) -> LemmaDictionary | None:
-    if code not in dictionary_codes():
+    if not (span := _shipped().facts["spans"].get(code)):
         return None
-    span = _shipped().facts["spans"].get(code)
-    data = _shipped().tables(PackedAutomata).data[slice(*span)] if span else _cached(code)
+    data = _shipped().tables(PackedAutomata).data[slice(*span)]
     return LemmaDictionary(code, LemmaAutomaton(data.tobytes()))
-
-
-def _cached(code: str) -> U8:
-    from simplemma import __version__
-
-    path = cache_folder() / f"lemmas-{code}-{__version__}-{VERSION}.plainly"
-    with suppress(ModelError, OSError):  # absent or damaged
-        return open_model(path, KIND, VERSION).tables(PackedAutomata).data
-    automaton = PackedAutomata(np.frombuffer(converted(code), np.uint8))
-    try:
-        path.parent.mkdir(0o755, parents=True, exist_ok=True)
-        save_model(path, KIND, VERSION, automaton)
-    except OSError as error:
-        logging.getLogger("plainly").debug("%s is not kept: %s", path, error)
-    return automaton.data
