@@ -16,6 +16,7 @@ SECTIONS = [
     "subwords",
     "normalization",
     "normalization_noise",
+    "review",
     "tagging",
     "transliteration",
     "classic",

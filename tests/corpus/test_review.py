@@ -13,6 +13,8 @@ from plainly.cli import main
 from plainly.training.normalization.marks import (
     Mark,
     is_review_table,
+    language_of_marks,
+    marks_in,
     read_marks,
 )
 
@@ -73,6 +75,11 @@ def test_contexts_are_masked_unless_that_is_refused():
     for detail in ("ann@example.org", "555 0143"):
         assert detail in plain
         assert detail not in masked
+
+
+def test_a_guest_word_has_the_language_of_the_normalizer_that_changes_it():
+    rows = by_word(plainly.review(["mujhe nhi pata yaar kya karna hai, call me tomorrow plz okay"]))
+    assert (rows["nhi"]["lang"], rows["plz"]["lang"]) == ("hi-Latn", "en")
 
 
 def test_threads_and_chunks_change_nothing():
@@ -185,3 +192,11 @@ def test_pairs_are_no_review_table_whatever_their_name(tmp_path):
 def test_unclear_marks_are_refused(tmp_path, row, cause):
     with pytest.raises(InputError, match=cause):
         read_marks(saved(tmp_path / "a.csv", [HEADER, [*row, "en", 1]]))
+
+
+def test_marks_are_divided_by_language():
+    with pytest.raises(InputError, match=r"several languages: en \(4\), pt \(1\).*--lang"):
+        language_of_marks(MARKS)
+    assert [mark.written for mark in marks_in(MARKS, "pt")] == ["2-3", "vc"]
+    with pytest.raises(InputError, match="no marked row is in de"):
+        marks_in(MARKS[:3], "de")

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from plainly.cli.reporting import notes
 from plainly.errors import InputError
+from plainly.files.options import Caution
 
 _PAIRS_HELP = "Lines of written<TAB>standard; a blank line ends a post."
 Pairs = Annotated[Path, Argument(metavar="FILE", help=_PAIRS_HELP)]
@@ -14,7 +15,9 @@ Pairs = Annotated[Path, Argument(metavar="FILE", help=_PAIRS_HELP)]
 
 def train_normalizer(
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="The model to write.")],
-    pairs: Annotated[Path | None, Argument(metavar="[FILE]", help=_PAIRS_HELP)] = None,
+    pairs: Annotated[
+        Path | None, Argument(metavar="[FILE]", help=f"{_PAIRS_HELP} Or a marked review table.")
+    ] = None,
     lang: Annotated[str, Option(metavar="CODE", help="The language, or a mix: tr-de.")] = "",
     texts: Annotated[
         Path | None, Option(metavar="FILE", help="Well-written texts, one on each line.")
@@ -27,11 +30,12 @@ def train_normalizer(
     ] = None,
     quiet: Annotated[bool, Option("-q", "--quiet", help="Show no notes.")] = False,
 ) -> None:
-    """Learn a normalizer from posts whose tokens have their standard forms.
+    """Learn a normalizer from posts whose tokens have their standard forms, or from your marks.
 
     \b
     Examples:
       plainly train normalizer pairs.norm --lang en -o my.model
+      plainly train normalizer review.csv -o my.model
       plainly train normalizer --posts posts.txt --words words.txt --lang sw -o my.model
       plainly normalize --normalizer my.model "c u tmrw"
     """
@@ -39,16 +43,15 @@ def train_normalizer(
     from plainly.files.writing import check_output
     from plainly.text_file import read_lines
     from plainly.training.normalization import own
-    from plainly.training.normalization.pairs import read_pairs
 
     check_output(output, [ByteSource(path) for path in (pairs, texts, words, posts) if path], False)
-    labelled = read_pairs(pairs) if pairs else []
     prose, known, raw = (read_lines(path) if path else [] for path in (texts, words, posts))
-    lang = lang or own.language_of(
-        labelled or [[(text, text)] for text in (*prose[:500], *raw[:500])]
-    )
-    own.train_normalizer(labelled, output, lang=lang, texts=prose, words=known, posts=raw)
-    notes(quiet)(f"wrote a normalizer for {lang} to {output}")
+    note = notes(quiet)
+    lang, missed = own.train(pairs or [], output, lang, prose, known, raw, note)
+    if missed:
+        shown = ", ".join(f"{written} as {standard}" for written, standard in missed)
+        note(Caution(f"could not learn {shown}; give such words to --replacements or --keep"))
+    note(f"wrote a normalizer for {lang} to {output}")
 
 
 def evaluate_normalizer(

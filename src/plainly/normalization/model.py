@@ -1,5 +1,6 @@
 """A normalizer's file, the ranker's file, and the tables that are built when they are loaded."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from plainly.engine.model_file import ModelFile, open_model, save_model
 from plainly.normalization import alphabet, context_network, forest
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
+from plainly.normalization.adaptation import NO_ADAPTATION, Adaptation
 from plainly.normalization.alphabet import Alphabet
 from plainly.normalization.candidates import LONGEST_PATTERN, SearchTables
 from plainly.normalization.character_model import count_characters
@@ -41,6 +43,7 @@ class NormalizerModel(NamedTuple):
     priors: U8
     kinds: int  # of repair, that it makes
     trees: Forest  # added to the shared ranker's
+    adaptation: Adaptation = NO_ADAPTATION  # to a user's marks; a file may lack it
 
 
 class Ranker(NamedTuple):
@@ -57,7 +60,10 @@ def save(path: Path, model: NormalizerModel, language: str) -> None:
 
 def read(file: ModelFile) -> NormalizerModel:
     """The model in a file of today's version, checked for all that kernels rely on."""
-    model = file.tables(NormalizerModel)
+    unadapted = {f"adaptation.{name}": it for name, it in NO_ADAPTATION._asdict().items()}
+    model = replace(file, arrays=unadapted | file.arrays).tables(NormalizerModel)
+    keys, weights = model.adaptation
+    file.require(len(keys) == len(weights) and np.isfinite(weights).all(), "its weights are wrong")
     file.require(alphabet.is_sound(model.alphabet), "its alphabet is wrong")
     is_whole = (
         model.traits.shape == (lex.TRAITS, model.words.size) and len(model.priors) == f.PRIORS

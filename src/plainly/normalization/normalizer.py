@@ -16,6 +16,7 @@ from plainly.engine.texts import from_strings
 from plainly.engine.word_table import words_of
 from plainly.normalization import lexicon as lex
 from plainly.normalization import model as model_file
+from plainly.normalization.adaptation import feature_keys, offsets
 from plainly.normalization.alphabet import decode_all
 from plainly.normalization.candidates import SearchTables
 from plainly.normalization.choosing import LONGEST_REPLACEMENT, write_best
@@ -127,12 +128,12 @@ class LearnedNormalizer:
                 )
                 pair_places[firsts], pairs_found = lexemes.look_up(self._words, pairs)
                 rounds.insert(0, (2, pair_places, pairs_found))
-        for span, own_places, (features, rows, (candidates, offsets)) in rounds:
+        for span, own_places, (features, rows, (candidates, starts)) in rounds:
             proposals = Proposals(
                 own_places,
                 features,
                 rows,
-                offsets,
+                starts,
                 candidates,
                 span,
                 settings.kinds,
@@ -140,13 +141,20 @@ class LearnedNormalizer:
             )
             yield describe_options(self.network, words, proposals, texts, editable), proposals
 
+    def rank(self, options: Options) -> None:
+        """Add the trees to the options' log odds."""
+        for trees in (self.ranker.in_context, self.model.trees):
+            add_log_odds(trees, options.features, SETTLED, options.log_odds)
+
     def normalize(self, passage: Passage, settings: Settings, norms: Norms) -> Norms:
         passage = passage._replace(editable=passage.editable.copy())
         for options, proposals in self.options(passage, settings):
             if not len(options.tokens):
                 continue
-            for trees in (self.ranker.in_context, self.model.trees):
-                add_log_odds(trees, options.features, SETTLED, options.log_odds)
+            self.rank(options)
+            if len(self.model.adaptation.keys):
+                keys = feature_keys(passage.buffer.data, passage.tokens, options, proposals)
+                options.log_odds[:] += offsets(self.model.adaptation, keys)
             norms = with_room(norms, LONGEST_REPLACEMENT * len(options.tokens))
             write_best(
                 self.model.alphabet,

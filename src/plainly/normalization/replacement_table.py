@@ -56,7 +56,7 @@ def _transposed(rows: Sequence[Sequence[int]], columns: int) -> U8Matrix:
     return np.ascontiguousarray(np.array(rows, np.uint8).reshape(-1, columns).T)
 
 
-def _as_rows(stored: StoredReplacements) -> tuple[FormRows, EvidenceRows]:
+def as_rows(stored: StoredReplacements) -> tuple[FormRows, EvidenceRows]:
     forms, evidence = words_of(unpacked(stored.forms)), EvidenceRows()
     owners = np.repeat(np.arange(len(forms)), stored.counts).tolist()
     for owner, target, row in zip(
@@ -68,7 +68,7 @@ def _as_rows(stored: StoredReplacements) -> tuple[FormRows, EvidenceRows]:
 
 def overlaid(base: StoredReplacements, new: StoredReplacements) -> StoredReplacements:
     """What `new` has seen of a form takes the place of what `base` has."""
-    (seen, evidence), (new_seen, new_evidence) = _as_rows(base), _as_rows(new)
+    (seen, evidence), (new_seen, new_evidence) = as_rows(base), as_rows(new)
     for form, row in new_seen.items():
         if any(row[:-1]) or form not in seen:
             seen[form], evidence[form] = row, new_evidence.get(form, {})

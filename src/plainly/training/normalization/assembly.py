@@ -112,7 +112,7 @@ class Assembly:
     def _ids(self, words: Iterable[str]) -> list[int]:
         return [self._id_of[word] for word in words if word in self._id_of]
 
-    def _trait(self, word: str, trait: int) -> int:
+    def trait(self, word: str, trait: int) -> int:
         at = self._id_of.get(word)
         return 0 if at is None else int(self.vocabulary.traits.item(at, trait))
 
@@ -159,7 +159,7 @@ class Assembly:
             *misspelt,
             *(p for p in self.readings.slang if p[0] in self._id_of),
         }
-        return {p for p in found if all(p) and self._trait(p[0], lex.STANDING) != lex.STANDARD}
+        return {p for p in found if all(p) and self.trait(p[0], lex.STANDING) != lex.STANDARD}
 
     def rules(self, left_out: int | None = None) -> StoredRules:
         return learn_rules(self.vocabulary.alphabet, self._word_pairs(left_out))
@@ -170,7 +170,7 @@ class Assembly:
         alphabet, words, traits = self.vocabulary
         joiners = ["-", *(chr(at) for at in range(LETTERS) if alphabet.points[at] == _HALF_SPACE)]
         pairs = [(word, word.replace(" ", "")) for word in words if word.count(" ") == 1]
-        pairs = [pair for pair in pairs if self._trait(pair[1], lex.STANDING) == lex.STANDARD]
+        pairs = [pair for pair in pairs if self.trait(pair[1], lex.STANDING) == lex.STANDARD]
         is_known = (traits[:, lex.STANDING] > 0) | (traits[:, lex.IN_PROSE] > 0)
         for at in np.flatnonzero(is_known).tolist():
             for mark in joiners:
@@ -178,7 +178,7 @@ class Assembly:
                 is_usual = mark != "-" or traits.item(at, lex.FREQUENCY) > 8 * STEPS
                 if len(parts) == 2 and all(parts) and is_usual and " " not in words[at]:
                     pairs.append((" ".join(parts), words[at]))
-        in_prose = partial(self._trait, trait=lex.IN_PROSE)
+        in_prose = partial(self.trait, trait=lex.IN_PROSE)
         return {(two, one) for two, one in pairs if in_prose(one) > in_prose(two) or joiners[1:]}
 
     def replacements(self, left_out: int | None = None) -> StoredReplacements:
@@ -194,7 +194,7 @@ class Assembly:
                 uses[written] += count
             for (written, standard), count in counts.items():
                 kept = counts[written, written]
-                if kept < uses[written] or self._trait(written, lex.STANDING) < lex.NAME:
+                if kept < uses[written] or self.trait(written, lex.STANDING) < lex.NAME:
                     seen[written][in_all : in_all + 2] = (
                         _steps(uses[written]),
                         1 + 100 * kept // uses[written],
@@ -239,12 +239,12 @@ class Assembly:
             is_slip = True
         else:
             edits = OSA.distance(written.translate(self._bases), standard.translate(self._bases))
-            rarer = self._trait(standard, lex.IN_POSTS) - self._trait(written, lex.IN_POSTS)
+            rarer = self.trait(standard, lex.IN_POSTS) - self.trait(written, lex.IN_POSTS)
             is_rare = (
-                not self._trait(written, lex.IN_POSTS)
+                not self.trait(written, lex.IN_POSTS)
                 or rarer > (1 if len(written) > 6 else 3) * STEPS
             )
-            is_rare &= self._trait(written, lex.STANDING) != lex.RARE_FORM
+            is_rare &= self.trait(written, lex.STANDING) != lex.RARE_FORM
             is_small = edits <= 1 + (len(written) > 6 and len(standard) - len(written) < 2)
             is_slip = (
                 is_rare and is_small and len(written) > 3 and not any(map(str.isdigit, written))

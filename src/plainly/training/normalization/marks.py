@@ -1,6 +1,7 @@
 """Reads a table of `plainly review` that a person has marked, as a spreadsheet saved it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +20,7 @@ from plainly.files.options import Note, ReadOptions, folded
 from plainly.files.reading import open_table
 from plainly.files.source import ByteSource
 from plainly.files.values import as_text
+from plainly.normalization.shipped import name_for, serves
 
 _COLUMNS = ("original", "replacement", "verdict", "should_be", "context", "lang")
 _RIGHT, _WRONG = (
@@ -81,6 +83,30 @@ def read_marks(table: Any, note: Note = lambda _: None) -> list[Mark]:
             shown = row["original"] or row["context"]
             raise InputError(f"{name}, the row of {shown!r:.60}: {error}") from None
     return marks
+
+
+def language_of_marks(marks: Sequence[Mark]) -> str:
+    """Empty if no row names one."""
+    counts = Counter(name_for(mark.language) for mark in marks if mark.language)
+    if len(counts) > 1:
+        raise InputError(
+            f"the marked rows are in several languages: {_listed(counts)}. A normalizer is for "
+            "one, so train each with its --lang"
+        )
+    return next(iter(counts), "")
+
+
+def marks_in(marks: Sequence[Mark], language: str) -> list[Mark]:
+    """Those that a normalizer for this language or mix would meet."""
+    own = [mark for mark in marks if not mark.language or serves(language, mark.language)]
+    if not own:
+        there = _listed(Counter(mark.language for mark in marks))
+        raise InputError(f"no marked row is in {language}; there are {there}")
+    return own
+
+
+def _listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{language} ({count:,})" for language, count in counts.most_common())
 
 
 def _rows_of_file(path: Path, note: Note) -> Iterator[Row]:

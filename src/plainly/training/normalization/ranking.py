@@ -53,35 +53,36 @@ def join(parts: Sequence[Rows], width: int = f.FEATURES) -> Rows:
     return Rows(*(np.concatenate(column) for column in zip(*(parts or [empty]), strict=True)))
 
 
+def passage_of(lexemes: LexemeStore, chunk: Aligned) -> Passage:
+    count, tokens = len(chunk.is_known), chunk.tokens
+    ids = lexemes.add_spans(chunk.buffer.data, tokens.starts[:count], tokens.ends[:count])
+    return Passage(
+        lexemes,
+        chunk.buffer,
+        tokens._replace(words=ids),
+        np.arange(len(chunk.rows), dtype=np.int32),
+        np.zeros(len(chunk.rows), np.float32),
+        np.ones(count, np.uint8),
+    )
+
+
 def _described(
     normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32
 ) -> Iterator[tuple[Rows, I32]]:
     """The rows of each chunk, and for each row a number that its word and candidate share."""
     lexemes = LexemeStore()
     for chunk in align(examples, normalizer.language):
-        count, tokens = len(chunk.is_known), chunk.tokens
-        ids = lexemes.add_spans(chunk.buffer.data, tokens.starts[:count], tokens.ends[:count])
-        passage = Passage(
-            lexemes,
-            chunk.buffer,
-            tokens._replace(words=ids),
-            np.arange(len(chunk.rows), dtype=np.int32),
-            np.zeros(len(chunk.rows), np.float32),
-            np.ones(count, np.uint8),
-        )
-        for options, proposals in normalizer.options(passage, Settings()):
-            labels, lost = _labels(normalizer, chunk, options, proposals)
+        for options, proposals in normalizer.options(passage_of(lexemes, chunk), Settings()):
+            labels, lost, known = labels_of(normalizer, chunk, options, proposals)
             own = weights[chunk.rows.start + options.texts] * np.where(lost, np.float32(_LOST), 1)
             rows = Rows(options.features, labels, own.astype(np.float32), options.log_odds)
-            known = chunk.is_known[options.tokens]
-            known &= (labels > 0) | chunk.is_known[options.tokens + proposals.span - 1]
             yield rows.take(known), options.candidates[known]
 
 
-def _labels(
+def labels_of(
     normalizer: LearnedNormalizer, chunk: Aligned, options: Options, proposals: Proposals
-) -> tuple[U8, Any]:
-    """Whether each option is right, and whether its token needs a repair that none makes."""
+) -> tuple[U8, Any, Any]:
+    """Whether each option is right, its token needs a repair that none makes, and this is known."""
     forms = encode_all(normalizer.model.alphabet, [form for _, form in chunk.standards.values()])
     gold = {
         t: (span, form.encode())
@@ -96,7 +97,9 @@ def _labels(
         labels[at] = gold[token] == (proposals.span, spelling)
         written = data[tokens.starts[token] : tokens.ends[token]].tobytes()
         needs[token] &= not labels[at] and written != chunk.standards[token][1].encode()
-    return labels, needs[options.tokens]
+    known = chunk.is_known[options.tokens]
+    known &= (labels > 0) | chunk.is_known[options.tokens + proposals.span - 1]
+    return labels, needs[options.tokens], known
 
 
 def screen_rows(normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32) -> Rows:

@@ -1,7 +1,5 @@
 """Adds a user's pairs to a model that is already built."""
 
-import numpy as np
-
 from plainly.engine.word_table import words_of
 from plainly.normalization import lexicon as lex
 from plainly.normalization.context_network import StoredNetwork
@@ -15,16 +13,18 @@ from plainly.training.normalization.sources import Annotations
 from plainly.training.normalization.vocabulary import Vocabulary
 
 
+def vocabulary_of(model: NormalizerModel) -> Vocabulary:
+    traits = model.traits.T.copy()
+    traits[:, lex.FLAGS] = 0
+    return Vocabulary(model.alphabet, words_of(unpacked(model.words)), traits)
+
+
 class Refinement(Assembly):
     """What the pairs say of a form takes the place of what the model had for it."""
 
     def __init__(self, language: str, base: NormalizerModel, sources: Annotations) -> None:
-        traits = np.ascontiguousarray(base.traits.T)
-        traits[:, lex.FLAGS] = 0
-        vocabulary = Vocabulary(base.alphabet, words_of(unpacked(base.words)), traits)
-        super().__init__(
-            language, vocabulary, Readings(count_pairs(sources.pairs, language, base.alphabet))
-        )
+        readings = Readings(count_pairs(sources.pairs, language, base.alphabet))
+        super().__init__(language, vocabulary_of(base), readings)
         self._base, self.splits = base, set()
 
     def model(self, network: StoredNetwork, kinds: int = ALL_KINDS) -> NormalizerModel:
