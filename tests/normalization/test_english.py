@@ -72,10 +72,9 @@ TOMORROW = "2moro tomoz tomoro tomrw tomra tomora tomm tomo tomorow 2mro tomor t
             "Tell ppl u luv them cuz 2morrow is truly not promised.",
             "Tell people you love them because tomorrow is truly not promised.",
         ),
-        pytest.param(
+        (
             "Sunday morning GOODIES R sent out! C U 2Nyt!",
             "Sunday morning GOODIES are sent out! See you tonight!",
-            marks=pytest.mark.xfail(reason="a lone capital is taken for an initial", strict=True),
         ),
     ],
 )

@@ -67,6 +67,20 @@ def test_correct_restores_spanish_accents_by_context(text, expected):
     assert plainly.correct(text, lang="es") == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("slt jsp pk sa marche pas", "salut je sais pas pourquoi ça marche pas"),
+        ("крутооооо", "круто"),
+        ("kya kr rhe ho", "kya kar rahe ho"),
+        ("vc pode me ajudar pq ta mt ruim", "você pode me ajudar porque está muito ruim"),
+        ("mon tel bug", "mon tel bug"),
+    ],
+)
+def test_short_noisy_texts_without_their_language(text, expected):
+    assert plainly.normalize(text) == expected
+
+
 def test_a_phrase_is_written_with_spaces():
     assert "_" not in plainly.normalize("tq queva teamo nose porai", lang="es")
 
@@ -104,6 +118,7 @@ def test_a_language_without_a_normalizer_is_unchanged():
         ("hu", "ez nagyoooon jó", "ez nagyon jó"),
         ("ru", "это крутооооо", "это круто"),
         ("ar", "هذا جمييييل", "هذا جميل"),
+        ("arz", "انا عايز حاجه حلوووووة", "انا عايز حاجه حلوة"),
         ("de", "die Schifffahrt ist tolllll", "die Schifffahrt ist toll"),
     ],
 )

@@ -57,6 +57,7 @@ def test_disguised_letters(text, expected):
     "text",
     [
         "Let 𝑥 be the radius.",
+        "Ɛyɛ sɛ y\u0511 p\u0511 adwuma",
         "今日はＮＨＫを見ました",
         "the cafe\N{COMBINING ACUTE ACCENT} is open",
     ],

@@ -104,7 +104,6 @@ def test_analyze_keeps_every_token_and_tells_what_became_of_it():
     assert (doc.edits[-1].original, doc.edits[-1].reason) == ("&lt;3", "unescape_html, describe")
 
 
-@pytest.mark.xfail(reason="`c` before `u!` is left as a letter", strict=True)
 def test_trace_names_each_step():
     pipeline = Pipeline(["unescape_html", Drop("emoticon"), "normalize", Drop("punct")])
     assert pipeline.trace("c u &lt;3 !", lang="en") == {

@@ -7,6 +7,7 @@ from plainly.forms.lemmas import shipped_lemma_model
 from plainly.forms.stop_words import stop_languages
 from plainly.normalization.normalizer import shipped_normalizer
 from plainly.normalization.repair_kinds import SLIP, STRETCHED
+from plainly.normalization.shipped import kinds_for
 from plainly.segmentation.model import SHIPPED_LANGUAGES
 from plainly.tokens.conventions import COMMON, column_of
 from plainly.traits import language_info
@@ -20,7 +21,7 @@ def _has_dictionary(label: str) -> bool:
 
 def _repairs(label: str) -> int:
     normalizer = shipped_normalizer(label)
-    return normalizer.kinds if normalizer else 0
+    return normalizer.kinds & kinds_for(label) if normalizer else 0
 
 
 #: Each asks the stage itself, so that the answer follows the models that are installed.

@@ -1,5 +1,6 @@
 """Plain letters for styled, full-width and look-alike ones. This needs no language."""
 
+import re
 import unicodedata
 
 import numpy as np
@@ -15,6 +16,9 @@ from plainly.normalization.norms import Norms, with_replacements
 from plainly.tokens.folded import folding_suspects
 from plainly.tokens.scanner import Tokens
 
+#: Greek and rare Cyrillic letters stand in for Latin ones that keyboards lack, as in Akan.
+_STAND_IN = re.compile("^(?=.*[\u0400-\u04ff]).*[\u0370-\u03ff\u0500-\u052f]")
+
 
 def _letters(word: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFD", word)))
@@ -25,7 +29,8 @@ def _plain_ids(words: NewWords) -> I32:
     folded, plain = folded_ids(words), np.zeros(len(words.ids), np.int32)
     for at in np.flatnonzero(folded != words.ids).tolist():
         written, form = (words.store.spelling(ids.item(at)) for ids in (words.ids, folded))
-        if _letters(written) != _letters(form) and not matcher(("slurs",), None)(form.lower()):
+        is_disguised = _letters(written) != _letters(form) and not _STAND_IN.search(form)
+        if is_disguised and not matcher(("slurs",), None)(form.lower()):
             plain[at] = folded[at]
     return plain
 

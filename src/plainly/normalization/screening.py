@@ -53,6 +53,7 @@ SCREEN_START = -3.0
 # it may be the first half of a word.
 AS_INPUT, AS_OUTPUT, LAST_WORD, ROW_COLUMNS = range(0, 4 * PARTS, PARTS)
 HASH, STARTS_MERGE = LAST_WORD, LAST_WORD + 1
+_SURE_PRIOR = STEPS
 _RARE_IN_PROSE = 6 * STEPS
 
 
@@ -248,6 +249,17 @@ def _screen_candidates(
 
 
 @kernel
+def _read_as_repaired(found: Candidates, first: int, stop: int, rows: I32) -> None:
+    """In the contexts of other words, a word that is surely noise counts as its repair."""
+    least = f.EVEN + _SURE_PRIOR
+    for at in range(first, stop):
+        if found.features[at, f.PRIOR] > least and found.rows[at, LAST_WORD] == ABSENT:
+            least = found.features[at, f.PRIOR] + 0
+            meant = found.rows[at]
+            rows[AS_INPUT], rows[AS_INPUT + 1] = meant[AS_INPUT], meant[AS_INPUT + 1]
+
+
+@kernel
 def screen_some(
     tables: SearchTables,
     screen: Screen,
@@ -282,5 +294,6 @@ def screen_some(
                 used = _screen_candidates(
                     tables, screen, search.shortlist, drafts, own, found, used
                 )
+        _read_as_repaired(found, offsets[at], used, rows[at])
         offsets[at + 1] = used
     return len(features)

@@ -3,11 +3,14 @@
 from functools import cache
 
 from plainly.engine.model_file import SHIPPED
+from plainly.normalization.repair_kinds import ALL_KINDS, DISGUISED, STRETCHED
 
 FOLDER = SHIPPED / "normalizers"
 RANKER_FILE = "ranker.plainly"
 #: Labels of the identifier that are served by the normalizer of another name.
 _SERVED_BY = {"sr-Latn": "sr", "bs": "hr", "ary": "ar", "arz": "ar"}
+#: These have no standard spelling, so only their stretched letters are repaired.
+_DIALECTS = ("ary", "arz")
 
 
 def parts_of(language: str) -> list[str]:
@@ -23,6 +26,11 @@ def serves(language: str, label: str) -> bool:
 
 def name_for(label: str) -> str:
     return _SERVED_BY.get(label, label)
+
+
+def kinds_for(label: str) -> int:
+    """The kinds of repair that a shipped normalizer may make in texts with this label."""
+    return STRETCHED | DISGUISED if label in _DIALECTS else ALL_KINDS
 
 
 @cache

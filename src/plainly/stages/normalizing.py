@@ -13,8 +13,8 @@ from plainly.errors import InputError
 from plainly.normalization.disguises import undisguise
 from plainly.normalization.normalizer import Normalizer, Passage, Settings, shipped_normalizer
 from plainly.normalization.norms import Norms, no_norms
-from plainly.normalization.repair_kinds import ACCIDENTS, DISGUISED
-from plainly.normalization.shipped import parts_of, serves, shipped_languages
+from plainly.normalization.repair_kinds import ACCIDENTS, ALL_KINDS, DISGUISED
+from plainly.normalization.shipped import kinds_for, parts_of, serves, shipped_languages
 from plainly.stages.word_languages import Division
 from plainly.tagging.languages import is_romanized
 from plainly.tokens.intern import intern_words
@@ -26,6 +26,7 @@ from plainly.traits import lingua_franca
 _DOUBT_WEIGHT = 10
 #: With this much, a text is left alone, and no model is loaded for it.
 _MOST_DOUBT = 3
+_SURE_HOST = 0.8
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ class Normalizing:
             return self.own
         return self.mix if self.mix and label != "und" else shipped_normalizer(label)
 
+    def _kinds_for(self, label: str) -> int:
+        return ALL_KINDS if self.own and serves(self.own.language, label) else kinds_for(label)
+
     def correcting(self) -> "Normalizing":
         """The same, for accidents only."""
         return replace(self, settings=self.settings._replace(kinds=self.settings.kinds & ACCIDENTS))
@@ -46,7 +50,7 @@ class Normalizing:
     def require_spelling(self, label: str, wanted: str) -> Normalizer:
         """The normalizer of a language that the caller named, if it repairs spelling."""
         normalizer = self.for_language(label)
-        if normalizer is None or not normalizer.kinds & ACCIDENTS:
+        if normalizer is None or not normalizer.kinds & self._kinds_for(label) & ACCIDENTS:
             raise InputError(
                 f"there is no learned normalizer for {label!r} that repairs spelling, so no "
                 f"{wanted}: `plainly languages` lists those that have one"
@@ -82,8 +86,12 @@ class Normalizing:
         intern_words(workspace, buffer, tokens, count, all_of(count))
         if settings.kinds & DISGUISED:
             tokens, norms = undisguise(lexemes, buffer, tokens, count, editable, norms)
-        sizes = np.maximum(np.diff(tokens.firsts[: count + 1]), 1)
-        doubts = np.log(np.maximum(confidences, 1e-3)) * -_DOUBT_WEIGHT / sizes
+        sizes = np.diff(tokens.firsts[: count + 1])
+        if division and division.guests:
+            labels, division = self._with_guests_as_hosts(
+                names, labels, confidences, sizes, division
+            )
+        doubts = np.log(np.maximum(confidences, 1e-3)) * -_DOUBT_WEIGHT / np.maximum(sizes, 2.5)
         doubts = doubts.astype(np.float32)
         hosts = {
             label: self.for_language(names[label])
@@ -105,16 +113,46 @@ class Normalizing:
                     norms = self._repair(self._for_guest(language), part, wanted, norms)
             passage = passage._replace(editable=editable & division.hosted)
         for label, host in hosts.items():
-            norms = self._repair(host, passage, (labels == label) & (doubts < _MOST_DOUBT), norms)
+            kinds = self._kinds_for(names[label])
+            norms = self._repair(
+                host, passage, (labels == label) & (doubts < _MOST_DOUBT), norms, kinds
+            )
         return norms
 
+    def _with_guests_as_hosts(
+        self, names: list[str], labels: I32, confidences: F32, sizes: I32, division: Division
+    ) -> tuple[I32, Division]:
+        """Heavy texting passes for a romanized language. The words then tell better."""
+        unsure = confidences < _SURE_HOST
+        suspects = [x for x in set(labels[unsure].tolist()) if is_romanized(names[x])]
+        suspects = [label for label in suspects if not self.for_language(names[label])]
+        if not suspects:
+            return labels, division
+        unsure &= np.isin(labels, suspects)
+        text_of, labels = np.repeat(np.arange(len(labels)), sizes), labels.copy()
+        hosted, guests = division.hosted.copy(), dict(division.guests)
+        for language, (wanted, own) in division.guests.items():
+            if language in names and (unsure & wanted).any():
+                taken = unsure & (
+                    2 * np.bincount(text_of, own, len(labels)) >= np.maximum(sizes, 4)
+                )
+                labels[taken], hosted[taken[text_of]] = names.index(language), 1
+                guests[language] = wanted & ~taken, own
+        return labels, Division(hosted, guests)
+
     def _repair(
-        self, normalizer: Normalizer | None, passage: Passage, wanted: ArrayLike, norms: Norms
+        self,
+        normalizer: Normalizer | None,
+        passage: Passage,
+        wanted: ArrayLike,
+        norms: Norms,
+        kinds: int = ALL_KINDS,
     ) -> Norms:
-        if not normalizer or not normalizer.kinds & self.settings.kinds:
+        settings = self.settings._replace(kinds=self.settings.kinds & kinds)
+        if not normalizer or not normalizer.kinds & settings.kinds:
             return norms
         texts = np.flatnonzero(wanted).astype(np.int32)
-        return normalizer.normalize(passage._replace(texts=texts), self.settings, norms)
+        return normalizer.normalize(passage._replace(texts=texts), settings, norms)
 
     def _for_guest(self, language: str) -> Normalizer | None:
         """The tagger names a language without its script, and its guests are mostly romanized."""
