@@ -5,7 +5,7 @@ import lzma
 import random
 import time
 
-from plainly.engine.workspace import forget_words
+from plainly.engine.lexemes import forget_words
 
 TWEET_SOURCES = ["sentiment140", "crowdflower", "semeval", "tweeteval", "pan19", "sarcasm"]
 

@@ -107,7 +107,7 @@ def test_steps_keep_a_words_language_after_its_neighbours_are_dropped():
 @pytest.mark.parametrize(("confidence", "last"), [(0.6, "fr"), (1, "es")])
 def test_a_lone_word_of_a_third_language_stays_with_its_text(confidence, last):
     texts = from_strings(["two cafés", "unos cafés", "los cafés"])
-    chunk = Chunk(plainly.Pipeline()._config("fr", None), texts, Workspace())
+    chunk = Chunk(plainly.Pipeline()._configs.of("fr", None), texts, Workspace())
     fill(chunk, "text_languages", "tokens")
     tags = np.array([0, 1, 2, 1, 1, 1], np.int32)
     chunk.tags = Tags(["fr", "es", "name"], tags, np.full(6, confidence, np.float32))

@@ -2,12 +2,12 @@ from plainly.engine.model_file import save_model
 from plainly.forms import columns, lemma_model, lemmas
 from plainly.forms.words import words_from
 from plainly.training.forms.lemmas import train_lemmas
-from plainly.training.treebanks import Sentence, SurfaceToken, Word
+from plainly.training.treebanks import GoldSentence, SurfaceToken, Word
 
 
 def sentence(*entries):
     words = [Word(*entry.split("/"), None, None) for entry in entries]
-    return Sentence(
+    return GoldSentence(
         "", [SurfaceToken(word.form, 0, 0, (word,)) for word in words], False, False, True
     )
 

@@ -159,6 +159,7 @@ def test_the_examples_of_the_docs(tmp_path, monkeypatch):
 def test_a_discarded_pipeline_is_freed_with_its_words():
     pipeline = Pipeline.preset("search", keep=["tmrw"], expansions={"kpi": "key figure"})
     pipeline.analyze("c u tmrw re the kpi").tokens[0].lemma  # noqa: B018
-    owned = [weakref.ref(it) for it in (pipeline, pipeline._own_words.is_kept, pipeline._expander)]
-    del pipeline
+    config = pipeline._configs.of(None, None)
+    owned = [weakref.ref(it) for it in (pipeline, config.own_words.is_kept, config.expander)]
+    del pipeline, config
     assert [reference() for reference in owned] == [None] * 3

@@ -4,7 +4,7 @@ import pytest
 
 import plainly
 from plainly.engine import lexemes
-from plainly.engine.workspace import forget_words
+from plainly.engine.lexemes import forget_words
 
 EXAMPLE = "Modi ke speech se India inspired ho gaya #namo"
 

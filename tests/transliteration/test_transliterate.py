@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 import plainly
-from plainly.engine.workspace import forget_words
+from plainly.engine.lexemes import forget_words
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from plainly.normalization.norms import KEPT, changes_of, replacement_ids
 from plainly.stages.chunk import Chunk, GivenTokens
 from plainly.stages.config import Config
 from plainly.stages.planner import fill, run
-from plainly.steps.repairs import Repair
+from plainly.steps.repairs import TextRepair
 from plainly.steps.rewrites import Normalize
 from plainly.steps.step import Step, TextStep
 
@@ -85,7 +85,7 @@ def annotate(
     rest = steps or ()
     if not needs_steps:  # only those before the language is detected
         rest = list(takewhile(lambda step: isinstance(step, TextStep), rest))
-    repairs = [] if given else list(takewhile(lambda step: isinstance(step, Repair), rest))
+    repairs = [] if given else list(takewhile(lambda step: isinstance(step, TextRepair), rest))
     rest = rest[len(repairs) :]
     with borrow_workspace() as workspace:
         chunk = fill(

@@ -1,7 +1,6 @@
 """`Pipeline`: the library's functions, bound to a choice of models."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 from plainly.analysis import outputs
 from plainly.analysis.annotation import annotate
 from plainly.analysis.answers import Answer, Lists
-from plainly.analysis.by_language import ByLanguage
+from plainly.analysis.configs import Configs, Lang, Languages
 from plainly.analysis.detection import detect_chunk, rank_chunk
 from plainly.analysis.doc import DOC_FIELDS, Doc, checked_fields
 from plainly.analysis.docs import Docs, as_table
@@ -22,9 +21,9 @@ from plainly.analysis.token_lists import analyze_token_lists
 from plainly.analysis.views import Views
 from plainly.analysis.word_lists import Replacements, Words, read_replacements, read_words
 from plainly.engine.texts import Texts, from_strings
-from plainly.errors import InputError, NotTextError
+from plainly.errors import InputError
 from plainly.forms.expansions import Expander
-from plainly.language.identifier import load_identifier, shipped_identifier
+from plainly.language.identifier import load_identifier
 from plainly.normalization.han_baldwin.normalizer import HAN_BALDWIN, shipped_han_baldwin
 from plainly.normalization.normalizer import LearnedNormalizer, Settings, load_normalizer
 from plainly.normalization.own_words import OwnWords
@@ -32,7 +31,7 @@ from plainly.normalization.repair_kinds import kinds_except
 from plainly.normalization.suggestions import suggestions
 from plainly.segmentation.model import load_segmenter
 from plainly.stages.chunk import Chunk, GivenTokens
-from plainly.stages.config import Config, make_config
+from plainly.stages.config import Config
 from plainly.stages.glossary import labels_by_language
 from plainly.stages.normalizing import Normalizing
 from plainly.steps import Expand, Normalize, SplitParts, Step
@@ -40,14 +39,11 @@ from plainly.steps.listing import read_steps
 from plainly.steps.pipeline_file import load_pipeline, save_pipeline
 from plainly.steps.presets import preset_steps
 from plainly.tagging.tagger import load_tagger
-from plainly.tokens.conventions import conventions, listed_abbreviations
+from plainly.tokens.conventions import listed_abbreviations
 
-Lang = str | Iterable[str | None] | None
-Languages = Iterable[str] | None
 ModelPath = str | PathLike[str] | None
 
 _NORMALIZE, _EXPAND = (Normalize(),), (Expand(),)
-_MOST_CONFIGS = 300
 
 
 class Pipeline:
@@ -96,22 +92,29 @@ class Pipeline:
         self.keep = [] if keep is None else read_words(keep)
         self.threshold, self.strict = float(threshold), bool(strict)
         self.leave = [leave] if isinstance(leave, str) else list(leave)
-        self._identifier = self.language and load_identifier(self.language)
-        self._tagger = load_tagger(self.tagger) if self.tagger else None
-        self._normalizing = Normalizing(
-            shipped_han_baldwin() if classic else load_normalizer(path) if path else None,
-            Settings(self.threshold, self.strict, kinds_except(self.leave)),
-        )
-        self._own_words = None
-        if self.replacements or self.keep:
-            self._own_words = OwnWords(self.replacements, self.keep)
-            labels_by_language(self._own_words, self._identifier or shipped_identifier())
-        self._expander = Expander(expansions, self.keep)
-        self.expansions = self._expander.additions
         self.segmenter = None if segmenter is None else Path(segmenter).absolute()
-        self._segmenter = None if segmenter is None else load_segmenter(segmenter)
         self.abbreviations = listed_abbreviations(abbreviations)
-        self._configs: dict[tuple[Any, Any], Config] = {}
+        expander = Expander(expansions, self.keep)
+        self.expansions = expander.additions
+        has_own_words = self.replacements or self.keep
+        own_words = OwnWords(self.replacements, self.keep) if has_own_words else None
+        self._configs = Configs(
+            load_identifier(self.language) if self.language else None,
+            load_tagger(self.tagger) if self.tagger else None,
+            Normalizing(
+                shipped_han_baldwin() if classic else load_normalizer(path) if path else None,
+                Settings(self.threshold, self.strict, kinds_except(self.leave)),
+            ),
+            self.abbreviations,
+            segmenter=load_segmenter(self.segmenter) if self.segmenter else None,
+            expander=expander,
+            own_words=own_words,
+            reads_hashtags=any(
+                isinstance(step, SplitParts) and "hashtag" in step.kinds for step in self._steps
+            ),
+        )
+        if own_words:  # refuses an unknown language now
+            labels_by_language(own_words, self._configs.identifier)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -170,7 +173,7 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """Each text's BCP 47 language code; `und` if it has none, or none that is likely enough."""
-        work = partial(detect_chunk, self._config(None, languages), min_confidence)
+        work = partial(detect_chunk, self._configs.of(None, languages), min_confidence)
         return apply(work, texts, threads)
 
     @takes_expressions
@@ -183,7 +186,7 @@ class Pipeline:
         threads: int | None = None,
     ) -> Any:
         """For each text, its `top` languages (None for all) with their confidences, best first."""
-        return apply(partial(rank_chunk, self._config(None, languages), top), texts, threads)
+        return apply(partial(rank_chunk, self._configs.of(None, languages), top), texts, threads)
 
     @takes_expressions
     def tokenize(
@@ -255,7 +258,7 @@ class Pipeline:
         self, words: Any, *, lang: str = "en", limit: int = 10, threads: int | None = None
     ) -> Any:
         """For each word, the other words that it may stand for, best first."""
-        config = self._config(lang, None)
+        config = self._configs.of(lang, None)
         label = config.identifier.labels[config.label or 0]
         normalizer = config.normalizing.require_spelling(label, "suggestions")
         if not isinstance(normalizer, LearnedNormalizer):
@@ -367,52 +370,12 @@ class Pipeline:
         languages: Languages,
         threads: int | None,
     ) -> Any:
-        return apply(self._work(outputs.answer, lang, languages, output, steps), texts, threads)
+        return apply(
+            self._configs.work(outputs.answer, lang, languages, output, steps), texts, threads
+        )
 
     def _analysis(self, lang: Lang, languages: Languages, fields: tuple[str, ...]) -> Any:
-        return self._work(_analyze, lang, languages, self.steps, fields)
-
-    def _work(
-        self, function: Callable[..., Any], lang: Lang, languages: Languages, *arguments: Any
-    ) -> Callable[..., Any]:
-        """`function` with a configuration and the arguments, waiting for a chunk's texts."""
-        if lang is None or isinstance(lang, str) or not isinstance(lang, Iterable):
-            return partial(function, self._config(lang, languages), *arguments)
-        try:
-            codes = batch_of(lang).texts.to_list()
-        except NotTextError as error:
-            raise InputError(
-                f"lang takes a code such as 'en', or one for each text: {error}"
-            ) from error
-        return ByLanguage(
-            codes, lambda code: self._work(function, code, None if code else languages, *arguments)
-        )
-
-    def _config(self, lang: str | None, languages: Languages) -> Config:
-        if lang is None and languages is None and (config := self._configs.get((None, None))):
-            return config
-        if isinstance(languages, str):
-            languages = [languages]
-        codes = None if languages is None else tuple(languages)
-        for code in (*(codes or ()), "" if lang is None else lang):
-            if not isinstance(code, str):
-                raise InputError(f"a language is a code such as 'en', not {code!r:.40}")
-        if config := self._configs.get((lang, codes)):
-            return config
-        if len(self._configs) >= _MOST_CONFIGS:
-            self._configs = {}
-        identifier = self._identifier or shipped_identifier()
-        config = self._configs[lang, codes] = replace(
-            make_config(identifier, self._normalizing, lang, codes, self._tagger),
-            conventions=conventions(self.abbreviations),
-            segmenter=self._segmenter,
-            expander=self._expander,
-            own_words=self._own_words,
-            reads_hashtags=any(
-                isinstance(step, SplitParts) and "hashtag" in step.kinds for step in self._steps
-            ),
-        )
-        return config
+        return self._configs.work(_analyze, lang, languages, self.steps, fields)
 
 
 def _analyze(

@@ -39,7 +39,7 @@ class _InLanguage:
 
 
 @dataclass(frozen=True)
-class _Normalizing(_InLanguage):
+class _NormalizeOptions(_InLanguage):
     explain: Annotated[bool, option("--explain", help="Show each edit with its reason.")] = False
 
 
@@ -97,7 +97,7 @@ _TABLE = [
         "Repair non-standard words.",
         "c u tmrw",
         "clean.csv",
-        _Normalizing,
+        _NormalizeOptions,
     ),
     TextCommand(
         "detect", "lang", "Name the language of each text.", "wo bist du?", "langs.csv", _Detecting

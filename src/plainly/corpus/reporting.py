@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from plainly.analysis.annotation import annotate
+from plainly.analysis.configs import Languages
 from plainly.analysis.doc import DOC_FIELDS
 from plainly.analysis.fields import docs_of
-from plainly.analysis.pipeline import Languages, Pipeline
+from plainly.analysis.pipeline import Pipeline
 from plainly.corpus.chunk import chunk_of
 from plainly.corpus.edits import Edits
 from plainly.corpus.mixing import Mixing
@@ -83,7 +84,7 @@ def report_on(
     pipeline: Pipeline | None,
     threads: int | None,
 ) -> Report:
-    config, steps = checked(pipeline)._config(lang, languages), checked(pipeline).steps
+    config, steps = checked(pipeline)._configs.of(lang, languages), checked(pipeline).steps
     preset = _USUAL_PRESET if steps is None else None
     shrinking = Shrinking(config, preset_steps(_USUAL_PRESET) if steps is None else steps)
     stream, totals, mixing, edits = Stream(batches, threads), Totals(), Mixing(), Edits()

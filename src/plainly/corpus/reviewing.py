@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from plainly.analysis.annotation import Annotation, annotate
 from plainly.analysis.answers import Names
+from plainly.analysis.configs import Languages
 from plainly.analysis.doc import DOC_FIELDS
 from plainly.analysis.fields import docs_of
-from plainly.analysis.pipeline import Languages, Pipeline
+from plainly.analysis.pipeline import Pipeline
 from plainly.corpus.edits import Edits, surroundings
 from plainly.corpus.privacy import HiddenByRow, Privacy
 from plainly.corpus.statistics import checked
@@ -73,7 +74,7 @@ def review_of(
 ) -> Any:
     if top is not None and (not isinstance(top, int) or top < 1):
         raise InputError(f"top must be a whole number from 1, or None for all, not {top!r:.40}")
-    config = checked(pipeline)._config(lang, languages)
+    config = checked(pipeline)._configs.of(lang, languages)
     privacy = Privacy(checked(pipeline).steps, mask)
     edits, kept, quotes = Edits(), Tally("word", "language"), _FirstUses()
 

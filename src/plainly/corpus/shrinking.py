@@ -48,7 +48,7 @@ class Effect(NamedTuple):
     groups: Sequence[Group] = ()
 
 
-class _Changes(NamedTuple):
+class _Turnover(NamedTuple):
     """Tables of `counted_rows`, or their tallies."""
 
     removed: Any
@@ -60,13 +60,13 @@ class Shrinking:
     def __init__(self, config: Config, steps: Sequence[Step]) -> None:
         self._config, self._steps, self._input = config, steps, Tally("form")
         self._changes = [
-            _Changes(Tally("form"), Tally("form"), Tally("before", "after")) for _ in steps
+            _Turnover(Tally("form"), Tally("form"), Tally("before", "after")) for _ in steps
         ]
 
-    def of_chunk(self, texts: Texts) -> tuple[Any, list[_Changes | None]]:
+    def of_chunk(self, texts: Texts) -> tuple[Any, list[_Turnover | None]]:
         """For any thread; `add` takes the answers in order."""
         with borrow_workspace() as workspace:
-            chunk, changes = Chunk(self._config, texts, workspace), list[_Changes | None]()
+            chunk, changes = Chunk(self._config, texts, workspace), list[_Turnover | None]()
             old = _tokens_of(chunk)
             given = _counted(chunk.store.spellings(old.forms))
             for step in self._steps:
@@ -77,7 +77,7 @@ class Shrinking:
                 old = new
         return given, changes
 
-    def add(self, chunk: tuple[Any, list[_Changes | None]]) -> None:
+    def add(self, chunk: tuple[Any, list[_Turnover | None]]) -> None:
         self._input.add(chunk[0])
         for tallies, changes in zip(self._changes, chunk[1], strict=True):
             for tally, counted in zip(tallies, changes or (), strict=False):
@@ -124,7 +124,7 @@ def _run_traced(chunk: Chunk, step: Step, old: Rendering) -> tuple[I32, I32]:
     return after.starts, after.ends
 
 
-def _compared(before: _Snapshot, after: _Snapshot, starts: I32, ends: I32) -> _Changes:
+def _compared(before: _Snapshot, after: _Snapshot, starts: I32, ends: I32) -> _Turnover:
     old, new = before.rendering, after.rendering
     old_text, new_text = buffer_of(old.texts).data, buffer_of(new.texts).data
     # Each old token became the new ones from `first` up to `stop`.
@@ -148,7 +148,7 @@ def _compared(before: _Snapshot, after: _Snapshot, starts: I32, ends: I32) -> _C
         "before": gather(old_text, old.starts[opening], old.ends[closing]).to_arrow(),
         "after": gather(new_text, after_starts, after_ends).to_arrow(),
     }
-    return _Changes(
+    return _Turnover(
         _counted(gather(old_text, old.starts[removed], old.ends[removed])),
         _counted(gather(new_text, new.starts[added], new.ends[added])),
         counted_rows(pairs),

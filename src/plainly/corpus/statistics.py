@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plainly.analysis.pipeline import Languages, Pipeline
+from plainly.analysis.configs import Languages
+from plainly.analysis.pipeline import Pipeline
 from plainly.corpus.chunk import ChunkWords, folded_words, lemmatized, read_chunk, single_words
 from plainly.corpus.laws import Heaps, ZipfMandelbrot, fit_heaps, fit_zipf_mandelbrot, log_spaced
 from plainly.corpus.stream import GroupedBatch, Stream, batches_of
@@ -116,7 +117,7 @@ def count_batches(
     pipeline: Pipeline | None,
     threads: int | None,
 ) -> Stats:
-    config = checked(pipeline)._config(lang, languages)
+    config = checked(pipeline)._configs.of(lang, languages)
     stream, totals = Stream(batches, threads), Totals()
     for counts in stream.map(lambda texts, by: totals.of_chunk(read_chunk(config, texts), by)):
         totals.add(counts)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from plainly.engine.lexemes import LexemeStore, shared_store
-from plainly.engine.lexemes import forget_words as forget_words
 
 #: Batches are cut into chunks of about this size, which keeps a chunk's arrays in the CPU's cache.
 CHUNK_BYTES = 1 << 17

@@ -31,7 +31,7 @@ _AHEAD = 12  # words
 _DERIVED, _LISTED, _REGULAR = 1, 2, 9  # kinds of answers, which the models have weights for
 
 
-class Candidates(NamedTuple):
+class LemmaCandidates(NamedTuple):
     """Per distinct word."""
 
     facts: Facts
@@ -113,7 +113,7 @@ def _shipped_paths() -> dict[str, str]:
     return {path.stem: path.name for path in (SHIPPED / "lemmas").glob("*.plainly")}
 
 
-def candidates_of(model_of: Callable[[str], LemmaModel], words: NewWords) -> Candidates:
+def candidates_of(model_of: Callable[[str], LemmaModel], words: NewWords) -> LemmaCandidates:
     groups, written = list(by_language(words)), words.spellings
     folded = padded(from_strings([form for group in groups for form in group.folded]))
     facts, counts = lemma_model.empty_facts(written.size), np.empty(written.size, np.uint8)
@@ -133,7 +133,9 @@ def candidates_of(model_of: Callable[[str], LemmaModel], words: NewWords) -> Can
         for model, rows in stretches:
             lemma_model.spell_candidates(model, facts, spellings, *rows, firsts, out)
         if out.offsets[-1] <= len(out.data):
-            return Candidates(facts, Ragged(out._replace(data=out.data[: out.offsets[-1]]), firsts))
+            return LemmaCandidates(
+                facts, Ragged(out._replace(data=out.data[: out.offsets[-1]]), firsts)
+            )
         out = out._replace(data=np.empty(out.offsets[-1], np.uint8))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from plainly.errors import InputError
 from plainly.steps.kinds import Drop, Keep, Mask
-from plainly.steps.repairs import Repair
+from plainly.steps.repairs import TextRepair
 from plainly.steps.rewrites import Rewrite
 from plainly.steps.step import Step, TextStep
 from plainly.steps.words import (
@@ -48,7 +48,7 @@ def _clash(earlier: Step, step: Step) -> str | None:
 
 
 def _too_late(earlier: Step, step: Step) -> str | None:
-    if isinstance(step, Repair) and not isinstance(earlier, TextStep):
+    if isinstance(step, TextRepair) and not isinstance(earlier, TextStep):
         return "a text is cut into the wrong tokens until it is repaired"
     if isinstance(earlier, Stem) and isinstance(
         step, _IN_CONTEXT | DropStopWords | SplitParts | MergeExpressions

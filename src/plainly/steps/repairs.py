@@ -32,7 +32,7 @@ _PATH = re.compile(r"(?<![^\s\"'(])(?:[A-Za-z]:|\\)\\(?!u[0-9a-fA-F]{4}\b)\S*")
 
 
 @dataclass(frozen=True)
-class Repair(TextStep):
+class TextRepair(TextStep):
     def changes(self, texts: Texts) -> Changes | None:
         if not len(rows := self._suspects(texts)):
             return None
@@ -48,7 +48,7 @@ class Repair(TextStep):
 
 
 @dataclass(frozen=True)
-class FixMojibake(Repair):
+class FixMojibake(TextRepair):
     """`cafÃ©` → `café`: text that was read in the wrong encoding."""
 
     name = "fix_mojibake"
@@ -61,7 +61,7 @@ class FixMojibake(Repair):
 
 
 @dataclass(frozen=True)
-class UnescapeHtml(Repair):
+class UnescapeHtml(TextRepair):
     """`&lt;3` → `<3`, and `&#39;` → `'`."""
 
     name = "unescape_html"
@@ -74,7 +74,7 @@ class UnescapeHtml(Repair):
 
 
 @dataclass(frozen=True)
-class UnescapeUnicode(Repair):
+class UnescapeUnicode(TextRepair):
     r"""`it\u2019s` → `it’s`, where the backslash is in the text."""
 
     name = "unescape_unicode"

@@ -116,7 +116,7 @@ def put_replacement(
 _Changes = Iterable[tuple[int, int, str]]
 
 
-class _Replacements(NamedTuple):
+class _Substitutions(NamedTuple):
     spans: I32Matrix  # the row, and the start and end in bytes
     texts: Texts
 
@@ -161,7 +161,7 @@ def _edit(
             texts += (new for _, _, new in found)
     if not spans:
         return splits
-    replacements = _Replacements(np.array(spans, np.int32), from_strings(texts))
+    replacements = _Substitutions(np.array(spans, np.int32), from_strings(texts))
     return rewritten(_replace, replacements, splits)
 
 
@@ -174,7 +174,7 @@ def byte_places(text: str, places: Iterable[int], at: int) -> Iterator[int]:
 
 
 @kernel
-def _replace(replacements: _Replacements, splits: Splits, out: Splits) -> tuple[int, int]:
+def _replace(replacements: _Substitutions, splits: Splits, out: Splits) -> tuple[int, int]:
     spans, (new, offsets) = replacements
     at = count = edit = 0
     for row in range(len(splits.rows)):

@@ -17,7 +17,7 @@ from plainly.tokens.scanner import AT_REGIONS, Tokens, empty_tokens, scan_texts
 from plainly.tokens.secrets import judge
 
 
-class Tokenizer:
+class ChunkScanner:
     def __init__(self, room: int) -> None:
         self.buffer = empty_buffer(room)
         self._first, self._second = empty_tokens(room), empty_tokens(room)
@@ -66,8 +66,8 @@ class Tokenizer:
             state[scan.JUDGED], state[scan.SECRET_END] = start, start + size if size else NO_MATCH
 
 
-def tokenizer_for(workspace: Workspace, texts: Texts) -> Tokenizer:
+def tokenizer_for(workspace: Workspace, texts: Texts) -> ChunkScanner:
     """The workspace's tokenizer, with room for `texts`."""
     offsets = texts.offsets
     workspace.make_room(offsets.item(-1) - offsets.item(0) + len(offsets))
-    return workspace.buffers(Tokenizer)
+    return workspace.buffers(ChunkScanner)

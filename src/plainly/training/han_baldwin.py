@@ -27,7 +27,7 @@ from plainly.normalization.token_classes import FIRST_WORD, TEXT_EDGE, UNKNOWN, 
 from plainly.tokens.kinds import NUMBER, PUNCT, WORD
 from plainly.training.normalization.corpus import Corpus, as_logarithm, read_corpus
 from plainly.training.normalization.sources import raw_text
-from plainly.training.treebanks import Sentence, read_treebank
+from plainly.training.treebanks import GoldSentence, read_treebank
 
 #: A sentence's exemplars are described by the bank of the other folds, as new text will be.
 FOLDS = 10
@@ -40,7 +40,7 @@ WORDS, NGRAMS = 40_000, 130_000
 
 
 class _Fold(NamedTuple):
-    sentences: Sequence[Sentence]
+    sentences: Sequence[GoldSentence]
     others: Bank
 
 
@@ -84,7 +84,7 @@ def count_trigrams(corpus: Corpus, standard: set[str]) -> Trigrams:
 
 
 def train(
-    sentences: Sequence[Sentence], trigrams: Trigrams, english: LearnedNormalizer
+    sentences: Sequence[GoldSentence], trigrams: Trigrams, english: LearnedNormalizer
 ) -> HanBaldwinModel:
     """Sentences without a tree are left out."""
     from sklearn.svm import LinearSVC
@@ -108,11 +108,11 @@ def train(
     return HanBaldwinModel(_bank(total, ids), trigrams, detector, bias, _fit_selector(choices))
 
 
-def _forms(sentence: Sentence) -> list[str]:
+def _forms(sentence: GoldSentence) -> list[str]:
     return [token.form.lower().replace("’", "'") for token in sentence.tokens]
 
 
-def _triples(sentence: Sentence, ids: dict[str, int]) -> Iterator[int]:
+def _triples(sentence: GoldSentence, ids: dict[str, int]) -> Iterator[int]:
     """Dependencies between surface tokens, since those are what a normalizer meets."""
     forms = _forms(sentence)
     token_of = [at for at, token in enumerate(sentence.tokens) for _ in token.words]
@@ -154,7 +154,7 @@ class _Exemplars:
                     evidence = self._reader.evidence(fold.others, self._window(sentence, at), rows)
                     yield evidence.scores(token, evidence.fit @ detector + bias), rows == answer
 
-    def _unknown_words(self, sentence: Sentence) -> Iterator[tuple[int, Token, int]]:
+    def _unknown_words(self, sentence: GoldSentence) -> Iterator[tuple[int, Token, int]]:
         """Words made noisy, with their rows in the dictionary; and names, which have no answer."""
         for at, (form, token) in enumerate(zip(_forms(sentence), sentence.tokens, strict=True)):
             chance = self._random.random()
@@ -165,7 +165,7 @@ class _Exemplars:
                 written = self._noise.word(form, self._random).written
                 yield at, self._reader.read([written], [WORD])[0], self._row_of[form]
 
-    def _window(self, sentence: Sentence, at: int) -> list[Token]:
+    def _window(self, sentence: GoldSentence, at: int) -> list[Token]:
         first = max(at - REACH, 0)
         forms = _forms(sentence)[first : at + REACH + 1]
         kinds = [WORD if f[0].isalpha() else NUMBER if f[0].isdigit() else PUNCT for f in forms]

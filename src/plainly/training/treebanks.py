@@ -32,7 +32,7 @@ class SurfaceToken(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sentence:
+class GoldSentence:
     text: str
     tokens: list[SurfaceToken]
     starts_document: bool
@@ -44,7 +44,7 @@ class Sentence:
         return [word for token in self.tokens for word in token.words]
 
 
-def read_treebank(path: Path) -> list[Sentence]:
+def read_treebank(path: Path) -> list[GoldSentence]:
     """The sentences of a `.conllu` or `.conllu.xz` file."""
     sentences = []
     for number, rows in read_blocks(path):
@@ -55,9 +55,9 @@ def read_treebank(path: Path) -> list[Sentence]:
     return sentences
 
 
-def paragraphs(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
+def paragraphs(sentences: Iterable[GoldSentence]) -> list[list[GoldSentence]]:
     """The sentences by paragraph. A treebank without marks is one paragraph."""
-    found: list[list[Sentence]] = []
+    found: list[list[GoldSentence]] = []
     for sentence in sentences:
         if sentence.starts_paragraph or not found:
             found.append([])
@@ -65,7 +65,7 @@ def paragraphs(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
     return found
 
 
-def _sentence(rows: list[list[str]]) -> Sentence:
+def _sentence(rows: list[list[str]]) -> GoldSentence:
     pairs = ("\t".join(row)[1:].partition("=") for row in rows if row[0].startswith("#"))
     comments = {key.strip().removesuffix(" id"): value.strip() for key, _, value in pairs}
     surface = list(_surface([row for row in rows if not row[0].startswith("#")]))
@@ -79,7 +79,7 @@ def _sentence(rows: list[list[str]]) -> Sentence:
         end = start + len(form)
         tokens.append(SurfaceToken(form, start, end, words))
     document = "newdoc" in comments
-    return Sentence(text, tokens, document, document or "newpar" in comments, surface[-1][1])
+    return GoldSentence(text, tokens, document, document or "newpar" in comments, surface[-1][1])
 
 
 def _surface(rows: list[list[str]]) -> Iterator[tuple[str, bool, tuple[Word, ...]]]:

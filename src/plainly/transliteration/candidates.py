@@ -13,8 +13,8 @@ from plainly.transliteration.letters import (
     BEAM,
     GRAPHONE_BYTES,
     MAX_LETTERS,
-    Beam,
     GraphoneModel,
+    SpellingBeam,
     empty_beam,
     search,
     write_spelling,
@@ -37,7 +37,7 @@ class NativeCandidates(NamedTuple):
 class _CandidatePool(NamedTuple):
     """Scratch space: every word found for one romanized word."""
 
-    beam: Beam
+    beam: SpellingBeam
     spelling: U8
     words: I32
     shares: F32

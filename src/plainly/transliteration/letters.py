@@ -37,7 +37,7 @@ class GraphoneModel(NamedTuple):
     suffixes: I32  # the node of the n-gram without its first graphone
 
 
-class Beam(NamedTuple):
+class SpellingBeam(NamedTuple):
     """Row `i` holds the best spellings of the first `i` letters, the cheapest first."""
 
     nodes: I32Matrix
@@ -46,10 +46,10 @@ class Beam(NamedTuple):
     seen: U8  # by graphone
 
 
-def empty_beam(model: GraphoneModel) -> Beam:
+def empty_beam(model: GraphoneModel) -> SpellingBeam:
     nodes, parents = np.zeros((2, MAX_LETTERS + 2, BEAM), np.int32)
     costs = np.zeros(nodes.size, np.float32)
-    return Beam(nodes, parents, costs, np.zeros(model.natives.size, np.uint8))
+    return SpellingBeam(nodes, parents, costs, np.zeros(model.natives.size, np.uint8))
 
 
 @inline_kernel
@@ -66,7 +66,7 @@ def _first_child(model: GraphoneModel, node: int, graphone: int) -> int:
 
 
 @inline_kernel
-def _offer(beam: Beam, row: int, size: int, node: int, parent: int, cost: float) -> int:
+def _offer(beam: SpellingBeam, row: int, size: int, node: int, parent: int, cost: float) -> int:
     """Put a spelling in its place in a row of `size`, and return the new size."""
     at = min(size, BEAM - 1)
     while at > 0 and beam.costs[row * BEAM + at - 1] > cost:
@@ -79,7 +79,9 @@ def _offer(beam: Beam, row: int, size: int, node: int, parent: int, cost: float)
 
 
 @inline_kernel
-def _advance(model: GraphoneModel, beam: Beam, row: int, parents: int, low: int, high: int) -> int:
+def _advance(
+    model: GraphoneModel, beam: SpellingBeam, row: int, parents: int, low: int, high: int
+) -> int:
     """Fill `row` by extending the row before it with the graphones from `low` up to `high`."""
     size, limit = 0, np.inf
     for parent in range(parents):
@@ -105,7 +107,7 @@ def _advance(model: GraphoneModel, beam: Beam, row: int, parents: int, low: int,
 
 
 @kernel
-def search(model: GraphoneModel, data: U8, start: int, end: int, beam: Beam) -> int:
+def search(model: GraphoneModel, data: U8, start: int, end: int, beam: SpellingBeam) -> int:
     """Spell a word of the letters a to z. Return how many spellings row `length + 1` holds."""
     beam.nodes[0, 0], beam.costs[0], size = EDGE_NODE, 0, 1
     for at in range(start, end + 1):
@@ -118,7 +120,9 @@ def search(model: GraphoneModel, data: U8, start: int, end: int, beam: Beam) -> 
 
 
 @inline_kernel
-def write_spelling(model: GraphoneModel, beam: Beam, row: int, rank: int, out: U8, end: int) -> int:
+def write_spelling(
+    model: GraphoneModel, beam: SpellingBeam, row: int, rank: int, out: U8, end: int
+) -> int:
     """Write a spelling of `row` so that it ends at `out[end]`, and return where it starts."""
     natives = model.natives
     while row > 0:

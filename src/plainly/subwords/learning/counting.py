@@ -25,7 +25,7 @@ class WordCounts(NamedTuple):
     counts: I64
 
 
-class _Tally:
+class _PreTokenCounts:
     def __init__(self) -> None:
         self._table = empty_table(0, 0)
         self._counts = np.zeros(0, np.int64)
@@ -57,7 +57,7 @@ class _Tally:
 
 
 def count_words(chunks: Iterable[Texts], scheme: Scheme) -> WordCounts:
-    tally, padding = _Tally(), np.zeros(8, np.uint8)
+    tally, padding = _PreTokenCounts(), np.zeros(8, np.uint8)
     for data, _, rows in map(scheme.split, chunks):
         is_word = rows[:, ADDED] == NO_PIECE
         tally.add(np.append(data, padding), rows[:, START][is_word], rows[:, END][is_word])

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA, LCSseq
 from plainly.training.normalization.alphabets import letter_pairs, recipe_of
 
 
-class Views(NamedTuple):
+class SpellingKeys(NamedTuple):
     letters: str  # without diacritics, apostrophes and repetition; digits are read out
     sounds: str  # its consonants, roughly
 
@@ -34,7 +34,7 @@ class Likeness:
         )
         return (kept + letters + sounds) / 3 * (1 if starts_alike else 0.85)
 
-    def _views(self, word: str) -> Views:
+    def _views(self, word: str) -> SpellingKeys:
         parts = unicodedata.normalize("NFD", word.translate(self._plain))
         letters = _squeezed("".join(part for part in parts if not "\u0300" <= part <= "\u036f"))
         sounds = (
@@ -42,7 +42,7 @@ class Likeness:
             for at, letter in enumerate(letters)
         )
         consonants = "".join(sound for sound in sounds if sound not in self._vowels)
-        return Views(letters, _squeezed(consonants) or letters)
+        return SpellingKeys(letters, _squeezed(consonants) or letters)
 
 
 def _squeezed(word: str) -> str:

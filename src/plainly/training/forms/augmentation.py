@@ -8,7 +8,12 @@ from zlib import crc32
 from plainly.forms.dictionary import LemmaDictionary
 from plainly.forms.regular_forms import regular_lemmas
 from plainly.forms.traits import data_file
-from plainly.training.forms.lemma_lexicon import Example, TreebankEvidence, paradigms, support_ratio
+from plainly.training.forms.lemma_lexicon import (
+    LemmaExample,
+    TreebankEvidence,
+    paradigms,
+    support_ratio,
+)
 
 _ONE_IN = 6  # adjectives
 _LEAST_VERB_FORMS = 20
@@ -19,7 +24,9 @@ _EVERYDAY = 1e-5
 _MOST_USES = 30  # of one word
 
 
-def with_regular_forms(dictionary: LemmaDictionary, text: list[Example]) -> Iterator[list[Example]]:
+def with_regular_forms(
+    dictionary: LemmaDictionary, text: list[LemmaExample]
+) -> Iterator[list[LemmaExample]]:
     """Some adjectives with their neighbours, each put in a form of `regular_forms.toml`."""
     endings = data_file("regular_forms").get(dictionary.code, {}).get("endings", ())
     for at, example in enumerate(text if endings else ()):
@@ -33,7 +40,7 @@ def with_regular_forms(dictionary: LemmaDictionary, text: list[Example]) -> Iter
 
 def silver_texts(
     texts: Iterable[list[str]], evidence: TreebankEvidence, dictionary: LemmaDictionary
-) -> list[list[Example]]:
+) -> list[list[LemmaExample]]:
     """Raw texts, with lemmas for the words that frequencies show to be verbs, or only to look so.
 
     Other words have an empty lemma. An ending is left out if the treebank shows that the guess
@@ -58,7 +65,7 @@ def silver_texts(
             outcomes[lemma in verbs, word[-2:]][usual == lemma] += 1
     uses = Counter[str]()
 
-    def example(form: str, before: str) -> Example:
+    def example(form: str, before: str) -> LemmaExample:
         word = form.lower().replace("’", "'")
         lemma = guess(word) if form.isalpha() else ""
         counts, seen = outcomes[lemma in verbs, word[-2:]], evidence.lemmas.get(word, [lemma])
@@ -70,7 +77,7 @@ def silver_texts(
             is_sure = lemma in verbs and form.istitle() and is_rare and word not in evidence.lemmas
             lemma = form
         uses[form] += 1
-        return Example(form, word, lemma if is_sure and uses[form] <= _MOST_USES else "", "X")
+        return LemmaExample(form, word, lemma if is_sure and uses[form] <= _MOST_USES else "", "X")
 
     labelled = (list(map(example, text, ["", *text])) for text in texts)
     return [text for text in labelled if any(word.lemma for word in text)]

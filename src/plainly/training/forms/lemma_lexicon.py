@@ -42,7 +42,7 @@ _VERB_FORM = re.compile("(..+)(?:ing|ed)")
 _DOUBLES = re.compile("(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")
 
 
-class Example(NamedTuple):
+class LemmaExample(NamedTuple):
     form: str
     folded: str
     lemma: str
@@ -60,7 +60,7 @@ class Rule(NamedTuple):
 class TreebankEvidence:
     """What a treebank says about words and about endings, and how frequent words are."""
 
-    def __init__(self, examples: Iterable[Example], frequencies: Mapping[str, float]) -> None:
+    def __init__(self, examples: Iterable[LemmaExample], frequencies: Mapping[str, float]) -> None:
         self.frequencies = frequencies
         self.lemmas: dict[str, Counter[str]] = defaultdict(Counter)
         self.tags: dict[str, Counter[str]] = defaultdict(Counter)

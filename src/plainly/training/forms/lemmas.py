@@ -23,8 +23,8 @@ from plainly.forms.words import words_from
 from plainly.training.corpora import read_texts
 from plainly.training.forms.augmentation import silver_texts, with_regular_forms
 from plainly.training.forms.choices import fit_choices
-from plainly.training.forms.lemma_lexicon import Example, TreebankEvidence, build_lexicon
-from plainly.training.treebanks import Sentence, Word, read_treebank
+from plainly.training.forms.lemma_lexicon import LemmaExample, TreebankEvidence, build_lexicon
+from plainly.training.treebanks import GoldSentence, Word, read_treebank
 from plainly.traits import has_trait, lower_case_of
 
 #: How many frequent words each model lists. English also lists its whole dictionary.
@@ -66,7 +66,7 @@ def build(data: Path, models: Path, languages: Sequence[str] = tuple(FREQUENT)) 
 
 def train_lemmas(
     language: str,
-    sentences: Sequence[Sentence],
+    sentences: Sequence[GoldSentence],
     frequencies: Mapping[str, float],
     raw: Sequence[list[str]] = (),
 ) -> StoredLemmas:
@@ -123,7 +123,7 @@ def train_lemmas(
 
 
 def _silver_records(
-    language: str, stored: StoredLemmas, texts: list[list[Example]], evidence: TreebankEvidence
+    language: str, stored: StoredLemmas, texts: list[list[LemmaExample]], evidence: TreebankEvidence
 ) -> list[tuple[I32, I32]]:
     """The words that the treebank lacks; then all by their context alone.
 
@@ -149,7 +149,7 @@ def _is_plain(word: str) -> bool:
 
 
 def _evidence(
-    texts: Sequence[list[list[Example]]], frequencies: Mapping[str, float]
+    texts: Sequence[list[list[LemmaExample]]], frequencies: Mapping[str, float]
 ) -> TreebankEvidence:
     examples = (
         example
@@ -161,18 +161,18 @@ def _evidence(
     return TreebankEvidence(examples, frequencies)
 
 
-def _readings(language: str, sentence: Sentence) -> list[list[Example]]:
+def _readings(language: str, sentence: GoldSentence) -> list[list[LemmaExample]]:
     """The sentence as syntactic words and, if it has fused forms, as it is written."""
     if all(word.lemma is None for word in sentence.words):
         return []
     lower = lower_case_of(language)
 
-    def example(word: Word) -> Example:
+    def example(word: Word) -> LemmaExample:
         is_word = any(map(str.isalpha, word.form))
         lemma = word.lemma if word.lemma and is_word and "|" not in word.lemma else word.form
         if "_" not in word.form:  # some treebanks mark the joints of compounds
             lemma = lemma.replace("_", "") or word.form
-        return Example(word.form, lower(word.form).replace("’", "'"), lemma, word.upos or "X")
+        return LemmaExample(word.form, lower(word.form).replace("’", "'"), lemma, word.upos or "X")
 
     words, written = list(map(example, sentence.words)), []
     for token in sentence.tokens:
@@ -184,7 +184,9 @@ def _readings(language: str, sentence: Sentence) -> list[list[Example]]:
     return [words] if written == words else [words, written]
 
 
-def _candidates(language: str, stored: StoredLemmas, texts: list[list[Example]]) -> tuple[I32, I32]:
+def _candidates(
+    language: str, stored: StoredLemmas, texts: list[list[LemmaExample]]
+) -> tuple[I32, I32]:
     """The features and the place of each candidate, and whether it is right."""
     model = lemma_model.unpack(stored)
     words = words_from([[example.form for example in text] for text in texts], language)

@@ -8,7 +8,7 @@ from plainly.language.identifier import Identifier
 from plainly.language.model import UNDETERMINED, IdentifierModel, ScoringSettings
 from plainly.language.spelling import FoldingTable
 from plainly.training.language.balance import balanced
-from plainly.training.language.letter_model import CharacterModel, letter_model
+from plainly.training.language.letter_model import LetterModel, letter_model
 from plainly.training.language.lexicon import UnigramModel, with_loans
 from plainly.training.language.likeness import TYPICAL_WORDS, heirs_of
 from plainly.training.language.packing import empty_table
@@ -48,7 +48,7 @@ def assemble(
         if numbers.count(lexicons[label].script) > 1
     }
     spaced = [index for index in rivals if traits_of(rivals[index].script).spaced]
-    spellings: list[CharacterModel | None] = [None] * (len(named) + 1)
+    spellings: list[LetterModel | None] = [None] * (len(named) + 1)
     unseen: dict[int, SpelledWords] = {}
     for index, lexicon in rivals.items():
         spellings[index], unseen[index] = _spelling(lexicon, least_gain)
@@ -97,7 +97,7 @@ def _log_unlisted(lexicon: UnigramModel) -> float:
     return -2.0 - 0.2 * float(np.log(len(lexicon.probabilities) / TYPICAL_WORDS))
 
 
-def _spelling(lexicon: UnigramModel, least_gain: float) -> tuple[CharacterModel, SpelledWords]:
+def _spelling(lexicon: UnigramModel, least_gain: float) -> tuple[LetterModel, SpelledWords]:
     """The label's letter model, and some of its rarer words, which that model has not seen."""
     traits = traits_of(lexicon.script)
     words, probabilities = lexicon.top(_SPELLED_WORDS)

@@ -15,7 +15,7 @@ from plainly.training.language.vocabulary import SpelledWords, grams_of
 _DISCOUNT = 0.85
 
 
-class CharacterModel(NamedTuple):
+class LetterModel(NamedTuple):
     codes: I64
     suffixes: I64  # a row per n-gram: the hashes of its last 1, 2, ... letters, then zeros
     weights: F64
@@ -25,7 +25,7 @@ class CharacterModel(NamedTuple):
 
 def letter_model(
     words: SpelledWords, counts: F64, trust: Sequence[float], letters: int, least_gain: float
-) -> CharacterModel:
+) -> LetterModel:
     """`trust` scales what each order adds, and `letters` is the size of the script.
 
     An n-gram that gains under `least_gain` is pruned.
@@ -65,7 +65,7 @@ def letter_model(
     codes = np.concatenate([grams[examples, n] for n, (examples, _) in enumerate(orders)])
     weights = np.concatenate([weights for _, weights in orders])
     kept = np.abs(weights) > 0.05
-    return CharacterModel(codes[kept], suffixes[kept], weights[kept], per_word, per_letter)
+    return LetterModel(codes[kept], suffixes[kept], weights[kept], per_word, per_letter)
 
 
 def _estimate(seen: F64, contexts: I64, lower: F64, least_gain: float) -> tuple[F64, F64, F64]:

@@ -8,7 +8,7 @@ import numpy as np
 from plainly.engine.arrays import I32, U8
 from plainly.language.feature_table import FIRST_ROW, LEVELS, MAX_ROWS, FeatureTable
 from plainly.language.model import FIRST_LABEL, ROWS_START, STOP_LABEL
-from plainly.training.language.letter_model import CharacterModel
+from plainly.training.language.letter_model import LetterModel
 from plainly.training.language.packing import pack, quantized
 
 ENTRIES_PER_BUCKET = 8
@@ -24,7 +24,7 @@ class GramTables(NamedTuple):
     scripts: I32
 
 
-def gram_tables(models: Sequence[CharacterModel | None], scripts: I32) -> GramTables:
+def gram_tables(models: Sequence[LetterModel | None], scripts: I32) -> GramTables:
     """`models` has an item per label. An n-gram that many labels weigh becomes one dense row."""
     scripts = scripts.copy()
     sparse, dense, rows = [], [], [np.zeros(0, np.uint8)]

@@ -53,7 +53,7 @@ _LEAST_SCRIPT_SHARE = 0.005
 _NEGLIGIBLE = 2  # a row with no larger weight is dropped
 
 
-class _Run(NamedTuple):
+class _UnspacedRun(NamedTuple):
     letters: str  # with a neighbour on each side
     lengths: list[int]  # per letter: of the word that starts there, or 0
     text: int
@@ -103,7 +103,7 @@ def train_segmenter(
     lengths = np.zeros(len(checks), np.int64)
     lengths[slots[len(grams) :]] = list(map(len, words))
 
-    layout = _Layout(ROW * (_GRAM_ROWS + len(grams)), longest, features, lengths)
+    layout = _WeightOffsets(ROW * (_GRAM_ROWS + len(grams)), longest, features, lengths)
     tables = blank._replace(types=types, checks=checks, rows=rows)
     examples, final_features = _examples(runs, tables, layout)
     visits = np.repeat(np.arange(len(runs)), [repeats[r.text] if repeats else 1 for r in runs])
@@ -112,7 +112,7 @@ def train_segmenter(
     save_model(path, KIND, VERSION, _export(tables, layout, weights, final_features), facts)
 
 
-class _Layout:
+class _WeightOffsets:
     """Where each sort of weight starts in the one vector that is learned. Rows come first."""
 
     def __init__(self, row_weights: int, longest: int, features: I32Matrix, lengths: I64) -> None:
@@ -134,7 +134,7 @@ class _Layout:
         return np.column_stack(columns).astype(np.int32)
 
 
-def _runs(texts: Sequence[Sequence[str]], blank: SegmenterTables) -> Iterator[_Run]:
+def _runs(texts: Sequence[Sequence[str]], blank: SegmenterTables) -> Iterator[_UnspacedRun]:
     """The runs that the scanner leaves to a segmenter, read as it will read them."""
     column, lattice = from_strings(["".join(words) for words in texts]), empty_lattice()
     tokenizer = tokenizer_for(Workspace(), column)
@@ -150,11 +150,13 @@ def _runs(texts: Sequence[Sequence[str]], blank: SegmenterTables) -> Iterator[_R
                 inner = (at for at in range(2, count - 1) if offsets[at] in cuts)
                 for first, following in pairwise([1, *inner, count - 1]):
                     lengths[first] = following - first
-                yield _Run("".join(map(chr, lattice.letters[:count].tolist())), lengths, text)
+                yield _UnspacedRun(
+                    "".join(map(chr, lattice.letters[:count].tolist())), lengths, text
+                )
                 start = offsets[-1]
 
 
-def _grams(runs: Sequence[_Run]) -> list[str]:
+def _grams(runs: Sequence[_UnspacedRun]) -> list[str]:
     counts = Counter(
         run.letters[at : at + size]
         for run in runs
@@ -165,7 +167,7 @@ def _grams(runs: Sequence[_Run]) -> list[str]:
 
 
 def _examples(
-    runs: Sequence[_Run], tables: SegmenterTables, layout: _Layout
+    runs: Sequence[_UnspacedRun], tables: SegmenterTables, layout: _WeightOffsets
 ) -> tuple[SegmentedRuns, I32Matrix]:
     """The examples, and the features that each slot has once the whole corpus is counted."""
     lattice, parts = empty_lattice(), []
@@ -216,7 +218,7 @@ def _examples(
 
 
 def _export(
-    tables: SegmenterTables, layout: _Layout, weights: F32, features: I32Matrix
+    tables: SegmenterTables, layout: _WeightOffsets, weights: F32, features: I32Matrix
 ) -> SegmenterTables:
     """Fold and round the weights to bytes."""
     rows, triple = weights[: layout.by_length].reshape(-1, ROW), np.arange(TYPES**3)

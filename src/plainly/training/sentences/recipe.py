@@ -14,8 +14,8 @@ from plainly.text_file import read_lines
 from plainly.tokens.conventions import ABBREVIATION, BINDING, column_of, conventions
 from plainly.training.sentences import variations
 from plainly.training.sentences.lexicon import lexicon_of, word_traits
-from plainly.training.sentences.trainer import Passage, train_model
-from plainly.training.treebanks import Sentence, paragraphs, read_treebank
+from plainly.training.sentences.trainer import SentenceRun, train_model
+from plainly.training.treebanks import GoldSentence, paragraphs, read_treebank
 
 TREEBANKS = [
     "ar.pud", "da.ddt", "de.empirist", "de.gsd", "de.pud", "en.ewt", "en.pud", "es.ancora",
@@ -62,7 +62,7 @@ def read_passages(path: Path) -> list[list[str]]:
     if len(groups) in (1, len(sentences)):
         groups = [sentences[at : at + _RUN] for at in range(0, len(sentences), _RUN)]
 
-    def space(sentence: Sentence) -> str:
+    def space(sentence: GoldSentence) -> str:
         return " " if sentence.space_after or path.name.startswith("th.") else ""
 
     return [[sentence.text + space(sentence) for sentence in group] for group in groups]
@@ -77,13 +77,13 @@ def clean_lines(data: Path) -> Iterator[str]:
             yield from islice(read_lines(path), _LINES_PER_FILE)
 
 
-def passages_of(treebanks: Mapping[str, list[list[str]]], data: Path) -> Iterator[Passage]:
+def passages_of(treebanks: Mapping[str, list[list[str]]], data: Path) -> Iterator[SentenceRun]:
     random = Random(0)
     for name, passages in treebanks.items():
         language = name[:2]
         short = _abbreviations(language)
         for passage in passages:
-            yield Passage(passage, language)
+            yield SentenceRun(passage, language)
             sentences = [sentence.strip() for sentence in passage]
             made = [variations.as_lines(sentences, random)] if random.random() < 0.3 else []
             if random.random() < 0.3:
@@ -95,13 +95,13 @@ def passages_of(treebanks: Mapping[str, list[list[str]]], data: Path) -> Iterato
                 made.append(variations.as_post(sentences[:3], random))
             if language == "ja" and random.random() < 0.3:
                 made.append(variations.with_corner_quotes(sentences, random))
-            yield from (Passage(each, language, _MADE_UP_WEIGHT) for each in made)
+            yield from (SentenceRun(each, language, _MADE_UP_WEIGHT) for each in made)
     talk = [
         line for line in read_lines(data / "raw/en.selfdialogue.txt.xz") if _is_one_sentence(line)
     ]
     for _ in range(8000):
         post = variations.as_post(random.sample(talk, random.randint(1, 3)), random)
-        yield Passage(post, "en", _MADE_UP_WEIGHT)
+        yield SentenceRun(post, "en", _MADE_UP_WEIGHT)
     remarks = [
         line for line in read_lines(data / "raw/en.goemotions.txt.xz") if _is_one_sentence(line)
     ]
@@ -110,14 +110,14 @@ def passages_of(treebanks: Mapping[str, list[list[str]]], data: Path) -> Iterato
     for _ in range(36_000):
         chosen = [variations.clipped(line, random) for line in random.sample(remarks, 2)]
         chosen[0] = random.choice(openers) if random.random() < 0.15 else chosen[0]
-        yield Passage(variations.as_post(chosen, random), "en", _MADE_UP_WEIGHT)
+        yield SentenceRun(variations.as_post(chosen, random), "en", _MADE_UP_WEIGHT)
     posts = list(_single_sentence_posts(data))
     for _ in range(20_000):
         chosen_posts = random.sample(posts, random.choice([1, 1, 2]))
-        yield Passage(variations.joined_posts(chosen_posts, random), "en", _MADE_UP_WEIGHT)
+        yield SentenceRun(variations.joined_posts(chosen_posts, random), "en", _MADE_UP_WEIGHT)
     for _ in range(1000):
         passage = variations.with_hard_ends(random.sample(talk, 5), _abbreviations("en"), random)
-        yield Passage(passage, "en", _MADE_UP_WEIGHT)
+        yield SentenceRun(passage, "en", _MADE_UP_WEIGHT)
 
 
 def _abbreviations(language: str) -> list[str]:

@@ -31,7 +31,7 @@ _UNMARKED_MARGIN = 0.4
 _PICTURE_ODDS = 1.4
 
 
-class Passage(NamedTuple):
+class SentenceRun(NamedTuple):
     """Sentences, each with the white space after it."""
 
     sentences: Sequence[str]
@@ -39,7 +39,7 @@ class Passage(NamedTuple):
     weight: float = 1.0
 
 
-def train_model(passages: Sequence[Passage], lexicon: I32) -> SentenceModel:
+def train_model(passages: Sequence[SentenceRun], lexicon: I32) -> SentenceModel:
     blank = SentenceModel(sign_table(), lexicon, np.zeros(1 << SLOT_BITS, np.int8))
     texts = from_strings(["".join(passage.sentences) for passage in passages])
     tokenizer = tokenizer_for(Workspace(), texts)
