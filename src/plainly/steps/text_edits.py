@@ -13,8 +13,9 @@ from plainly.engine.spans import take
 from plainly.engine.text_buffer import text_starts
 from plainly.engine.texts import SURROGATES, Texts, from_strings
 from plainly.engine.workspace import borrow_workspace
+from plainly.tokens.ascii import BACKTICK
 from plainly.tokens.conventions import COMMON
-from plainly.tokens.kinds import KIND_NAMES, KIND_TRAITS, URL, VERBATIM
+from plainly.tokens.kinds import CODE, KIND_NAMES, KIND_TRAITS, URL, VERBATIM
 from plainly.tokens.tokenizer import tokenizer_for
 
 #: A start and an end in characters, and the replacement.
@@ -100,6 +101,9 @@ def repairs_outside_links(texts: Texts, changes: Changes) -> Changes:
     starts, ends, kinds = _spans(texts, changes, _IS_UNREPAIRABLE)
     links = overlapped(changes.starts, changes.starts, starts, ends)
     allowed, inside = links < 0, np.flatnonzero(np.append(kinds, 0)[links] == URL)
+    is_code = kinds != URL
+    spares_code = overlapped(changes.starts, changes.ends, starts[is_code], ends[is_code]) < 0
+    allowed &= spares_code
     own = links[inside]
     data, between = (
         texts.data[texts.offsets[0] :],
@@ -134,7 +138,13 @@ def _spans(texts: Texts, changes: Changes, of_kind: Flags) -> tuple[I32, I32, U8
     with borrow_workspace() as workspace:
         tokenizer = tokenizer_for(workspace, suspects)
         tokens = tokenizer.cut(suspects, COMMON)
-        found = np.flatnonzero(of_kind[tokens.kinds[: tokens.firsts[len(rows)]]])
+        kinds = tokens.kinds[: tokens.firsts[len(rows)]]
+        found = np.flatnonzero(of_kind[kinds])
         owners = tokens.firsts[: len(rows) + 1].searchsorted(found, "right") - 1
         shift = places[rows[owners]] - tokenizer.buffer.starts[owners]
-        return tokens.starts[found] + shift, tokens.ends[found] + shift, tokens.kinds[found]
+        # A link in code is a token of its own for masks to find, but is code all the same.
+        is_code = (kinds == CODE) | (tokenizer.buffer.data[tokens.starts[: len(kinds)]] == BACKTICK)
+        is_inner = (found > tokens.firsts[owners]) & (found + 1 < tokens.firsts[owners + 1])
+        in_code = is_inner & is_code[found - 1] & is_code.take(found + 1, mode="clip")
+        kinds = np.where(in_code, np.uint8(CODE), kinds[found])
+        return tokens.starts[found] + shift, tokens.ends[found] + shift, kinds

@@ -23,17 +23,22 @@ from plainly.tokens.ascii import (
     COLON,
     DASH,
     DOT,
+    LESS,
+    MORE,
     OPEN,
+    PIPE,
     QUOTE,
     SLASH,
     UNDERSCORE,
     byte_set,
     packed,
 )
+from plainly.tokens.breaks import MENDED_START, break_end, may_wrap, mend, written_end
 from plainly.tokens.conventions import ABBREVIATION, WHOLE
 from plainly.tokens.cues import DOMAIN, FILE_ENDING, GENERIC_DOMAIN, KEYWORD
 from plainly.tokens.domains import ENGLISH, LANGUAGE_BITS, OPENS_SHIFT, TOP_LEVEL
 from plainly.tokens.scan import (
+    MENDED_BYTES,
     NO_MATCH,
     Scan,
     ascii_run_end,
@@ -41,12 +46,16 @@ from plainly.tokens.scan import (
     digits_end,
     letters_end,
     listed,
+    run_end,
     stands_at,
     starts_particle,
 )
 
-#: With the first bytes of `’` and `＠`.
-ADDRESS_GOES_ON = byte_set(b".-_+@:'%/\xe2\xef")
+#: With the first bytes of `’`, `＠` and the invisible signs.
+_ADDRESS_GOES_ON = byte_set(b".-_+@:'%/\xc2\xe2\xef")
+_CLOSING_FORUM_TAG = packed(b"[/")
+_AFTER_CHAT_AT = byte_set(b"!&")
+_SHORTEST_CHAT_ID = 9
 AFTER_SCHEME = packed(b"://")
 _IN_NAME = byte_set(b".-_+")
 _IN_MAILBOX = byte_set(b".-_+%'")
@@ -63,14 +72,31 @@ _WIDE_AT, _CURLY_APOSTROPHE = packed("＠".encode()), packed("’".encode())
 _LONGEST_NAME = 128
 
 
+@inline_kernel
+def may_be_address(data: U8, classes: U8, first_end: int) -> bool:
+    """Whether an address can go on after its first run of letters."""
+    goes_on = _ADDRESS_GOES_ON[data[first_end]]
+    return bool(goes_on and (classes[first_end + 1] < SPACE or may_wrap(data, first_end)))
+
+
 @kernel
-def link_end(data: U8, classes: U8, at: int, quoted: bool) -> int:
-    """Where a link ends, leaving out the punctuation and particles of the sentence around it."""
+def link_end(data: U8, classes: U8, at: int, opener: int) -> int:
+    """Where a link ends, leaving out the punctuation and particles of the sentence around it.
+
+    `opener` is the byte before the link.
+    """
     end, depth, in_host = at, 0, not _STARTS_PATH[data[at]]
     while classes[at] < SPACE and not _NEVER_IN_LINK[data[at]]:
         if classes[at] <= DIGIT and data[at] < 0x80:
             at = end = ascii_run_end(data, classes, at)
             continue
+        after = break_end(data, classes, at)
+        if after > at and data[after] < 0x80:
+            at = after
+            continue
+        ends_cell = data[at] == PIPE and (in_host or opener == LESS or opener == PIPE)
+        if ends_cell or stands_at(data, at, _CLOSING_FORUM_TAG):
+            break
         if data[at] >= 0x80:
             glued = classes[at - 1] <= DIGIT and data[at] >= 0xC0
             if classes[at] > UNSPACED or (glued and classes[at] == UNSPACED):
@@ -79,7 +105,7 @@ def link_end(data: U8, classes: U8, at: int, quoted: bool) -> int:
             if glued and is_particle and starts_particle(data, classes, at):
                 break
         depth += (_OPENERS[data[at]] + 0) - (_CLOSERS[data[at]] + 0)
-        if depth < 0 or (quoted and data[at] == QUOTE):
+        if depth < 0 or data[at] == opener == QUOTE:
             break
         in_host = in_host and data[at] != SLASH
         at += 1
@@ -186,17 +212,18 @@ def _forum_handle_end(scan: Scan, start: int, slash: int) -> int:
     data, classes = scan.data, scan.classes
     if slash != start + 1 or data[start] != _U or classes[start - 1] == HYPHEN:
         return NO_MATCH
-    end = mention_end(data, classes, slash + 1)
+    end = _mention_end(data, classes, slash + 1)
     return end if end - slash > 3 and not listed(scan, start, slash + 1, WHOLE) else NO_MATCH
 
 
 @kernel
-def address_at(scan: Scan, start: int, first_end: int, in_code: bool) -> tuple[int, int]:
-    """A link, address, handle or file name whose first run of letters ends at `first_end`."""
+def _unbroken_address_at(scan: Scan, start: int, in_code: bool) -> tuple[int, int]:
     data, classes = scan.data, scan.classes
-    quoted = data[start - 1] == QUOTE
+    if classes[start] > DIGIT:
+        return _mention_end(data, classes, start + width(data[start])), kinds.MENTION
+    first_end, opener = run_end(classes, start), data[start - 1] + 0
     if stands_at(data, first_end, AFTER_SCHEME):
-        end = link_end(data, classes, first_end + 3, quoted)
+        end = link_end(data, classes, first_end + 3, opener)
         return NO_MATCH if in_code and end == first_end + 3 else end, kinds.URL
     if data[first_end] == SLASH:
         return NO_MATCH if in_code else _forum_handle_end(scan, start, first_end), kinds.MENTION
@@ -224,8 +251,50 @@ def address_at(scan: Scan, start: int, first_end: int, in_code: bool) -> tuple[i
     if data[end] == COLON and classes[end + 1] == DIGIT:
         end = digits_end(classes, end + 1)
     if _STARTS_PATH[data[end]] and (data[end] == SLASH or classes[end + 1] <= DIGIT):
-        end = link_end(data, classes, end, quoted)
+        end = link_end(data, classes, end, opener)
     return end, kinds.URL
+
+
+@kernel
+def address_at(scan: Scan, start: int, in_code: bool) -> tuple[int, int]:
+    """The link, address, handle or file name that starts with this letter, digit or `@`.
+
+    One that is broken by invisible signs or a line's end is read in a copy without them.
+    """
+    data, classes = scan.data, scan.classes
+    end, kind = _unbroken_address_at(scan, start, in_code)
+    if (end and classes[end] >= SPACE) or not mend(scan, start):
+        return end, kind
+    mended = Scan(
+        scan.mended[:MENDED_BYTES],
+        scan.mended[MENDED_BYTES:],
+        scan.conventions,
+        scan.domains,
+        scan.roles,
+        scan.lower_shift,
+        scan.folded,
+        scan.mended,
+        scan.state,
+    )
+    mended_end, mended_kind = _unbroken_address_at(mended, MENDED_START, in_code)
+    whole_end = written_end(data, classes, start, mended_end)
+    if not mended_end or mended_kind == kinds.WORD or whole_end <= end:
+        return end, kind
+    if mended_kind == kinds.URL and mended_end > MENDED_BYTES // 2:  # it may outrun the copy
+        whole_end = link_end(data, classes, whole_end, data[start - 1] + 0)
+    return whole_end, mended_kind
+
+
+@kernel
+def chat_mention_end(data: U8, classes: U8, start: int) -> int:
+    """The end of Discord's `<@!80351110224678912>` or Slack's `<@U024BE7LH|ana>`."""
+    name = start + 2 + _AFTER_CHAT_AT[data[start + 2]]
+    end = run_end(classes, name)
+    if end - name < _SHORTEST_CHAT_ID or classes[name] == LOWER:
+        return NO_MATCH
+    if data[end] == PIPE:
+        end = _mention_end(data, classes, end + 1)
+    return end + 1 if data[end] == MORE else NO_MATCH
 
 
 @inline_kernel
@@ -259,7 +328,7 @@ def tag_end(data: U8, classes: U8, at: int, is_hashtag: bool) -> int:
 
 
 @kernel
-def mention_end(data: U8, classes: U8, start: int) -> int:
+def _mention_end(data: U8, classes: U8, start: int) -> int:
     """The end of a handle with its dots, hyphens and server: `ana.lopez`, `ana@example.social`."""
     end = tag_end(data, classes, start, False)
     while end and (classes[end + 1] <= DIGIT or data[end + 1] == UNDERSCORE):

@@ -16,7 +16,7 @@ COMMAND, SUBCOMMAND, CONNECTIVE, KEYWORD, QUERY, CLAUSE = (1 << n for n in range
 ELEMENT, CODE_ELEMENT, HIDDEN_ELEMENT, FORUM_ELEMENT = (1 << n for n in range(16, 20))
 TOOL, BLOCK_ELEMENT, CONJUNCTION = (1 << n for n in range(20, 23))
 #: Not lists: what else the scanner tells of a suspect's surroundings.
-IN_CODE, AFTER_NUMBER, QUOTED = (1 << n for n in range(23, 26))
+IN_CODE, AFTER_NUMBER, QUOTED, STARTS_LINE, BROKEN = (1 << n for n in range(23, 28))
 
 #: The size of a Bloom filter with one hash, which spares most words a look-up among the commands.
 FILTER_SIZE = 1 << 13

@@ -7,6 +7,7 @@ Each function returns where to look on, or NO_MATCH.
 from plainly.engine.kernel import kernel
 from plainly.engine.unicode import DIGIT, LOWER, PUNCTUATION, SPACE, UNSPACED, UPPER
 from plainly.tokens import kinds
+from plainly.tokens.addresses import AFTER_SCHEME
 from plainly.tokens.ascii import (
     AT,
     BACKTICK,
@@ -15,6 +16,7 @@ from plainly.tokens.ascii import (
     CARET,
     CLOSE,
     CLOSE_SQUARE,
+    COLON,
     HASH,
     LINE_FEED,
     MORE,
@@ -29,8 +31,10 @@ from plainly.tokens.ascii import (
 )
 from plainly.tokens.scan import (
     ANY_LINES,
+    DEFINES_LINKS,
     NO_MATCH,
     SEARCH_BUDGET,
+    UNKNOWN,
     Scan,
     digits_end,
     indent_end,
@@ -48,7 +52,10 @@ _STARTS_EMPHASIS = byte_set(b"([\"'*_~`#@$\xc2\xe2")
 _BEFORE_FOOTNOTE = byte_set(b'.,;:!?")]\x82\x9d')  # with the last bytes of 。 and ”
 _IN_RULE, _DRAWS_RULE = byte_set(b"-=*_|: \r"), byte_set(b"-=*_")
 _IN_CITATION = byte_set(b",-")
-_CLOSE, _TITLE = packed(b")"), packed(b' "')
+_CLOSE, _BRACKET_LINE = packed(b")"), packed(b"\n[")
+_STARTS_TITLE, _STARTS_TARGET = byte_set(b"\"'("), byte_set(b"/#<.")
+_BULLETS, _IN_BOX = byte_set(b"-*+"), byte_set(b" xX")
+_WWW, _BOX, _BOX_END = packed(b"www."), packed(b" ["), packed(b"] ")
 _LONGEST_LABEL = 400
 
 
@@ -123,22 +130,65 @@ def mark_emphasis(scan: Scan, start: int) -> int:
 
 
 @kernel
-def mark_link(scan: Scan, start: int) -> int:
-    """`[label](target "title")` and pictures. The label stays prose, and the target is a path."""
-    data, classes, roles = scan.data, scan.classes, scan.roles
-    close, depth = start, 0
+def _label_end(scan: Scan, start: int) -> int:
+    """Where the bracket stands that closes this one in its line; or NO_MATCH."""
+    data, close, depth = scan.data, start, 0
     while close - start < _LONGEST_LABEL and not is_line_edge(data, close):
         depth += (data[close] == OPEN_SQUARE) - (data[close] == CLOSE_SQUARE)
         if depth == 0:
-            break
+            return NO_MATCH if scan.roles[close] else close
         close += 1
-    if depth or data[close + 1] != OPEN or roles[close]:
+    return NO_MATCH
+
+
+@kernel
+def _definition_at(scan: Scan, start: int) -> tuple[int, int]:
+    """The span of the target in a line like `[ref]: target "title"`; or NO_MATCH."""
+    data, classes = scan.data, scan.classes
+    close = _label_end(scan, start)
+    if not close or data[close + 1] != COLON or data[start + 1] == CARET:
+        return NO_MATCH, NO_MATCH
+    target = end = indent_end(data, classes, close + 2)
+    while classes[end] < SPACE:
+        end += 1
+    rest = indent_end(data, classes, end)
+    is_link = stands_at(data, run_end(classes, target), AFTER_SCHEME)
+    is_link |= stands_at(data, target, _WWW)
+    is_link |= _STARTS_TARGET[data[target]] != 0 and classes[end - 1] <= DIGIT
+    is_alone = is_line_edge(data, rest) or _STARTS_TITLE[data[rest]] != 0
+    return (target, end) if is_link and is_alone else (NO_MATCH, NO_MATCH)
+
+
+@kernel
+def _defines_links(scan: Scan, at: int) -> bool:
+    """Without a definition, `[Help][urgent]` is only tags. Those before `at` are known already."""
+    state = scan.state
+    while state[DEFINES_LINKS] == UNKNOWN:
+        at = search(scan.data, state, at + 1, _BRACKET_LINE, ANY_LINES)
+        if not at or _definition_at(scan, at + 1)[0]:
+            state[DEFINES_LINKS] = at != NO_MATCH
+    return bool(state[DEFINES_LINKS])
+
+
+@kernel
+def mark_link(scan: Scan, start: int) -> int:
+    """`[label](target "title")`, `[label][ref]` and pictures. The label stays prose."""
+    data, classes, roles = scan.data, scan.classes, scan.roles
+    close, depth = _label_end(scan, start), 0
+    if data[close + 1] == OPEN_SQUARE and close and classes[start - 1] > DIGIT:
+        last = _label_end(scan, close + 1)
+        if last and digits_end(classes, start + 1) != close and _defines_links(scan, last):
+            mark(roles, scan.state, start - (data[start - 1] == BANG), start + 1, kinds.MARKUP)
+            mark(roles, scan.state, close, last + 1, kinds.MARKUP)
+            return start + 1
+    if not close or data[close + 1] != OPEN:
         return NO_MATCH
     target = end = close + 2
     while classes[end] < SPACE and (data[end] != CLOSE or depth) and scan.state[SEARCH_BUDGET] > 0:
         depth += (data[end] == OPEN) - (data[end] == CLOSE)
         end += 1
-    last = search(data, scan.state, end, _CLOSE, 1) if stands_at(data, end, _TITLE) else end
+    has_title = data[end] == BLANK and _STARTS_TITLE[data[end + 1]] and data[end + 1] != OPEN
+    last = search(data, scan.state, end, _CLOSE, 1) if has_title else end
     if not last or data[last] != CLOSE:
         scan.state[SEARCH_BUDGET] -= end - target
         return NO_MATCH
@@ -176,7 +226,7 @@ def mark_footnote(scan: Scan, start: int) -> int:
 
 @kernel
 def mark_line(scan: Scan, line: int) -> None:
-    """Mark what shapes a whole line: a quote's or heading's signs, a rule, or a table's bars."""
+    """Mark what shapes a whole line: a quote, heading, rule, table, task or link's definition."""
     data, classes, roles = scan.data, scan.classes, scan.roles
     at = indent_end(data, classes, line)
     if roles[at]:
@@ -184,7 +234,17 @@ def mark_line(scan: Scan, line: int) -> None:
     while data[at] == MORE and data[at + 1] == BLANK and classes[at + 2] != DIGIT:
         mark(roles, scan.state, at, at + 1, kinds.MARKUP)
         at += 2
-    if data[at] == HASH:
+    is_box = stands_at(data, at + 1, _BOX) and _IN_BOX[data[at + 3]] != 0
+    if _BULLETS[data[at]] and is_box and stands_at(data, at + 4, _BOX_END):
+        mark(roles, scan.state, at + 2, at + 5, kinds.MARKUP)
+    elif data[at] == OPEN_SQUARE:
+        target, end = _definition_at(scan, at)
+        if target:
+            scan.state[DEFINES_LINKS] = 1
+            mark(roles, scan.state, at, target, kinds.MARKUP)
+            mark(roles, scan.state, target, end, kinds.PATH)
+            mark(roles, scan.state, end, line_end(data, end), kinds.MARKUP)
+    elif data[at] == HASH:
         end = repeat_end(data, at, HASH)
         means_number = end == at + 1 and (classes[end + 1] == LOWER or classes[end + 1] == DIGIT)
         if data[end] == BLANK and end - at <= 6 and not means_number:

@@ -37,12 +37,12 @@ def phone_size(text: str, cues: int) -> int:
     if "+" in text[:2] or re.match(r"00[1-9]\d* \d", text):
         return len(_international(choices, cues))
     fitting = [number for number in choices if _fits(number, number == found[0], cues)]
-    if len(fitting) == 1 and (_is_unmistakable(fitting[0]) or cues & PHONE_CUE):
+    if len(fitting) == 1 and (is_unmistakable(fitting[0]) or cues & PHONE_CUE):
         return len(fitting[0])
     for number in fitting:
         if _UNMISTAKABLE.fullmatch(number) or _can_be_dialled(_digits(number)):
             return len(number)
-    return next((len(n) for n in fitting if _is_unmistakable(n) or cues & PHONE_CUE), 0)
+    return next((len(n) for n in fitting if is_unmistakable(n) or cues & PHONE_CUE), 0)
 
 
 def _digits(number: str) -> str:
@@ -85,7 +85,7 @@ def _international(choices: list[str], cues: int) -> str:
     return "" if (is_amount or is_bare_code) and not cues & PHONE_CUE else choices[0]
 
 
-def _is_unmistakable(number: str) -> bool:
+def is_unmistakable(number: str) -> bool:
     """One of the layouts above, or a trunk prefix with digits enough in groups that are no list."""
     if _UNMISTAKABLE.fullmatch(number):
         return True
@@ -110,7 +110,7 @@ def _fits(number: str, is_whole: bool, cues: int) -> bool:
     # Code is full of constants.
     if cues & IN_CODE and len(digits) < (7 if called or cues & QUOTED else 9 + (len(groups) == 1)):
         return False
-    if _is_unmistakable(number):
+    if is_unmistakable(number):
         return called or not (cues & LABEL and len(groups) == 1)
     if cues & MEASURE and is_whole and not called:
         return False

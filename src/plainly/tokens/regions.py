@@ -17,7 +17,7 @@ from plainly.engine.unicode import (
     width,
 )
 from plainly.tokens import kinds
-from plainly.tokens.addresses import ADDRESS_GOES_ON, AFTER_SCHEME, address_at, link_end
+from plainly.tokens.addresses import AFTER_SCHEME, address_at, link_end, may_be_address
 from plainly.tokens.ascii import (
     BACKSLASH,
     BACKTICK,
@@ -50,6 +50,7 @@ from plainly.tokens.markdown import (
 from plainly.tokens.paths import mark_call, mark_option, mark_path, mark_placeholder
 from plainly.tokens.scan import (
     AS_BEFORE,
+    DEFINES_LINKS,
     EACH_BYTE,
     IS_MARKED,
     MARKED_UNTIL,
@@ -57,6 +58,7 @@ from plainly.tokens.scan import (
     NO_MATCH,
     OPENS,
     SEARCH_BUDGET,
+    UNKNOWN,
     Scan,
     cues_of,
     indent_end,
@@ -148,7 +150,7 @@ def _next_sign(data: U8, classes: U8, at: int, signs: int) -> int:
         if is_hyphen or (data[at] == UNDERSCORE and classes[at - 1] <= DIGIT):
             at += 1
         elif data[at - 1] == COLON and stands_at(data, at - 1, AFTER_SCHEME):
-            at = link_end(data, classes, at + 2, False)
+            at = link_end(data, classes, at + 2, BLANK)
         else:
             return at
 
@@ -168,6 +170,7 @@ def _mark_text(scan: Scan, start: int, end: int, first_sign: int) -> None:
         scan.state[SEARCH_BUDGET] = budget
         mark_blocks(scan, start)
     scan.state[SEARCH_BUDGET] = budget
+    scan.state[DEFINES_LINKS] = UNKNOWN
     mark_line(scan, start)
     at = _next_sign(data, classes, first_sign, _INLINE)
     while classes[at] != END:
@@ -220,10 +223,10 @@ def _detail_at(scan: Scan, start: int, role: int) -> tuple[int, int]:
         is_call = classes[start - 1] <= DIGIT
         return (NO_MATCH, role) if is_call else secret_at(scan, start)
     end = run_end(classes, start)
-    if ADDRESS_GOES_ON[data[end]] and classes[end + 1] < SPACE and data[start - 1] != DOT:
+    if may_be_address(data, classes, end) and data[start - 1] != DOT:
         # A path may start with a site. Further on, a dotted name is a file.
         in_code = role != kinds.PATH or not scan.roles[start] & OPENS
-        address_end, kind = address_at(scan, start, end, in_code)
+        address_end, kind = address_at(scan, start, in_code)
         if address_end and kind != kinds.WORD:
             return address_end, kind
     if classes[start] == DIGIT or may_lead_secret(data, classes, start, end):

@@ -26,6 +26,7 @@ NO_MATCH = 0
     QUOTE_OPEN,
     MARKED_UNTIL,  # no byte from here on has a role
     SEARCH_BUDGET,  # bytes that searches for closing delimiters may still read
+    DEFINES_LINKS,  # whether the text defines a reference link, or UNKNOWN
     IS_MARKED,  # whether the regions of all texts have been marked
     NEXT_TEXT,  # where the scan resumes after it has stopped: the text,
     NEXT_TOKEN,  # the token,
@@ -36,14 +37,15 @@ NO_MATCH = 0
     SECRET_END,  # and the verdict: its end or NO_MATCH,
     SECRET_KIND,  # and its kind
     STATE_SIZE,
-) = range(15)
+) = range(16)
 #: In place of a text's column of the conventions: keep the tokens that it has.
 AS_BEFORE = -1
 #: For `search`: no limit on line breaks.
 ANY_LINES = -1
 #: Added to the role of a region's first byte, which parts it from a like region before.
 OPENS = 0x80
-FOLDED_BYTES = 48
+UNKNOWN = -1
+FOLDED_BYTES, MENDED_BYTES = 48, 320
 EACH_BYTE = 0x0101010101010101
 #: Added to eight classes, these set the high bit of each that is past DIGIT, or past MARK.
 _PAST_DIGIT, _PAST_MARK = EACH_BYTE * (0x7F - DIGIT), EACH_BYTE * (0x7F - MARK)
@@ -57,6 +59,7 @@ class Scan(NamedTuple):
     roles: U8  # per byte: the kind of the region that it is in, or 0 in prose
     lower_shift: I32
     folded: U8  # scratch
+    mended: U8  # scratch: MENDED_BYTES of data, and as many classes
     state: I32
 
 

@@ -28,11 +28,10 @@ from plainly.engine.unicode import (
 from plainly.engine.word_table import ABSENT
 from plainly.tokens import kinds
 from plainly.tokens.addresses import (
-    ADDRESS_GOES_ON,
     AFTER_SCHEME,
     address_at,
     link_end,
-    mention_end,
+    may_be_address,
 )
 from plainly.tokens.ascii import (
     AT,
@@ -123,8 +122,8 @@ def _ends_contracted(data: U8, at: int) -> bool:
 def _word_at(scan: Scan, start: int, end: int) -> tuple[int, int]:
     """The token whose first run of letters and digits ends at `end`."""
     data, classes = scan.data, scan.classes
-    if ADDRESS_GOES_ON[data[end]] and classes[end + 1] < SPACE and not _ends_contracted(data, end):
-        address_end, kind = address_at(scan, start, end, False)
+    if may_be_address(data, classes, end) and not _ends_contracted(data, end):
+        address_end, kind = address_at(scan, start, False)
         if address_end:
             return address_end, kind
     if classes[start] != DIGIT and (classes[end + 1] == DIGIT or classes[end - 1] == DIGIT):
@@ -183,7 +182,6 @@ def _token_at(scan: Scan, start: int) -> tuple[int, int]:
             end = ascii_run_end(data, classes, start + 1)
             if classes[end] >= SPACE or (data[end] == COLON and classes[end + 1] >= SPACE):
                 return end, kinds.MENTION
-            return mention_end(data, classes, start + 1), kinds.MENTION
         if classes[start] != UNSPACED:
             return sign_at(scan, start)
         face_end = emoticon_end(data, classes, start) if data[start + 3] == OPEN else NO_MATCH
@@ -199,7 +197,7 @@ def _token_at(scan: Scan, start: int) -> tuple[int, int]:
         if data[end] == DOT and classes[end + 1] >= SPACE and classes[end + 2] != DIGIT:
             return end + keeps_dot(scan, start, end), kinds.WORD
         if stands_at(data, end, AFTER_SCHEME):
-            return link_end(data, classes, end + 3, data[start - 1] == QUOTE), kinds.URL
+            return link_end(data, classes, end + 3, data[start - 1] + 0), kinds.URL
     return _word_at(scan, start, end)
 
 

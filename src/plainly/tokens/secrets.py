@@ -12,9 +12,20 @@ from functools import cache, lru_cache
 from importlib import import_module
 
 from plainly.tokens import kinds
-from plainly.tokens.cues import AFTER_NUMBER, ID_CUE, IN_CODE, IP_CUE, LABEL, MEASURE, PHONE_CUE
+from plainly.tokens.breaks import INVISIBLE
+from plainly.tokens.cues import (
+    AFTER_NUMBER,
+    BROKEN,
+    ID_CUE,
+    IN_CODE,
+    IP_CUE,
+    LABEL,
+    MEASURE,
+    PHONE_CUE,
+)
 from plainly.tokens.phones import is_year, phone_size
 from plainly.tokens.suspects import SIGNS
+from plainly.tokens.wrapped import is_one_secret
 
 _PLAIN_SIGNS = {ord(sign): plain for plain, signs in SIGNS.items() for sign in signs}
 #: North America's usual layouts, which need no further look.
@@ -77,8 +88,25 @@ _ID_CHECKS = tuple(_IDS.values())
 def judge(suspect: bytes, cues: int) -> tuple[int, int]:
     """The size in bytes and the kind of the secret that a suspect starts with; else size 0."""
     written = suspect.decode()
-    size, kind = _secret(written if written.isascii() else _in_ascii(written), cues)
+    text = written if written.isascii() else _in_ascii(written)
+    size, kind = _broken_secret(text, cues) if cues & BROKEN else _secret(text, cues)
     return len(written[:size].encode()), kind
+
+
+def _broken_secret(text: str, cues: int) -> tuple[int, int]:
+    """The secret that goes on after invisible signs or a line break, if there is one."""
+    head, _, tail = "".join(sign for sign in text if sign not in INVISIBLE).partition("\n")
+    head, tail = head.rstrip(), tail.lstrip()
+    joined = head + " " * (bool(tail) and not head.endswith(("-", ".", "/"))) + tail
+    size, kind = _secret(joined, cues)
+    if size > len(head):
+        if not is_one_secret(head, joined, size, kind, cues, lambda part: _secret(part, cues)):
+            return 0, kind
+    elif tail:  # what follows the first line has no say in it
+        size, kind = _secret(head, cues & ~MEASURE)
+    places = [at for at, sign in enumerate(text) if sign.isalnum()]
+    end = places[sum(map(str.isalnum, joined[:size])) - 1] + 1 if size else 0
+    return end * any(sign in INVISIBLE or sign == "\n" for sign in text[:end]), kind
 
 
 def _in_ascii(written: str) -> str:

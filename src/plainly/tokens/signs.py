@@ -19,7 +19,7 @@ from plainly.engine.unicode import (
     width,
 )
 from plainly.tokens import kinds
-from plainly.tokens.addresses import mention_end, tag_end
+from plainly.tokens.addresses import address_at, chat_mention_end, tag_end
 from plainly.tokens.ascii import (
     AMPERSAND,
     AT,
@@ -121,7 +121,7 @@ def _led_by_sign(scan: Scan, start: int) -> tuple[int, int]:
             return NO_MATCH, kinds.SYMBOL
         return digits_end(classes, after), kinds.NUMBER
     if point in (AT, _WIDE_AT):
-        return mention_end(data, classes, after), kinds.MENTION
+        return address_at(scan, start, False)
     if point == AMPERSAND:
         return _entity_end(data, classes, start), kinds.SYMBOL
     if point == DOLLAR and classes[after] == UPPER:
@@ -142,10 +142,15 @@ def sign_at(scan: Scan, start: int) -> tuple[int, int]:
     found, after = classes[start], start + width(data[start])
     if found >= unicode.EMOJI or (classes[after] == EMOJI_MODIFIER and data[after] < 0xF0):
         return emoji_end(data, classes, start), kinds.EMOJI
+    if data[start] == LESS and data[after] == AT:
+        end = chat_mention_end(data, classes, start)
+        if end:
+            return end, kinds.MENTION
     if found == APOSTROPHE:
         return _after_apostrophe(scan, start)
     if classes[after] < SPACE or data[start] == OPEN or data[start] == PLUS:
-        end = emoticon_end(data, classes, start)
+        is_handle = data[start] == AT and classes[after] <= UPPER
+        end = NO_MATCH if is_handle else emoticon_end(data, classes, start)
         if end:
             return end, kinds.EMOTICON
         end, kind = _led_by_sign(scan, start)

@@ -165,7 +165,7 @@ def _read_line(scan: Scan, start: int) -> tuple[int, int, int, int, int]:
         if classes[at] <= DIGIT or byte == UNDERSCORE:
             at, is_joined = _name_end(data, classes, at)
             if stands_at(data, at, AFTER_SCHEME):
-                at = link_end(data, classes, at, False)
+                at = link_end(data, classes, at, BLANK)
             elif data[first - 1] == AMPERSAND and data[at] == SEMICOLON:  # an entity
                 at += 1
                 continue

@@ -16,9 +16,11 @@ from plainly.engine.unicode import (
     width,
 )
 from plainly.tokens import kinds
-from plainly.tokens.ascii import BLANK, COLON, COMMA, DASH, DOT, PERCENT, ZERO, byte_set
+from plainly.tokens.ascii import BLANK, COLON, COMMA, DASH, DOT, LINE_FEED, PERCENT, ZERO, byte_set
+from plainly.tokens.breaks import invisible_end, next_line
 from plainly.tokens.cues import (
     AFTER_NUMBER,
+    BROKEN,
     ID_CUE,
     IN_CODE,
     IP_CUE,
@@ -27,6 +29,7 @@ from plainly.tokens.cues import (
     NUMBER_CUE,
     PHONE_CUE,
     QUOTED,
+    STARTS_LINE,
 )
 from plainly.tokens.scan import (
     JUDGED,
@@ -39,6 +42,7 @@ from plainly.tokens.scan import (
     Scan,
     cues_of,
     digits_end,
+    is_line_edge,
     run_end,
 )
 
@@ -65,7 +69,7 @@ _ANY_CUE = PHONE_CUE | NUMBER_CUE | ID_CUE | IP_CUE
 _CUED_DIGITS, _UNROUND_DIGITS, _ENOUGH_DIGITS = 5, 6, 7
 _MOST_DIGITS, _LONGEST_IBAN, _LONGEST_IPV6 = 34, 44, 45
 _CUE_WORDS, _CUE_BYTES = 5, 72
-_HAN = 3  # bytes
+_HAN, _LONGEST_SIGNS, _LONGEST_BROKEN = 3, 16, 160  # bytes
 
 
 @kernel
@@ -228,16 +232,67 @@ def _suspect_end(scan: Scan, start: int) -> int:
 
 
 @kernel
+def _starts_line(data: U8, classes: U8, at: int) -> bool:
+    while classes[at - 1] == SPACE and data[at - 1] != LINE_FEED:
+        at -= 1
+    return is_line_edge(data, at - 1)
+
+
+@kernel
+def _broken_end(data: U8, classes: U8, start: int) -> int:
+    """The end of some groups of digits that a line break or invisible signs part; or NO_MATCH."""
+    is_lettered = classes[start] <= UPPER
+    if classes[start] > DIGIT and code_point(data, start) not in _LEADING:
+        return NO_MATCH
+    at, end, digits, groups = start + width(data[start]) * (classes[start] > DIGIT), start, 0, 0
+    broken, has_wrapped = NO_MATCH, False
+    while at - start < _LONGEST_BROKEN and classes[at] != END:
+        if classes[at] == DIGIT or (is_lettered and (classes[at] == UPPER or at == start)):
+            stop = run_end(classes, at) if is_lettered else digits_end(classes, at)
+            is_amount = (data[stop] == COLON or data[stop] == COMMA) and classes[stop + 1] == DIGIT
+            if classes[stop] <= UPPER or is_amount:
+                break
+            digits, groups = digits + (stop - at) // width(data[at]), groups + 1
+            at = end = stop
+            continue
+        after = next_line(data, classes, at) if classes[at] == SPACE else NO_MATCH
+        if after:
+            is_bare = groups == 1 and at == end and classes[start] == DIGIT
+            if has_wrapped or (is_bare and _starts_line(data, classes, start)):  # a column
+                break
+            if classes[after] != DIGIT and not is_lettered:
+                break
+            has_wrapped = True
+        else:
+            after = invisible_end(data, classes, at)
+        if after > at:
+            broken, at = broken or at, after
+        elif at - end < _LONGEST_SIGNS and code_point(data, at) in _BETWEEN_GROUPS:
+            at += width(data[at])
+        else:
+            break
+    return end if NO_MATCH < broken < end and digits >= _ENOUGH_DIGITS else NO_MATCH
+
+
+@kernel
 def secret_at(scan: Scan, start: int) -> tuple[int, int]:
-    """The end and kind of a personal number, NO_MATCH, or a SUSPECT that is not judged yet."""
+    """The end and kind of a personal number, NO_MATCH, or a SUSPECT that is not judged yet.
+
+    A span that goes on after a break is judged first, and its first part only if that fails.
+    """
     data, classes, state = scan.data, scan.classes, scan.state
-    if state[JUDGED] == start:
+    is_judged = state[JUDGED] == start
+    if is_judged and (state[SECRET_END] or not state[SUSPECT_CUES] & BROKEN):
         return int(state[SECRET_END]), int(state[SECRET_KIND])
-    end = _suspect_end(scan, start)
+    is_verbatim = kinds.kind_is(scan.roles[start] & ~OPENS, kinds.VERBATIM)
+    broken_end = NO_MATCH if is_judged or is_verbatim else _broken_end(data, classes, start)
+    end = broken_end or _suspect_end(scan, start)
     if not end:
         return NO_MATCH, kinds.NUMBER
     after_number = classes[start - 1] != END and classes[start - 2] == DIGIT
     after_number = after_number and state[SECRET_END] != start - 1
+    if is_judged:  # which overwrote the end of the secret before
+        after_number = state[SUSPECT_CUES] & AFTER_NUMBER != 0
     if after_number and _IN_IDENTIFIERS[data[start - 1]]:
         return NO_MATCH, kinds.NUMBER
     is_small = data[start] != ZERO and 0 < digits_end(classes, start) - start <= 2
@@ -252,7 +307,8 @@ def secret_at(scan: Scan, start: int) -> tuple[int, int]:
     cues |= AFTER_NUMBER * (after_number and classes[start - 1] == SPACE)
     cues |= LABEL * (_IN_IDENTIFIERS[data[start - 1]] != 0 and classes[start - 2] == UPPER)
     cues |= QUOTED * (_QUOTES[data[start - 1]] != 0 and _QUOTES[data[end]] != 0)
-    role = scan.roles[start] & ~OPENS
+    if broken_end:
+        cues |= BROKEN | STARTS_LINE * _starts_line(data, classes, start)
     state[SUSPECT_END] = end
-    state[SUSPECT_CUES] = cues | IN_CODE * kinds.kind_is(role, kinds.VERBATIM)
+    state[SUSPECT_CUES] = cues | IN_CODE * is_verbatim
     return end, SUSPECT

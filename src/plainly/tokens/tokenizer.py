@@ -12,7 +12,7 @@ from plainly.tokens import scan
 from plainly.tokens.conventions import Conventions, conventions
 from plainly.tokens.domains import shipped_domains
 from plainly.tokens.regions import mark_regions
-from plainly.tokens.scan import AS_BEFORE, FOLDED_BYTES, NO_MATCH, STATE_SIZE, Scan
+from plainly.tokens.scan import AS_BEFORE, FOLDED_BYTES, MENDED_BYTES, NO_MATCH, STATE_SIZE, Scan
 from plainly.tokens.scanner import AT_REGIONS, Tokens, empty_tokens, scan_texts
 from plainly.tokens.secrets import judge
 
@@ -31,6 +31,7 @@ class ChunkScanner:
             np.zeros(len(self.buffer.data), np.uint8),
             self._unicode.lower_shift,
             np.zeros(FOLDED_BYTES, np.uint8),
+            np.zeros(2 * MENDED_BYTES, np.uint8),
             np.zeros(STATE_SIZE, np.int32),
         )
 

@@ -29,6 +29,7 @@ from plainly.tokens.ascii import (
     UNDERSCORE,
     byte_set,
 )
+from plainly.tokens.breaks import invisible_end
 from plainly.tokens.conventions import (
     ABBREVIATION,
     BEFORE_NUMBER,
@@ -120,7 +121,8 @@ def _sign_joins(scan: Scan, piece: int, sign: int, after: int) -> bool:
         return bool(before == DIGIT and classes[after] == DIGIT)
     if byte == COLON:
         is_short = before != LOWER or sign - piece <= 2  # EU:s, tv:n
-        inflects = is_short and classes[after] == LOWER and end - after <= 5
+        longest = 5 if before == LOWER else 12  # 3:nneksi, EU:ssakin
+        inflects = is_short and classes[after] == LOWER and end - after <= longest
         return bool(inflects) and has_trait(scan, COLON_ENDINGS)
     point = code_point(data, sign)
     if point in _MIDDLE_DOTS:  # col·legi, étudiant·es
@@ -139,6 +141,11 @@ def _next_piece(scan: Scan, start: int, piece: int, end: int) -> int:
     """Where the word's next run of letters starts, if the mark at `end` does not end the word."""
     data, classes = scan.data, scan.classes
     after = end + width(data[end])
+    visible = invisible_end(data, classes, end)
+    # Of the scripts without case, those past U+0FFF may part words by a zero-width space.
+    is_spaced = classes[visible] <= UPPER or (classes[visible] <= MARK and data[visible] <= 0xE0)
+    if visible > end and is_spaced:
+        return visible
     if classes[end] == JOINER:
         shapes_letter = code_point(data, end) in (_NON_JOINER, _JOINER)
         return after if shapes_letter or classes[after] <= DIGIT else NO_MATCH
