@@ -41,7 +41,6 @@ from plainly.tokens.ascii import (
     DASH,
     DOT,
     OPEN,
-    QUOTE,
     UNDERSCORE,
     byte_set,
 )
@@ -114,15 +113,18 @@ def _cue_end(scan: Scan, start: int) -> int:
 
 
 @inline_kernel
-def _ends_contracted(data: U8, at: int) -> bool:
-    return bool(data[at] == QUOTE and data[at + 2] == BLANK)
+def _ends_joined(data: U8, classes: U8, at: int) -> bool:
+    """Whether only the rest of a word like `you're` or `well-known` comes before a space."""
+    after = at + width(data[at])
+    is_joined = (classes[at] == APOSTROPHE or classes[at] == HYPHEN) and classes[after] <= DIGIT
+    return bool(is_joined and data[run_end(classes, after)] == BLANK)
 
 
 @kernel
 def _word_at(scan: Scan, start: int, end: int) -> tuple[int, int]:
     """The token whose first run of letters and digits ends at `end`."""
     data, classes = scan.data, scan.classes
-    if may_be_address(data, classes, end) and not _ends_contracted(data, end):
+    if may_be_address(data, classes, end) and not _ends_joined(data, classes, end):
         address_end, kind = address_at(scan, start, False)
         if address_end:
             return address_end, kind
@@ -180,7 +182,9 @@ def _token_at(scan: Scan, start: int) -> tuple[int, int]:
             return start + 1, kinds.PUNCT
         if data[start] == AT and classes[start + 1] <= UPPER:
             end = ascii_run_end(data, classes, start + 1)
-            if classes[end] >= SPACE or (data[end] == COLON and classes[end + 1] >= SPACE):
+            while data[end] == UNDERSCORE:
+                end = ascii_run_end(data, classes, end + 1)
+            if classes[end] >= SPACE or (_LONE_MARKS[data[end]] and classes[end + 1] >= SPACE):
                 return end, kinds.MENTION
         if classes[start] != UNSPACED:
             return sign_at(scan, start)
