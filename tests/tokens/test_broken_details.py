@@ -138,3 +138,9 @@ def test_breaks_in_any_order_lose_no_character_and_ignore_their_neighbours():
     assert together == plainly.tokenize(texts[::-1], lang="en")[::-1]
     for text, tokens in zip(texts, together, strict=True):
         assert "".join("".join(tokens).split()) == "".join(text.split())
+
+
+def test_a_broken_link_is_described_by_its_whole_host():
+    describe = Pipeline([plainly.steps.Describe(["url"])])
+    texts = ["www.exam-\nple.com/a", "exam\xadple.com"]
+    assert describe.normalize(texts, lang="en") == ["example.com"] * 2

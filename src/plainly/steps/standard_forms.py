@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 from dateutil import parser  # type: ignore[import-untyped]
 
+from plainly.tokens.breaks import INVISIBLE
+
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d+)")
 _MONTH_OR_ENDING = re.compile(r"(?<=\d)([^\W\d]{1,2})\b|[^\W\d]+\.?")
 #: The beginnings of the months' names, in the languages whose dates the tokenizer keeps whole.
@@ -62,6 +64,7 @@ def is_region(code: str) -> bool:
 
 
 def host_of(link: str) -> str:
+    link = re.sub(rf"[-‐]?\s+|[{INVISIBLE}]", "", link)
     try:
         host = urlsplit(link if re.match(r"[\w+.-]+://", link) else f"//{link}").hostname
     except ValueError:
