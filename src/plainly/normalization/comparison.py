@@ -21,6 +21,7 @@ from plainly.normalization.shortlist import are_equal
 _LOW = LETTERS - 1
 #: A form is a spelling of an obscenity or a negation if it stands for that this often, in percent.
 _WELL_KNOWN = 75
+_HARDLY_EVER = 13
 
 
 @kernel
@@ -141,6 +142,12 @@ def compare(alphabet: Alphabet, written: U8, own: U8, word: U8, row: U8, drafts:
     row[f.KINDS] = _kinds(own, row, run, spaces != 0)
     if row[f.SOURCE] != f.LISTED and _drops_punctuation(written, length, word, row):
         row[f.KINDS] = 0
+
+
+@kernel
+def is_texting_form(own: U8) -> bool:
+    """Dictionaries list letters and odd words, such as `u`, that posts hardly ever mean."""
+    return bool(0 < own[f.FIRST_SEEN + lex.LIST_KEPT] <= _HARDLY_EVER)
 
 
 @kernel

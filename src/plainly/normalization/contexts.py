@@ -12,7 +12,7 @@ from plainly.engine.unicode import SPACE, copy_bytes
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization.alphabet import LONE_CAPITAL, NO_CASE, TITLE_CASE, UPPER_CASE
-from plainly.normalization.comparison import known_share
+from plainly.normalization.comparison import is_texting_form, known_share
 from plainly.normalization.context_network import (
     PARTS,
     REACH,
@@ -279,7 +279,8 @@ def _is_allowed(proposals: Proposals, own: U8, row: U8) -> bool:
     if row[f.KINDS] & ~proposals.kinds:
         return False
     is_name = own[lex.STANDING] == lex.NAME and own[f.CASING] == TITLE_CASE
-    is_word = own[lex.STANDING] == lex.STANDARD or is_name or own[f.CASING] == NO_CASE
+    is_word = own[lex.STANDING] == lex.STANDARD and not is_texting_form(own)
+    is_word |= is_name or own[f.CASING] == NO_CASE
     return not (proposals.strict and (is_word or row[f.WORDS] != f.EVEN))
 
 

@@ -181,5 +181,5 @@ def from_version_1(file: ModelFile, shipped: NormalizerModel | None) -> Normaliz
     )
     return shipped._replace(
         replacements=overlaid(shipped.replacements, replacements),
-        trees=followed_by(shipped.trees, _trust()),
+        trees=followed_by(_trust(), shipped.trees),
     )

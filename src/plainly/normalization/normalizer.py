@@ -20,9 +20,10 @@ from plainly.normalization.adaptation import feature_keys, offsets
 from plainly.normalization.alphabet import decode_all
 from plainly.normalization.candidates import SearchTables
 from plainly.normalization.choosing import LONGEST_REPLACEMENT, write_best
+from plainly.normalization.comparison import is_texting_form
 from plainly.normalization.context_network import ContextNetwork
 from plainly.normalization.contexts import Options, Proposals, Words, describe_options, find_merges
-from plainly.normalization.forest import SETTLED, add_log_odds
+from plainly.normalization.forest import add_log_odds
 from plainly.normalization.model import NormalizerModel, Ranker, shipped_ranker
 from plainly.normalization.norms import Norms, with_room
 from plainly.normalization.repair_kinds import ALL_KINDS, SLIP, SPACING
@@ -30,6 +31,9 @@ from plainly.normalization.screening import Screen, ScreenedWords, screen_words
 from plainly.normalization.shipped import FOLDER, name_for, shipped_languages
 from plainly.tokens.kinds import KIND_TRAITS, LEXICAL
 from plainly.tokens.scanner import Tokens
+
+#: The trees stop at these log odds, either way: a chance of 99%, or of 1%.
+_SURE = 4.6
 
 
 class Settings(NamedTuple):
@@ -108,6 +112,7 @@ class LearnedNormalizer:
         found = screen_words(self.tables, self.screen, from_strings([word]))
         standing, flags = found.features[0, [lex.STANDING, lex.FLAGS]].tolist()
         is_noise = standing < lex.STANDARD and flags & lex.NO_TARGET
+        is_noise = is_noise or is_texting_form(found.features[0])
         return bool(self.kinds & SLIP and (standing == lex.UNLISTED or is_noise))
 
     def options(self, passage: Passage, settings: Settings) -> Iterator[tuple[Options, Proposals]]:
@@ -144,7 +149,7 @@ class LearnedNormalizer:
     def rank(self, options: Options) -> None:
         """Add the trees to the options' log odds."""
         for trees in (self.ranker.in_context, self.model.trees):
-            add_log_odds(trees, options.features, SETTLED, options.log_odds)
+            add_log_odds(trees, options.features, _SURE, options.log_odds)
 
     def normalize(self, passage: Passage, settings: Settings, norms: Norms) -> Norms:
         passage = passage._replace(editable=passage.editable.copy())

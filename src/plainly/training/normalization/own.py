@@ -172,7 +172,7 @@ def _trained(
     examples.add_lessons(assembly, held_out, sources, raw)
     rows = after(examples.context_rows(ranker.screen), model.trees)
     trees = trainer.train_own(rows, ranker.in_context, _RUNS, _RATE, least=0.05)
-    return model._replace(trees=followed_by(model.trees, trees))
+    return model._replace(trees=followed_by(trees, model.trees))
 
 
 def language_name(lang: str) -> str:
