@@ -10,7 +10,7 @@ from plainly import ModelError, Pipeline
 from plainly.engine.model_file import open_model
 from plainly.normalization.migration import from_version_1
 from plainly.normalization.model import save
-from plainly.normalization.normalizer import shipped_normalizer
+from plainly.normalization.normalizer import load_normalizer, shipped_normalizer
 
 STORED = Path(__file__).parents[1] / "stored/0.1/normalizer.model.xz"
 
@@ -24,7 +24,9 @@ def old(tmp_path):
 def test_its_pairs_and_its_rules_still_repair(old):
     """Its writers put z for a final s."""
     own = Pipeline(normalizer=old.path)
-    words = sorted(w for w in own._normalizing.own.standard_words() if len(w) == 7 and w[-1] == "s")
+    words = sorted(
+        w for w in load_normalizer(old.path).standard_words() if len(w) == 7 and w[-1] == "s"
+    )
     repaired = own.normalize([f"baloka {word[:-1]}z" for word in words], lang="mi")
     assert len(words) > 50
     assert sum(text == f"baloka {w}" for text, w in zip(repaired, words, strict=True)) > 0.9 * len(

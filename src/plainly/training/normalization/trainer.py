@@ -77,6 +77,7 @@ class TrainingSet:
         typed = [
             example.text for example in (*typed_posts, *typed_prose) if not example.text.isupper()
         ]
+        acronyms = recipe_of(self.language)["acronyms"]
         self.lessons = [
             Lesson("clean", list(map(Example, sentences)), weight),
             Lesson("foreign", list(map(Example, foreign))),
@@ -87,8 +88,10 @@ class TrainingSet:
             Lesson("clean posts", list(map(Example, posts)), 0.7),
             Lesson("careless posts", typed_posts),
             Lesson("careless prose", typed_prose, 0.8),
-            Lesson("lookalikes", writer.lookalikes(sentences, int(150 * scale)), 1.2),
-            Lesson("lookalikes in noise", writer.lookalikes(typed, int(100 * scale)), 0.8),
+            Lesson("lookalikes", writer.lookalikes(sentences, int(150 * scale)), 1.2 * acronyms),
+            Lesson(
+                "lookalikes in noise", writer.lookalikes(typed, int(100 * scale)), 0.8 * acronyms
+            ),
         ]
         if self.model.kinds != ALL_KINDS:
             self.lessons = [x for x in self.lessons if x.name in ("clean", "stretched")]
