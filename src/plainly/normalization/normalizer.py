@@ -23,10 +23,11 @@ from plainly.normalization.choosing import LONGEST_REPLACEMENT, write_best
 from plainly.normalization.comparison import is_texting_form
 from plainly.normalization.context_network import ContextNetwork
 from plainly.normalization.contexts import Options, Proposals, Words, describe_options, find_merges
+from plainly.normalization.features import KINDS, WORD_FEATURES
 from plainly.normalization.forest import add_log_odds
 from plainly.normalization.model import NormalizerModel, Ranker, shipped_ranker
 from plainly.normalization.norms import Norms, with_room
-from plainly.normalization.repair_kinds import ALL_KINDS, SLIP, SPACING
+from plainly.normalization.repair_kinds import ALL_KINDS, REAL_WORD, SLIP, SPACING
 from plainly.normalization.screening import Screen, ScreenedWords, screen_words
 from plainly.normalization.shipped import FOLDER, name_for, shipped_languages
 from plainly.tokens.kinds import KIND_TRAITS, LEXICAL
@@ -34,6 +35,8 @@ from plainly.tokens.scanner import Tokens
 
 #: The trees stop at these log odds, either way: a chance of 99%, or of 1%.
 _SURE = 4.6
+#: A wrong real word changes the meaning unseen, so such an edit needs odds of about 5 to 4.
+_REAL_WORD_MARGIN = 0.2
 
 
 class Settings(NamedTuple):
@@ -157,6 +160,8 @@ class LearnedNormalizer:
             if not len(options.tokens):
                 continue
             self.rank(options)
+            is_real_word = options.features[:, WORD_FEATURES + KINDS] == REAL_WORD
+            options.log_odds[is_real_word] -= _REAL_WORD_MARGIN
             if len(self.model.adaptation.keys):
                 keys = feature_keys(passage.buffer.data, passage.tokens, options, proposals)
                 options.log_odds[:] += offsets(self.model.adaptation, keys)
