@@ -241,7 +241,10 @@ def test_quiet_still_names_the_rows_that_are_left_out():
     ("arguments", "message"),
     [
         ("normalize --keep list.txt -o list.txt -i posts.csv", "list.txt is an input"),
-        ("detect --sheet A --overwrite -i two.xlsx -o two.xlsx", "has 2 sheets, which would be lost"),
+        (
+            "detect --sheet A --overwrite -i two.xlsx -o two.xlsx",
+            "has 2 sheets, which would be lost",
+        ),
         ("stats -i posts.csv -o two.xlsx", "writes .json or .txt, not .xlsx"),
         ("normalize --keep two.xlsx hello", "save it as text or CSV"),
     ],

@@ -11,7 +11,7 @@ from plainly.normalization.forest import NO_TREES
 from plainly.normalization.normalizer import load_normalizer
 from plainly.training.normalization.examples import Example, Repair, align, example_of
 from plainly.training.normalization.pairs import most_frequent_replacements, read_pairs, score
-from plainly.training.normalization.ranking import Rows, after, sample, train_forest
+from plainly.training.normalization.ranking import FeatureRows, after, sample, train_forest
 
 
 def made_up_posts(count):
@@ -110,7 +110,7 @@ def test_a_model_that_points_outside_its_tables_is_refused(trained, tmp_path, pa
 def random_rows(count):
     features = np.random.default_rng(0).integers(256, size=(count, 6)).astype(np.uint8)
     labels = ((features[:, 0] > 200) ^ (features[:, 3] < 40)).astype(np.uint8)
-    return Rows(features, labels, np.ones(count, np.float32), np.zeros(count, np.float32))
+    return FeatureRows(features, labels, np.ones(count, np.float32), np.zeros(count, np.float32))
 
 
 def test_the_forest_learns_and_its_early_exit_changes_no_answer():

@@ -25,7 +25,7 @@ from plainly.errors import InputError
 from plainly.forms.expansions import Expander
 from plainly.language.identifier import load_identifier
 from plainly.normalization.han_baldwin.normalizer import HAN_BALDWIN, shipped_han_baldwin
-from plainly.normalization.normalizer import LearnedNormalizer, Settings, load_normalizer
+from plainly.normalization.normalizer import LearnedNormalizer, RepairSettings, load_normalizer
 from plainly.normalization.own_words import OwnWords
 from plainly.normalization.repair_kinds import kinds_except
 from plainly.normalization.suggestions import suggestions
@@ -103,7 +103,7 @@ class Pipeline:
             load_tagger(self.tagger) if self.tagger else None,
             Normalizing(
                 shipped_han_baldwin() if classic else load_normalizer(path) if path else None,
-                Settings(self.threshold, self.strict, kinds_except(self.leave)),
+                RepairSettings(self.threshold, self.strict, kinds_except(self.leave)),
             ),
             self.abbreviations,
             segmenter=load_segmenter(self.segmenter) if self.segmenter else None,

@@ -55,7 +55,7 @@ _NOISIEST, _SECOND_NOISIEST, _SUMS = range(9, 12)
 _INFORMAL_FROM = 2 * STEPS
 
 
-class Words(NamedTuple):
+class ScreenedTokens(NamedTuple):
     """The tokens of a chunk, with what is known of their words."""
 
     buffer: TextBuffer
@@ -100,7 +100,7 @@ class _Scratch(NamedTuple):
 
 
 def describe_options(
-    network: ContextNetwork, words: Words, proposals: Proposals, texts: I32, editable: U8
+    network: ContextNetwork, words: ScreenedTokens, proposals: Proposals, texts: I32, editable: U8
 ) -> Options:
     """For the `editable` tokens of these texts. The log odds are the screen's and the network's."""
     size = len(network.projection_bias)
@@ -133,7 +133,7 @@ def _count_candidates(firsts: I32, texts: I32, places: I32, offsets: I64) -> int
 
 
 @kernel
-def find_merges(merges: I64, words: Words, texts: I32, editable: U8, found: I32) -> int:
+def find_merges(merges: I64, words: ScreenedTokens, texts: I32, editable: U8, found: I32) -> int:
     """Write the tokens that may make one word with the next, and return how many."""
     count, tokens, places = 0, words.tokens, words.places
     for text in texts:
@@ -191,7 +191,7 @@ def _describe_text(own: U8, sums: I32, row: U8) -> None:
 
 
 @kernel
-def _class_of(words: Words, token: int, first: int, stop: int) -> int:
+def _class_of(words: ScreenedTokens, token: int, first: int, stop: int) -> int:
     if not first <= token < stop:
         return _EDGE
     traits, own = KIND_TRAITS[words.tokens.kinds[token]], words.features[words.places[token]]
@@ -218,7 +218,9 @@ def _class_of(words: Words, token: int, first: int, stop: int) -> int:
 
 
 @kernel
-def _describe_place(words: Words, token: int, last: int, first: int, stop: int, row: U8) -> None:
+def _describe_place(
+    words: ScreenedTokens, token: int, last: int, first: int, stop: int, row: U8
+) -> None:
     """Describe the tokens around `token` to `last`, in a text from `first` to `stop`."""
     for side in range(2):
         other = last + 1 if side else token - 1
@@ -242,7 +244,7 @@ def _describe_place(words: Words, token: int, last: int, first: int, stop: int, 
 
 @kernel
 def _fill_window(
-    words: Words, token: int, last: int, first: int, stop: int, window: I32Matrix
+    words: ScreenedTokens, token: int, last: int, first: int, stop: int, window: I32Matrix
 ) -> None:
     for place in range(2 * REACH):
         other = token - REACH + place if place < REACH else last + 1 - REACH + place
@@ -287,7 +289,7 @@ def _is_allowed(proposals: Proposals, own: U8, row: U8) -> bool:
 @kernel
 def describe_places(
     network: ContextNetwork,
-    words: Words,
+    words: ScreenedTokens,
     proposals: Proposals,
     texts: I32,
     editable: U8,

@@ -22,7 +22,7 @@ _MATCH, _SUBSTITUTION, _SWAP, _DELETION, _INSERTION = range(5)
 _SPANS = ((1, 1), (1, 1), (2, 2), (1, 0), (0, 1))  # per move: the items of source and target
 
 
-class Step(NamedTuple):
+class EditOperation(NamedTuple):
     """A slice of the source, and the slice of the target that it becomes."""
 
     operation: str  # match, substitution, swap, deletion or insertion
@@ -64,7 +64,7 @@ def align(
     deletion: float = 1,
     substitution: SubstitutionCost = 1,
     swap: float | None = None,
-) -> list[Step]:
+) -> list[EditOperation]:
     """The steps of a cheapest way from `source` to `target`; their costs add up to the distance."""
     moves = _solve(source, target, insertion, deletion, substitution, swap, True)[1]
     steps, row, column = [], len(source), len(target)
@@ -74,7 +74,7 @@ def align(
         before, after = source[row - gone : row], target[column - come : column]
         cost = (0, substitution, swap or 0, deletion, insertion)[move]
         cost = cost(before[0], after[0]) if callable(cost) else cost
-        steps.append(Step(_NAMES[move], before, after, cost))
+        steps.append(EditOperation(_NAMES[move], before, after, cost))
         row, column = row - gone, column - come
     return steps[::-1]
 

@@ -22,7 +22,13 @@ from plainly.normalization.candidates import SearchTables
 from plainly.normalization.choosing import LONGEST_REPLACEMENT, write_best
 from plainly.normalization.comparison import is_texting_form
 from plainly.normalization.context_network import ContextNetwork
-from plainly.normalization.contexts import Options, Proposals, Words, describe_options, find_merges
+from plainly.normalization.contexts import (
+    Options,
+    Proposals,
+    ScreenedTokens,
+    describe_options,
+    find_merges,
+)
 from plainly.normalization.features import KINDS, WORD_FEATURES
 from plainly.normalization.forest import add_log_odds
 from plainly.normalization.model import NormalizerModel, Ranker, shipped_ranker
@@ -39,7 +45,7 @@ _SURE = 4.6
 _REAL_WORD_MARGIN = 0.2
 
 
-class Settings(NamedTuple):
+class RepairSettings(NamedTuple):
     threshold: float = 0.5
     strict: bool = False
     kinds: int = ALL_KINDS  # of repair, that are allowed
@@ -56,14 +62,14 @@ class Passage(NamedTuple):
     editable: U8  # by token
 
 
-class Normalizer(Protocol):
+class Repairer(Protocol):
     language: str
 
     @property
     def kinds(self) -> int:
         """The kinds of repair that it makes."""
 
-    def normalize(self, passage: Passage, settings: Settings, norms: Norms) -> Norms:
+    def normalize(self, passage: Passage, settings: RepairSettings, norms: Norms) -> Norms:
         """Add its changes to `norms`."""
 
 
@@ -118,14 +124,16 @@ class LearnedNormalizer:
         is_noise = is_noise or is_texting_form(found.features[0])
         return bool(self.kinds & SLIP and (standing == lex.UNLISTED or is_noise))
 
-    def options(self, passage: Passage, settings: Settings) -> Iterator[tuple[Options, Proposals]]:
+    def options(
+        self, passage: Passage, settings: RepairSettings
+    ) -> Iterator[tuple[Options, Proposals]]:
         """The candidates for pairs of words, and then for single ones, in their places."""
         lexemes, buffer, tokens, texts, _, editable = passage
         # A chunk has many languages, so no work here may grow with the other texts' tokens.
         ids, places = np.empty((2, len(editable)), np.int32)
         rows, found = lexemes.look_up(self._words, ids[: _list_words(tokens, texts, ids)])
         _spread(rows, tokens.firsts, texts, places)
-        words = Words(buffer, tokens, places, found.features, found.rows)
+        words = ScreenedTokens(buffer, tokens, places, found.features, found.rows)
         rounds = [(1, places, found)]
         if settings.kinds & SPACING and not settings.strict:
             count = find_merges(self.tables.replacements.merges, words, texts, editable, ids)
@@ -154,7 +162,7 @@ class LearnedNormalizer:
         for trees in (self.ranker.in_context, self.model.trees):
             add_log_odds(trees, options.features, _SURE, options.log_odds)
 
-    def normalize(self, passage: Passage, settings: Settings, norms: Norms) -> Norms:
+    def normalize(self, passage: Passage, settings: RepairSettings, norms: Norms) -> Norms:
         passage = passage._replace(editable=passage.editable.copy())
         for options, proposals in self.options(passage, settings):
             if not len(options.tokens):

@@ -11,7 +11,7 @@ from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
 from plainly.normalization.disguises import undisguise
-from plainly.normalization.normalizer import Normalizer, Passage, Settings, shipped_normalizer
+from plainly.normalization.normalizer import Passage, Repairer, RepairSettings, shipped_normalizer
 from plainly.normalization.norms import Norms, no_norms
 from plainly.normalization.repair_kinds import ACCIDENTS, ALL_KINDS, DISGUISED
 from plainly.normalization.shipped import kinds_for, parts_of, serves, shipped_languages
@@ -31,11 +31,11 @@ _SURE_HOST = 0.8
 
 @dataclass(frozen=True)
 class Normalizing:
-    own: Normalizer | None = None  # takes the place of the shipped one for its languages
-    settings: Settings = field(default_factory=Settings)
-    mix: Normalizer | None = None  # serves every text, when the call names just its languages
+    own: Repairer | None = None  # takes the place of the shipped one for its languages
+    settings: RepairSettings = field(default_factory=RepairSettings)
+    mix: Repairer | None = None  # serves every text, when the call names just its languages
 
-    def for_language(self, label: str) -> Normalizer | None:
+    def for_language(self, label: str) -> Repairer | None:
         if self.own and serves(self.own.language, label):
             return self.own
         return self.mix if self.mix and label != "und" else shipped_normalizer(label)
@@ -47,7 +47,7 @@ class Normalizing:
         """The same, for accidents only."""
         return replace(self, settings=self.settings._replace(kinds=self.settings.kinds & ACCIDENTS))
 
-    def require_spelling(self, label: str, wanted: str) -> Normalizer:
+    def require_spelling(self, label: str, wanted: str) -> Repairer:
         """The normalizer of a language that the caller named, if it repairs spelling."""
         normalizer = self.for_language(label)
         if normalizer is None or not normalizer.kinds & self._kinds_for(label) & ACCIDENTS:
@@ -142,7 +142,7 @@ class Normalizing:
 
     def _repair(
         self,
-        normalizer: Normalizer | None,
+        normalizer: Repairer | None,
         passage: Passage,
         wanted: ArrayLike,
         norms: Norms,
@@ -154,13 +154,13 @@ class Normalizing:
         texts = np.flatnonzero(wanted).astype(np.int32)
         return normalizer.normalize(passage._replace(texts=texts), settings, norms)
 
-    def _for_guest(self, language: str) -> Normalizer | None:
+    def _for_guest(self, language: str) -> Repairer | None:
         """The tagger names a language without its script, and its guests are mostly romanized."""
         romanized = f"{language}-Latn"
         return self.for_language(romanized if romanized in shipped_languages() else language)
 
 
-def mix_for(languages: tuple[str, ...] | None) -> Normalizer | None:
+def mix_for(languages: tuple[str, ...] | None) -> Repairer | None:
     """The shipped normalizer for exactly these languages, if there is one."""
     asked = {code.lower() for code in languages or ()}
     mixes = (mix for mix in shipped_languages() if len(asked) > 1 and set(parts_of(mix)) == asked)

@@ -14,7 +14,7 @@ from plainly.engine.model_file import save_model
 from plainly.engine.word_table import table_of
 from plainly.normalization.guarded_words import is_offensive
 from plainly.normalization.han_baldwin.bank import REACH, Bank, triple_key
-from plainly.normalization.han_baldwin.evidence import Token, TokenReader, window_at
+from plainly.normalization.han_baldwin.evidence import ContextWord, TokenReader, window_at
 from plainly.normalization.han_baldwin.hashed import ID_BITS, STEPS, value_table
 from plainly.normalization.han_baldwin.model import FILE_NAME, KIND, VERSION, HanBaldwinModel
 from plainly.normalization.han_baldwin.trigrams import TRIPLE, Trigrams
@@ -154,7 +154,7 @@ class _Exemplars:
                     evidence = self._reader.evidence(fold.others, self._window(sentence, at), rows)
                     yield evidence.scores(token, evidence.fit @ detector + bias), rows == answer
 
-    def _unknown_words(self, sentence: GoldSentence) -> Iterator[tuple[int, Token, int]]:
+    def _unknown_words(self, sentence: GoldSentence) -> Iterator[tuple[int, ContextWord, int]]:
         """Words made noisy, with their rows in the dictionary; and names, which have no answer."""
         for at, (form, token) in enumerate(zip(_forms(sentence), sentence.tokens, strict=True)):
             chance = self._random.random()
@@ -165,7 +165,7 @@ class _Exemplars:
                 written = self._noise.word(form, self._random).written
                 yield at, self._reader.read([written], [WORD])[0], self._row_of[form]
 
-    def _window(self, sentence: GoldSentence, at: int) -> list[Token]:
+    def _window(self, sentence: GoldSentence, at: int) -> list[ContextWord]:
         first = max(at - REACH, 0)
         forms = _forms(sentence)[first : at + REACH + 1]
         kinds = [WORD if f[0].isalpha() else NUMBER if f[0].isdigit() else PUNCT for f in forms]

@@ -23,7 +23,7 @@ _PLAIN_WORD = re.compile(r"[a-z0-9']+")
 _LONG = 10  # letters
 
 
-class Token(NamedTuple):
+class ContextWord(NamedTuple):
     """A word outside the dictionary serves as context in the form of its likest candidate."""
 
     in_ngrams: int
@@ -32,7 +32,7 @@ class Token(NamedTuple):
     length: int = 0
 
 
-_EDGE = Token(TEXT_EDGE, ABSENT)
+_EDGE = ContextWord(TEXT_EDGE, ABSENT)
 
 
 class Evidence(NamedTuple):
@@ -43,7 +43,7 @@ class Evidence(NamedTuple):
     #: The trigram model's score, less that of an unknown word.
     trigrams: F32
 
-    def scores(self, token: Token, margins: F32) -> F32Matrix:
+    def scores(self, token: ContextWord, margins: F32) -> F32Matrix:
         """For the selector. `margins` are the detector's; the last three serve to calibrate."""
         assert token.confusions
         likeness, length = token.confusions.likeness, min(token.length, _LONG)
@@ -51,7 +51,7 @@ class Evidence(NamedTuple):
         return np.column_stack((likeness, self.trigrams, margins, own)).astype(np.float32)
 
 
-def window_at(post: Sequence[Token], at: int) -> list[Token]:
+def window_at(post: Sequence[ContextWord], at: int) -> list[ContextWord]:
     return [post[i] if 0 <= i < len(post) else _EDGE for i in range(at - REACH, at + REACH + 1)]
 
 
@@ -69,15 +69,15 @@ class TokenReader:
         self._in_bank = np.array(in_bank, np.int32)
         self._token_of = lru_cache(_REMEMBERED_WORDS)(self._read_word)
 
-    def read(self, forms: Sequence[str], kinds: Sequence[int]) -> list[Token]:
+    def read(self, forms: Sequence[str], kinds: Sequence[int]) -> list[ContextWord]:
         return [
             self._token_of(form.lower().replace("’", "'"))
             if kind == WORD
-            else Token(class_of(kind, form), ABSENT)
+            else ContextWord(class_of(kind, form), ABSENT)
             for form, kind in zip(forms, kinds, strict=True)
         ]
 
-    def as_unknown(self, word: str) -> Token:
+    def as_unknown(self, word: str) -> ContextWord:
         """A lower-case word with the other words that it may stand for; a negation stays one."""
         rows, likeness = self.dictionary.confusion_set(word)
         if is_negation(word, "en"):
@@ -86,12 +86,12 @@ class TokenReader:
             )
             rows, likeness = rows[negates], likeness[negates]
         if not len(rows):
-            return Token(UNKNOWN, ABSENT)
+            return ContextWord(UNKNOWN, ABSENT)
         likest = rows[likeness.sum(axis=1).argmax()]
         ids = self.dictionary.ids.item(likest), self._in_bank.item(likest)
-        return Token(*ids, ConfusionSet(rows, likeness), len(word))
+        return ContextWord(*ids, ConfusionSet(rows, likeness), len(word))
 
-    def evidence(self, bank: Bank, window: Sequence[Token], rows: I32) -> Evidence:
+    def evidence(self, bank: Bank, window: Sequence[ContextWord], rows: I32) -> Evidence:
         """How the dictionary's words in `rows` suit the middle of `window`."""
         in_ngrams, in_bank = np.array([token[:2] for token in window], np.int32).T.copy()
         ids = np.append(self.dictionary.ids[rows], np.int32(UNKNOWN))
@@ -100,7 +100,7 @@ class TokenReader:
         dependencies = dependency_features(bank, in_bank, self._in_bank[rows])
         return Evidence(np.hstack((dependencies, ngrams[:-1, 1:])), ngrams[:-1, 0] - ngrams[-1, 0])
 
-    def _read_word(self, word: str) -> Token:
+    def _read_word(self, word: str) -> ContextWord:
         if _PLAIN_WORD.fullmatch(word) and self._is_unknown(word) and not is_offensive(word, "en"):
             return self.as_unknown(word)
-        return Token(self._ngram_ids.get(word, UNKNOWN), self._bank_ids.get(word, ABSENT))
+        return ContextWord(self._ngram_ids.get(word, UNKNOWN), self._bank_ids.get(word, ABSENT))

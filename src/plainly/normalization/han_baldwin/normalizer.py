@@ -10,9 +10,14 @@ from plainly.engine.model_file import SHIPPED
 from plainly.engine.spans import gather
 from plainly.engine.word_table import words_of
 from plainly.normalization.free_words import free_words
-from plainly.normalization.han_baldwin.evidence import Token, TokenReader, window_at
+from plainly.normalization.han_baldwin.evidence import ContextWord, TokenReader, window_at
 from plainly.normalization.han_baldwin.model import FILE_NAME, HanBaldwinModel, load
-from plainly.normalization.normalizer import LearnedNormalizer, Passage, Settings, load_normalizer
+from plainly.normalization.normalizer import (
+    LearnedNormalizer,
+    Passage,
+    RepairSettings,
+    load_normalizer,
+)
 from plainly.normalization.norms import Norms, with_replacements
 from plainly.normalization.own_words import cased_like
 from plainly.normalization.reasons import is_spelling_error
@@ -40,7 +45,7 @@ class HanBaldwinNormalizer:
         self._model, self._least_fitting = model, least_fitting
         self.reader = TokenReader(model.trigrams, words_of(model.bank.words), english.lacks)
 
-    def normalize(self, passage: Passage, settings: Settings, norms: Norms) -> Norms:
+    def normalize(self, passage: Passage, settings: RepairSettings, norms: Norms) -> Norms:
         buffer, tokens = passage.buffer, passage.tokens
         free = free_words(buffer, tokens, len(passage.doubts)) & passage.editable
         edits = []
@@ -75,7 +80,7 @@ class HanBaldwinNormalizer:
             if not is_name and (choice := self._select(post, at)):
                 yield at, *choice
 
-    def _select(self, post: list[Token], at: int) -> tuple[str, float] | None:
+    def _select(self, post: list[ContextWord], at: int) -> tuple[str, float] | None:
         """The best candidate for a token and its confidence; None if the token is well-formed."""
         if (confusions := post[at].confusions) is None:
             return None

@@ -21,7 +21,7 @@ from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization.alphabet import LOWER_CASE, MIXED_CASE, encode_all
 from plainly.normalization.model import NormalizerModel
-from plainly.normalization.normalizer import LearnedNormalizer, Settings
+from plainly.normalization.normalizer import LearnedNormalizer, RepairSettings
 from plainly.normalization.replacement_table import as_rows, store_replacements
 from plainly.training.normalization.assembly import Assembly
 from plainly.training.normalization.edits import Pair
@@ -49,7 +49,7 @@ _SHARES = (10, 40, 100)
 _PASSES, _MOST_PULL = 60, 20.0
 
 
-class _Rows(NamedTuple):
+class _KnownOptions(NamedTuple):
     """The options of the tokens whose standard form is known."""
 
     pairs: list[Pair]  # the written word and the candidate
@@ -67,7 +67,7 @@ def adapted(model: NormalizerModel, language: str, examples: Sequence[Example]) 
     examples = list({(x.text, *x.repairs): x for x in examples}.values())
     counts = total(count_pairs(examples, language, model.alphabet))
     changes = {pair for pair in counts if pair[0] != pair[1]}
-    table = _Table(model, language, changes)
+    table = _OfferedRepairs(model, language, changes)
     support, rows = table.support(counts), _rows_of(model, language, examples)
     made, offered = rows.right_ones(0), rows.right_ones()
     settled = {pair for pair in changes if support[pair[0]] >= 1}
@@ -86,7 +86,7 @@ def adapted(model: NormalizerModel, language: str, examples: Sequence[Example]) 
     return model._replace(adaptation=_fitted(rows, support, listed))
 
 
-class _Table:
+class _OfferedRepairs:
     """A model's known replacements, which must offer a repair before any weight can choose it."""
 
     def __init__(self, model: NormalizerModel, language: str, changes: Collection[Pair]) -> None:
@@ -132,13 +132,13 @@ class _Table:
             self.evidence[written] = {standard: row} | others
 
 
-def _rows_of(model: NormalizerModel, language: str, examples: Sequence[Example]) -> _Rows:
+def _rows_of(model: NormalizerModel, language: str, examples: Sequence[Example]) -> _KnownOptions:
     normalizer, lexemes = LearnedNormalizer(model, language), LexemeStore()
     pairs: list[Pair] = []
     parts = []
     for chunk in align(examples, language):
         data, tokens = chunk.buffer.data, chunk.tokens
-        for options, proposals in normalizer.options(passage_of(lexemes, chunk), Settings()):
+        for options, proposals in normalizer.options(passage_of(lexemes, chunk), RepairSettings()):
             normalizer.rank(options)
             labels, _, known = labels_of(normalizer, chunk, options, proposals)
             keys = ad.feature_keys(data, tokens, options, proposals)
@@ -149,7 +149,7 @@ def _rows_of(model: NormalizerModel, language: str, examples: Sequence[Example])
             sizes = options.features[known, f.WORD_FEATURES + f.SIZE]
             candidates = (x[:n].tobytes().decode() for x, n in zip(spellings, sizes, strict=True))
             pairs += zip(encode_all(model.alphabet, written.to_list()), candidates, strict=True)
-    return _Rows(pairs, *map(np.concatenate, zip(*parts, strict=True)))
+    return _KnownOptions(pairs, *map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _variances(row: U8, support: float) -> list[float]:
@@ -165,7 +165,9 @@ def _variances(row: U8, support: float) -> list[float]:
     return [own, cased, own, *sides, _BOTH]
 
 
-def _fitted(rows: _Rows, support: Mapping[str, float], listed: Collection[Pair]) -> ad.Adaptation:
+def _fitted(
+    rows: _KnownOptions, support: Mapping[str, float], listed: Collection[Pair]
+) -> ad.Adaptation:
     """`listed` are the repairs of unsettled words that the model did not offer before."""
     if not rows.pairs:
         return ad.NO_ADAPTATION

@@ -33,7 +33,7 @@ from plainly.training.normalization.alphabets import recipe_of
 from plainly.training.normalization.edits import Pair, learn_costs, learn_rules
 from plainly.training.normalization.examples import Example
 from plainly.training.normalization.readings import PairCounts, Readings, total, variants
-from plainly.training.normalization.vocabulary import Vocabulary
+from plainly.training.normalization.vocabulary import TrainingVocabulary
 from plainly.traits import has_trait
 
 #: A word that no dictionary and no prose has is a target only if it is this common.
@@ -55,7 +55,7 @@ def guard_flags(words: Sequence[str], language: str) -> U8:
 
 
 class Assembly:
-    def __init__(self, language: str, vocabulary: Vocabulary, readings: Readings) -> None:
+    def __init__(self, language: str, vocabulary: TrainingVocabulary, readings: Readings) -> None:
         self.language, self.vocabulary, self.readings = language, vocabulary, readings
         self._id_of = {word: at for at, word in enumerate(vocabulary.words)}
         self._bases = [base or None for base in vocabulary.alphabet.bases[:LETTERS].tolist()]

@@ -13,7 +13,7 @@ from plainly.normalization.lexicon import IN_POSTS, STEPS
 from plainly.training.normalization.examples import Example, Repair
 from plainly.training.normalization.readings import Readings
 from plainly.training.normalization.synthetic import WORD, NoiseMaker, changed
-from plainly.training.normalization.vocabulary import Vocabulary
+from plainly.training.normalization.vocabulary import TrainingVocabulary
 
 _TWO_WORDS = re.compile(f"{WORD.pattern} {WORD.pattern}")
 #: In a careless text: how much commoner a spelling of posts is, and the chances of other faults.
@@ -29,7 +29,9 @@ _FIRST_NAME = re.compile(r"(?<!\S)[A-Z][a-z]{2,}(?= [A-Z][a-z]{3,})")
 _LAST_NAME = re.compile(r"(?<= [A-Z][a-z]{4} )[A-Z][a-z]+|(?<= [A-Z][a-z]{5} )[A-Z][a-z]+")
 
 
-def _spellings_in_posts(vocabulary: Vocabulary, readings: Readings) -> dict[str, dict[str, float]]:
+def _spellings_in_posts(
+    vocabulary: TrainingVocabulary, readings: Readings
+) -> dict[str, dict[str, float]]:
     """For a standard form, how often a careless writer uses each spelling, its own included."""
     counts = np.exp(vocabulary.traits[:, IN_POSTS] / STEPS).tolist()
     in_posts, shares = dict(zip(vocabulary.words, counts, strict=True)), readings.shares()
@@ -67,7 +69,7 @@ def _with_phrases(text: str, phrases: Container[str]) -> Iterator[re.Match[str]]
 
 
 def clean_posts(
-    vocabulary: Vocabulary, readings: Readings, posts: Sequence[str], count: int
+    vocabulary: TrainingVocabulary, readings: Readings, posts: Sequence[str], count: int
 ) -> list[str]:
     """Short posts whose words are all standard. Where diacritics are usual, they have some."""
     alphabet, words, traits = vocabulary
@@ -88,7 +90,9 @@ def clean_posts(
 class CarelessWriter:
     """Types sentences with several kinds of fault at once."""
 
-    def __init__(self, maker: NoiseMaker, vocabulary: Vocabulary, readings: Readings) -> None:
+    def __init__(
+        self, maker: NoiseMaker, vocabulary: TrainingVocabulary, readings: Readings
+    ) -> None:
         self._maker, self._random = maker, Random(0)
         self._spellings = _spellings_in_posts(vocabulary, readings)
         names = (vocabulary.traits[:, lex.CAPITALIZED] > 2) | (

@@ -23,7 +23,7 @@ from plainly.normalization.packed_words import pack_words
 from plainly.tokens.kinds import KIND_TRAITS, LEXICAL, SIGN
 from plainly.training.normalization.corpus import Corpus
 from plainly.training.normalization.readings import Readings, variants
-from plainly.training.normalization.vocabulary import LEAST_IN_POSTS, Vocabulary
+from plainly.training.normalization.vocabulary import LEAST_IN_POSTS, TrainingVocabulary
 
 _BATCH, _SAMPLED = 512, 96
 _ROW_RATE, _DENSE_RATE = 0.12, 0.003
@@ -54,7 +54,11 @@ class _Text(NamedTuple):
 
 
 def train_network(
-    vocabulary: Vocabulary, readings: Readings, prose: Corpus, posts: Corpus, size: NetworkSize
+    vocabulary: TrainingVocabulary,
+    readings: Readings,
+    prose: Corpus,
+    posts: Corpus,
+    size: NetworkSize,
 ) -> StoredNetwork:
     alphabet = vocabulary.alphabet
     written = ["", *prose.types, *posts.types]
@@ -97,7 +101,7 @@ def train_network(
     return trainer.stored(inputs, outputs)
 
 
-def _rival_groups(vocabulary: Vocabulary, readings: Readings) -> dict[str, list[str]]:
+def _rival_groups(vocabulary: TrainingVocabulary, readings: Readings) -> dict[str, list[str]]:
     """Each word's rivals, and itself."""
     in_prose, groups = (
         vocabulary.traits[:, lexicon.IN_PROSE].tolist(),
@@ -112,7 +116,7 @@ def _rival_groups(vocabulary: Vocabulary, readings: Readings) -> dict[str, list[
 
 
 def _standard_forms(
-    vocabulary: Vocabulary, readings: Readings, words: list[str], first_of_posts: int
+    vocabulary: TrainingVocabulary, readings: Readings, words: list[str], first_of_posts: int
 ) -> tuple[list[str], I32, NDArray[np.bool_]]:
     """The standard words; each type's, or 0 if in doubt; and whether a type is plainly noise."""
     traits = vocabulary.traits.astype(int)
@@ -194,7 +198,7 @@ class _Rivals:
         return rivals, np.log(self._share[rivals] / self._share[targets]).astype(np.float32)
 
 
-class _Rows:
+class _Embeddings:
     """Vectors that are trained a few at a time, by Adagrad with one accumulator a row."""
 
     def __init__(self, count: int, size: int, random: np.random.Generator) -> None:
@@ -241,8 +245,8 @@ class _Trainer:
     ) -> None:
         self._text, self._rivals, self._size = text, rivals, size
         self._random = random = np.random.default_rng(0)
-        self._inputs = _Rows(net.RARE_INPUT + 1 + inputs, size.dimensions, random)
-        self._outputs = _Rows(net.RARE_OUTPUT + 1 + outputs, size.dimensions, random)
+        self._inputs = _Embeddings(net.RARE_INPUT + 1 + inputs, size.dimensions, random)
+        self._outputs = _Embeddings(net.RARE_OUTPUT + 1 + outputs, size.dimensions, random)
         shapes = (2 * REACH * size.dimensions, size.units), (size.units, size.dimensions)
         self._dense = [random.normal(0, n**-0.5, (n, m)).astype(np.float32) for n, m in shapes]
         self._dense += [np.zeros(m, np.float32) for _, m in shapes]

@@ -13,7 +13,7 @@ from plainly.normalization import lexicon as lex
 from plainly.normalization.alphabet import encode_all
 from plainly.normalization.contexts import Options, Proposals
 from plainly.normalization.forest import DEPTH, LEAVES, NO_TREES, RUN, Forest, add_log_odds
-from plainly.normalization.normalizer import LearnedNormalizer, Passage, Settings
+from plainly.normalization.normalizer import LearnedNormalizer, Passage, RepairSettings
 from plainly.normalization.screening import SCREEN_START, screen_words
 from plainly.training.normalization.examples import Aligned, Example, align
 
@@ -36,21 +36,23 @@ _ASSETS = (
 )
 
 
-class Rows(NamedTuple):
+class FeatureRows(NamedTuple):
     features: U8Matrix
     labels: U8
     weights: F32
     log_odds: F32  # what is known before the trees that these rows are for
 
-    def take(self, chosen: Any) -> "Rows":
-        return Rows(*(column[chosen] for column in self))
+    def take(self, chosen: Any) -> "FeatureRows":
+        return FeatureRows(*(column[chosen] for column in self))
 
 
-def join(parts: Sequence[Rows], width: int = f.FEATURES) -> Rows:
-    empty = Rows(
+def join(parts: Sequence[FeatureRows], width: int = f.FEATURES) -> FeatureRows:
+    empty = FeatureRows(
         np.zeros((0, width), np.uint8), np.zeros(0, np.uint8), *np.zeros((2, 0), np.float32)
     )
-    return Rows(*(np.concatenate(column) for column in zip(*(parts or [empty]), strict=True)))
+    return FeatureRows(
+        *(np.concatenate(column) for column in zip(*(parts or [empty]), strict=True))
+    )
 
 
 def passage_of(lexemes: LexemeStore, chunk: Aligned) -> Passage:
@@ -68,14 +70,14 @@ def passage_of(lexemes: LexemeStore, chunk: Aligned) -> Passage:
 
 def _described(
     normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32
-) -> Iterator[tuple[Rows, I32]]:
+) -> Iterator[tuple[FeatureRows, I32]]:
     """The rows of each chunk, and for each row a number that its word and candidate share."""
     lexemes = LexemeStore()
     for chunk in align(examples, normalizer.language):
-        for options, proposals in normalizer.options(passage_of(lexemes, chunk), Settings()):
+        for options, proposals in normalizer.options(passage_of(lexemes, chunk), RepairSettings()):
             labels, lost, known = labels_of(normalizer, chunk, options, proposals)
             own = weights[chunk.rows.start + options.texts] * np.where(lost, np.float32(_LOST), 1)
-            rows = Rows(options.features, labels, own.astype(np.float32), options.log_odds)
+            rows = FeatureRows(options.features, labels, own.astype(np.float32), options.log_odds)
             yield rows.take(known), options.candidates[known]
 
 
@@ -102,7 +104,9 @@ def labels_of(
     return labels, needs[options.tokens], known
 
 
-def screen_rows(normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32) -> Rows:
+def screen_rows(
+    normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32
+) -> FeatureRows:
     """A row for each distinct word, candidate and label, with the weight of all its uses."""
     parts, keys = [], [np.zeros(0, np.int64)]
     for rows, candidates in _described(normalizer, examples, weights):
@@ -116,12 +120,14 @@ def screen_rows(normalizer: LearnedNormalizer, examples: Sequence[Example], weig
     return _thinned(rows, is_behind & (rows.weights < 3))
 
 
-def context_rows(normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32) -> Rows:
+def context_rows(
+    normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32
+) -> FeatureRows:
     rows = join([rows for rows, _ in _described(normalizer, examples, weights)])
     return _thinned(rows, rows.log_odds < _EASY)
 
 
-def suggestion_rows(normalizer: LearnedNormalizer, pairs: Sequence[tuple[str, str]]) -> Rows:
+def suggestion_rows(normalizer: LearnedNormalizer, pairs: Sequence[tuple[str, str]]) -> FeatureRows:
     """For written words, each alone, and their standard forms."""
     written, standard = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
     found = screen_words(normalizer.tables, normalizer.wide_screen, from_strings(written))
@@ -138,7 +144,7 @@ def suggestion_rows(normalizer: LearnedNormalizer, pairs: Sequence[tuple[str, st
         np.uint8,
     )
     features[:, _SET_BY_SCREEN] = 0
-    rows = Rows(
+    rows = FeatureRows(
         features,
         labels,
         np.ones(len(owners), np.float32),
@@ -147,7 +153,7 @@ def suggestion_rows(normalizer: LearnedNormalizer, pairs: Sequence[tuple[str, st
     return _thinned(rows, features[:, _OF_CANDIDATE + f.LEAD] < f.EVEN - 3 * lex.STEPS)
 
 
-def _thinned(rows: Rows, is_easy: Any) -> Rows:
+def _thinned(rows: FeatureRows, is_easy: Any) -> FeatureRows:
     """Most rows are plainly wrong candidates. A weighted sample of those teaches as much."""
     is_easy = is_easy & (rows.labels == 0)
     rows.weights[is_easy] *= _THINNING
@@ -156,7 +162,7 @@ def _thinned(rows: Rows, is_easy: Any) -> Rows:
     )
 
 
-def sample(rows: Rows, most: int) -> Rows:
+def sample(rows: FeatureRows, most: int) -> FeatureRows:
     """About `most` rows, drawn by how wrong their log odds are, and weighted to make up for it."""
     if len(rows.labels) <= most:
         return rows
@@ -169,7 +175,7 @@ def sample(rows: Rows, most: int) -> Rows:
     return rows._replace(weights=(rows.weights / chances).astype(np.float32)).take(kept)
 
 
-def after(rows: Rows, forest: Forest, limit: float = np.inf) -> Rows:
+def after(rows: FeatureRows, forest: Forest, limit: float = np.inf) -> FeatureRows:
     """The rows with the trees counted in their log odds."""
     log_odds = rows.log_odds.copy()
     add_log_odds(forest, rows.features, limit, log_odds)
@@ -177,7 +183,7 @@ def after(rows: Rows, forest: Forest, limit: float = np.inf) -> Rows:
 
 
 def train_forest(
-    rows: Rows, runs: int, rate: float, leaves: int = LEAVES - 8, least: float = 2
+    rows: FeatureRows, runs: int, rate: float, leaves: int = LEAVES - 8, least: float = 2
 ) -> Forest:
     """`runs` runs of trees by LightGBM. `least` is the least Hessian in a leaf."""
     import lightgbm

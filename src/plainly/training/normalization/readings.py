@@ -15,7 +15,7 @@ from plainly.tokens.kinds import KIND_TRAITS, LEXICAL
 from plainly.training.normalization.alphabets import letter_pairs, recipe_of
 from plainly.training.normalization.examples import FOLDS, Example, Repair, align
 from plainly.training.normalization.sources import Annotations
-from plainly.training.normalization.vocabulary import Vocabulary
+from plainly.training.normalization.vocabulary import TrainingVocabulary
 
 #: How often a written form had a standard form, which may be itself.
 PairCounts = Counter[tuple[str, str]]
@@ -87,7 +87,7 @@ def _encoded(alphabet: Alphabet, pairs: Sequence[tuple[str, str]]) -> list[tuple
     return list(zip(forms[::2], forms[1::2], strict=True))
 
 
-def count_readings(language: str, vocabulary: Vocabulary, sources: Annotations) -> Readings:
+def count_readings(language: str, vocabulary: TrainingVocabulary, sources: Annotations) -> Readings:
     """The pairs of a lenient corpus are changed in place: what it overlooks becomes unknown."""
     alphabet = vocabulary.alphabet
     listed = {(w, s): share for w, own in sources.listed.items() for s, share in own.items()}
@@ -129,7 +129,9 @@ def count_readings(language: str, vocabulary: Vocabulary, sources: Annotations) 
     return readings
 
 
-def _in_commonest_spelling(examples: list[Example], vocabulary: Vocabulary) -> list[Example]:
+def _in_commonest_spelling(
+    examples: list[Example], vocabulary: TrainingVocabulary
+) -> list[Example]:
     """Where labels double a vowel that most writers leave single, the writers decide."""
     in_posts = dict(
         zip(vocabulary.words, vocabulary.traits[:, lexicon.IN_POSTS].tolist(), strict=True)
@@ -153,7 +155,7 @@ def _in_commonest_spelling(examples: list[Example], vocabulary: Vocabulary) -> l
     ]
 
 
-def variants(vocabulary: Vocabulary) -> list[list[int]]:
+def variants(vocabulary: TrainingVocabulary) -> list[list[int]]:
     """The sets of words that differ only in their diacritics and apostrophes."""
     bases = [base or None for base in vocabulary.alphabet.bases[:128].tolist()]
     groups = defaultdict[str, list[int]](list)
@@ -163,7 +165,7 @@ def variants(vocabulary: Vocabulary) -> list[list[int]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _overlooked(vocabulary: Vocabulary, readings: Readings) -> set[str]:
+def _overlooked(vocabulary: TrainingVocabulary, readings: Readings) -> set[str]:
     in_prose = vocabulary.traits[:, lexicon.IN_PROSE].astype(int).tolist()
     standing = vocabulary.traits[:, lexicon.STANDING].tolist()
     found = {w for w, shares in readings.shares().items() if shares.get(w, 0) < 0.3}
@@ -195,7 +197,7 @@ def _without(example: Example, changes: set[tuple[str, str]]) -> Example:
     return example._replace(repairs=kept)
 
 
-def _confusion_sets(language: str, vocabulary: Vocabulary) -> set[tuple[str, str]]:
+def _confusion_sets(language: str, vocabulary: TrainingVocabulary) -> set[tuple[str, str]]:
     alphabet, words, traits = vocabulary
     is_common = (traits[:, lexicon.STANDING] == lexicon.STANDARD) & (
         traits[:, lexicon.IN_PROSE] > 0

@@ -17,11 +17,11 @@ from plainly.training.normalization.alphabets import recipe_of, recipes
 from plainly.training.normalization.assembly import Assembly
 from plainly.training.normalization.corpus import read_corpus
 from plainly.training.normalization.network import NetworkSize, train_network
-from plainly.training.normalization.ranking import Rows
+from plainly.training.normalization.ranking import FeatureRows
 from plainly.training.normalization.readings import count_readings
 from plainly.training.normalization.sources import RawText
 from plainly.training.normalization.trainer import TrainingSet
-from plainly.training.normalization.vocabulary import Vocabulary, build_vocabulary
+from plainly.training.normalization.vocabulary import TrainingVocabulary, build_vocabulary
 
 BASIC_WORDS, _BASIC_SCALE = 20_000, 0.5
 #: Texts in these are examples of what to leave alone, for when a text's language is mistaken.
@@ -33,7 +33,7 @@ def is_basic(language: str) -> bool:
     return language in recipes()["basic"].split()
 
 
-def model_language(data: Path, language: str) -> tuple[Vocabulary, StoredNetwork, RawText]:
+def model_language(data: Path, language: str) -> tuple[TrainingVocabulary, StoredNetwork, RawText]:
     """What takes longest: the lexicon and the context network. Also their texts."""
     raw = sources.raw_text(data, language)
     prose, posts = read_corpus(raw.prose, language), read_corpus(raw.posts, language)
@@ -47,7 +47,7 @@ def model_language(data: Path, language: str) -> tuple[Vocabulary, StoredNetwork
 
 
 def training_set(
-    data: Path, language: str, vocabulary: Vocabulary, network: StoredNetwork, raw: RawText
+    data: Path, language: str, vocabulary: TrainingVocabulary, network: StoredNetwork, raw: RawText
 ) -> TrainingSet:
     annotations = sources.annotations(data, language)
     assembly = Assembly(language, vocabulary, count_readings(language, vocabulary, annotations))
@@ -74,7 +74,7 @@ def _foreign_texts(data: Path, language: str) -> list[str]:
     return texts
 
 
-def save_language(models: Path, found: TrainingSet, rows: Rows, ranker: Ranker) -> None:
+def save_language(models: Path, found: TrainingSet, rows: FeatureRows, ranker: Ranker) -> None:
     model = found.model
     if not is_basic(found.language):
         runs = recipe_of(found.language)["runs"]

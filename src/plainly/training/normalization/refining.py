@@ -10,13 +10,13 @@ from plainly.normalization.replacement_table import StoredReplacements, StoredRu
 from plainly.training.normalization.assembly import Assembly
 from plainly.training.normalization.readings import Readings, count_pairs
 from plainly.training.normalization.sources import Annotations
-from plainly.training.normalization.vocabulary import Vocabulary
+from plainly.training.normalization.vocabulary import TrainingVocabulary
 
 
-def vocabulary_of(model: NormalizerModel) -> Vocabulary:
+def vocabulary_of(model: NormalizerModel) -> TrainingVocabulary:
     traits = model.traits.T.copy()
     traits[:, lex.FLAGS] = 0
-    return Vocabulary(model.alphabet, words_of(unpacked(model.words)), traits)
+    return TrainingVocabulary(model.alphabet, words_of(unpacked(model.words)), traits)
 
 
 class Refinement(Assembly):

@@ -12,7 +12,7 @@ from plainly.normalization.alphabet import LETTERS, VOWEL, decode_all
 from plainly.training.normalization.edits import are_alike
 from plainly.training.normalization.examples import Example, Repair
 from plainly.training.normalization.readings import Readings
-from plainly.training.normalization.vocabulary import Vocabulary
+from plainly.training.normalization.vocabulary import TrainingVocabulary
 
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{3}[.!?؟।]) (?=\w)")
 WORD = re.compile(
@@ -86,7 +86,7 @@ def _repairs(start: int, written: str, standard: str) -> Iterator[Repair]:
 
 class NoiseMaker:
     def __init__(
-        self, vocabulary: Vocabulary, readings: Readings, sentences: Sequence[str]
+        self, vocabulary: TrainingVocabulary, readings: Readings, sentences: Sequence[str]
     ) -> None:
         alphabet, self._sentences, self._random = vocabulary.alphabet, sentences, Random(0)
         letters = {at: chr(alphabet.points[at]) for at in range(LETTERS) if alphabet.points[at]}

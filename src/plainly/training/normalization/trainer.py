@@ -20,7 +20,7 @@ from plainly.training.normalization.alphabets import recipe_of
 from plainly.training.normalization.assembly import Assembly
 from plainly.training.normalization.examples import FOLDS, Example, repaired
 from plainly.training.normalization.informal import CarelessWriter, clean_posts
-from plainly.training.normalization.ranking import Rows, join, sample, train_forest
+from plainly.training.normalization.ranking import FeatureRows, join, sample, train_forest
 from plainly.training.normalization.sources import Annotations
 from plainly.training.normalization.synthetic import (
     Lesson,
@@ -150,8 +150,10 @@ class TrainingSet:
         yield self._forgetting_rare_words(whole)
 
     def rows(
-        self, describe: Callable[[LearnedNormalizer, Sequence[Example], F32], Rows], ranker: Ranker
-    ) -> Rows:
+        self,
+        describe: Callable[[LearnedNormalizer, Sequence[Example], F32], FeatureRows],
+        ranker: Ranker,
+    ) -> FeatureRows:
         folds: list[list[tuple[Example, float]]] = [[] for _ in range(FOLDS)]
         for _, examples, weight in self.lessons:
             for example in examples:
@@ -168,16 +170,16 @@ class TrainingSet:
             ]
         )
 
-    def screen_rows(self) -> Rows:
+    def screen_rows(self) -> FeatureRows:
         rows = self.rows(ranking.screen_rows, NO_RANKER)
         # Without trees every candidate looks alike, so the sample is by weight and label alone.
         return sample(rows, int(_SCREEN_ROWS * self.scale))
 
-    def context_rows(self, screen: Forest) -> Rows:
+    def context_rows(self, screen: Forest) -> FeatureRows:
         rows = self.rows(ranking.context_rows, NO_RANKER._replace(screen=screen))
         return sample(rows, int(_OWN_ROWS * self.scale))
 
-    def suggestion_rows(self) -> Rows:
+    def suggestion_rows(self) -> FeatureRows:
         parts = [
             ranking.suggestion_rows(
                 normalizer, [x for x in self.word_pairs if Example(x[0]).fold == fold]
@@ -187,15 +189,15 @@ class TrainingSet:
         return join(parts, f.SCREEN_FEATURES)
 
 
-def train_screen(rows: Sequence[Rows]) -> Forest:
+def train_screen(rows: Sequence[FeatureRows]) -> Forest:
     return train_forest(join(rows), 4, 0.3)
 
 
-def train_suggesting(rows: Sequence[Rows]) -> Forest:
+def train_suggesting(rows: Sequence[FeatureRows]) -> Forest:
     return train_forest(join(rows), 10, 0.15)
 
 
-def train_shared(rows: Sequence[Rows], scales: Sequence[float]) -> Forest:
+def train_shared(rows: Sequence[FeatureRows], scales: Sequence[float]) -> Forest:
     parts = [
         sample(own, int(_SHARED_ROWS * scale)) for own, scale in zip(rows, scales, strict=True)
     ]
@@ -203,7 +205,7 @@ def train_shared(rows: Sequence[Rows], scales: Sequence[float]) -> Forest:
 
 
 def train_own(
-    rows: Rows, shared: Forest, runs: int = 4, rate: float = 0.08, least: float = 3
+    rows: FeatureRows, shared: Forest, runs: int = 4, rate: float = 0.08, least: float = 3
 ) -> Forest:
     return train_forest(
         ranking.after(rows, shared, SETTLED), runs, rate, leaves=4 * runs, least=least

@@ -28,7 +28,7 @@ _SHARP_S_SHARE = 1e-4  # of the words, in a language that spells with ß
 _UNATTESTED = 6e-9  # the frequency of a dictionary's word that nothing else has
 
 
-class Vocabulary(NamedTuple):
+class TrainingVocabulary(NamedTuple):
     alphabet: Alphabet
     words: list[str]  # encoded and sorted; some are two words
     traits: U8Matrix
@@ -102,7 +102,7 @@ def build_vocabulary(
     size: int = 0,
     standard: Iterable[str] = (),
     spellers: bool = False,
-) -> Vocabulary:
+) -> TrainingVocabulary:
     """`standard` holds words that are standard, whatever the dictionaries say."""
     parts, lower, recipe = parts_of(language), lower_case_of(language), recipe_of(language)
     size, given = size or recipe["words"], set(map(lower, standard))
@@ -181,7 +181,7 @@ def build_vocabulary(
     traits[:, lexicon.CAPITALIZED] = (uses > 0) * (1.5 + 4 * capitals / np.maximum(uses, 1))
     ratio = np.maximum(column(foreign), 1e-12) / np.maximum(frequency, 1e-8)
     traits[:, lexicon.FOREIGNNESS] = np.clip(np.log(ratio), 0, 6)
-    return Vocabulary(alphabet, [words[at] for at in kept], traits[kept])
+    return TrainingVocabulary(alphabet, [words[at] for at in kept], traits[kept])
 
 
 def _blend(listed: F64, estimated: F64, prose: F64, posts: F64, *totals: int) -> F64:
