@@ -56,7 +56,7 @@ def load_segmenter(path: str | PathLike[str]) -> Segmenter:
     file.require(
         len(tables.checks) == len(tables.word_weights) == len(tables.rows)
         and tables.weights.shape[1] == ROW
-        and len(tables.weights) > max(EMPTY_ROW, tables.rows.max())
+        and len(tables.weights) > max(EMPTY_ROW, int(tables.rows.max()))
         and tables.rows.min() >= 0
         and len(tables.length_weights) == TYPES
         and LONGEST_GRAM <= tables.length_weights.shape[1] <= LONGEST_WORD,

@@ -115,7 +115,7 @@ class Tagger:
     def _scratch(self, workspace: Workspace, observed: Observations) -> DecoderScratch:
         longest, labels = len(observed.lexemes), self.model.width
         if longest > _USUAL_TOKENS:
-            longest = observed.sizes().max()
+            longest = int(observed.sizes().max())
         if longest > _USUAL_TOKENS or labels > LANES:
             return decoder_scratch(longest, labels)
         return workspace.buffers(_usual_scratch)
