@@ -16,6 +16,7 @@ from plainly.normalization.alphabet import (
 )
 from plainly.normalization.contexts import Options
 from plainly.normalization.norms import MERGED, REPLACED, Norms
+from plainly.normalization.repair_kinds import REAL_WORD, SLIP
 
 #: In bytes of UTF-8.
 LONGEST_REPLACEMENT = 3 * LONGEST
@@ -23,6 +24,26 @@ _SHOUTING = 50  # percent of the other words
 #: A wrong repair of a wrong word does less harm than a change to a good one, so rivals count less
 #: against the best option than the word's staying does. That changes a chance by a limited factor.
 _RIVAL_WEIGHT, _MOST_GAIN = 0.4, 2.0
+#: In log odds. A wrong real word changes the meaning unseen, and a capital in good text is a name.
+_REAL_WORD_MARGIN, _NAME_MARGIN = 0.2, 0.7
+#: Good text is punctuated and has this many other words, each under this percent chance of noise.
+_GOOD_TEXT_WORDS, _NOISY = 6, 50
+
+
+@kernel
+def take_margins(options: Options, slip_margin: float) -> None:
+    """Ask more than even odds where a wrong edit costs more than a missed one."""
+    for option in range(len(options.tokens)):
+        row = options.features[option]
+        kinds = row[f.WORD_FEATURES + f.KINDS]
+        margin = _REAL_WORD_MARGIN if kinds == REAL_WORD else 0.0
+        is_sentence = row[f.IS_PUNCTUATED] == 2 and row[f.TEXT_WORDS] >= _GOOD_TEXT_WORDS
+        if is_sentence and row[f.TEXT_NOISIEST] < _NOISY:
+            margin += slip_margin if kinds & SLIP else 0.0
+            margin += (
+                _NAME_MARGIN if row[f.CASING] == TITLE_CASE and not row[f.STARTS_SENTENCE] else 0.0
+            )
+        options.log_odds[option] -= margin
 
 
 @kernel

@@ -19,7 +19,7 @@ from plainly.normalization import model as model_file
 from plainly.normalization.adaptation import feature_keys, offsets
 from plainly.normalization.alphabet import decode_all
 from plainly.normalization.candidates import SearchTables
-from plainly.normalization.choosing import LONGEST_REPLACEMENT, write_best
+from plainly.normalization.choosing import LONGEST_REPLACEMENT, take_margins, write_best
 from plainly.normalization.comparison import is_texting_form
 from plainly.normalization.context_network import ContextNetwork
 from plainly.normalization.contexts import (
@@ -29,11 +29,10 @@ from plainly.normalization.contexts import (
     describe_options,
     find_merges,
 )
-from plainly.normalization.features import KINDS, WORD_FEATURES
 from plainly.normalization.forest import add_log_odds
 from plainly.normalization.model import NormalizerModel, Ranker, shipped_ranker
 from plainly.normalization.norms import Norms, with_room
-from plainly.normalization.repair_kinds import ALL_KINDS, REAL_WORD, SLIP, SPACING
+from plainly.normalization.repair_kinds import ACCIDENTS, ALL_KINDS, SLIP, SPACING
 from plainly.normalization.screening import Screen, ScreenedWords, screen_words
 from plainly.normalization.shipped import FOLDER, name_for, shipped_languages
 from plainly.tokens.kinds import KIND_TRAITS, LEXICAL
@@ -41,14 +40,17 @@ from plainly.tokens.scanner import Tokens
 
 #: The trees stop at these log odds, either way: a chance of 99%, or of 1%.
 _SURE = 4.6
-#: A wrong real word changes the meaning unseen, so such an edit needs odds of about 5 to 4.
-_REAL_WORD_MARGIN = 0.2
 
 
 class RepairSettings(NamedTuple):
     threshold: float = 0.5
     strict: bool = False
     kinds: int = ALL_KINDS  # of repair, that are allowed
+    slip_margin: float = 0.9  # in log odds: in good text, a seeming slip is often a rare word
+
+    def for_spelling(self) -> "RepairSettings":
+        """Who asks for spelling alone expects slips in text that is otherwise good."""
+        return self._replace(kinds=self.kinds & ACCIDENTS, slip_margin=0.25)
 
 
 class Passage(NamedTuple):
@@ -157,19 +159,18 @@ class LearnedNormalizer:
             )
             yield describe_options(self.network, words, proposals, texts, editable), proposals
 
-    def rank(self, options: Options) -> None:
-        """Add the trees to the options' log odds."""
+    def rank(self, options: Options, settings: RepairSettings) -> None:
+        """Add the trees to the options' log odds, and take off the margins."""
         for trees in (self.ranker.in_context, self.model.trees):
             add_log_odds(trees, options.features, _SURE, options.log_odds)
+        take_margins(options, settings.slip_margin)
 
     def normalize(self, passage: Passage, settings: RepairSettings, norms: Norms) -> Norms:
         passage = passage._replace(editable=passage.editable.copy())
         for options, proposals in self.options(passage, settings):
             if not len(options.tokens):
                 continue
-            self.rank(options)
-            is_real_word = options.features[:, WORD_FEATURES + KINDS] == REAL_WORD
-            options.log_odds[is_real_word] -= _REAL_WORD_MARGIN
+            self.rank(options, settings)
             if len(self.model.adaptation.keys):
                 keys = feature_keys(passage.buffer.data, passage.tokens, options, proposals)
                 options.log_odds[:] += offsets(self.model.adaptation, keys)

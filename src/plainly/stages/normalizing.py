@@ -45,7 +45,7 @@ class Normalizing:
 
     def correcting(self) -> "Normalizing":
         """The same, for accidents only."""
-        return replace(self, settings=self.settings._replace(kinds=self.settings.kinds & ACCIDENTS))
+        return replace(self, settings=self.settings.for_spelling())
 
     def require_spelling(self, label: str, wanted: str) -> Repairer:
         """The normalizer of a language that the caller named, if it repairs spelling."""

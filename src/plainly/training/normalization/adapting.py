@@ -139,7 +139,7 @@ def _rows_of(model: NormalizerModel, language: str, examples: Sequence[Example])
     for chunk in align(examples, language):
         data, tokens = chunk.buffer.data, chunk.tokens
         for options, proposals in normalizer.options(passage_of(lexemes, chunk), RepairSettings()):
-            normalizer.rank(options)
+            normalizer.rank(options, RepairSettings())
             labels, _, known = labels_of(normalizer, chunk, options, proposals)
             keys = ad.feature_keys(data, tokens, options, proposals)
             parts.append([it[known] for it in (keys, options.features, labels, options.log_odds)])
