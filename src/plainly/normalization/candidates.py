@@ -39,7 +39,7 @@ from plainly.normalization.packed_words import copy_word
 from plainly.normalization.shortlist import NOT_LISTED, Shortlist, empty_shortlist, offer
 
 LONGEST_PATTERN = 5
-_FREQUENT = 8 * STEPS
+_FREQUENT, _WORTH_GUESSING = 8 * STEPS, 5 * STEPS
 _RAREST, _LIKELIEST_UNKNOWN = STEPS, 4 * STEPS
 #: A rule must be this sure, in percent, to make a word that the lexicon lacks.
 _SURE_RULE = 25
@@ -286,7 +286,7 @@ def offer_same_start(lexicon: WordLexicon, costs: EditCosts, shortlist: Shortlis
     """Poor spellers get little right but the first letter, and no key can find such a word."""
     words = lexicon.words
     for word in range(len(lexicon.traits) - 1):
-        if lexicon.traits[word + 1, lex.FREQUENCY] > _FREQUENT:
+        if lexicon.traits[word + 1, lex.FREQUENCY] > _WORTH_GUESSING:
             longer = words.offsets[word + 1] - words.offsets[word] - shortlist.state[sl.READ_SIZE]
             if words.data[words.offsets[word]] == shortlist.read[0] and -2 <= longer <= 4:
                 offer_word(lexicon, costs, shortlist, word)
