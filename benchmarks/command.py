@@ -58,7 +58,7 @@ def measure(*command):
 
 
 def run(data):
-    subprocess.run([*COMMAND, "warmup"], check=True)
+    subprocess.run([*COMMAND, "warmup", "--no-portable"], check=True)
     with tempfile.TemporaryDirectory() as folder:
         tenth, whole, clean = (Path(folder, f"{it}.csv") for it in ("tenth", "tweets", "clean"))
         sizes = {tenth: POSTS // 10, whole: POSTS}

@@ -82,7 +82,7 @@ def spark_rate(folder, executors):
 
 
 def spark(posts):
-    plainly.warmup()
+    plainly.warmup(portable=False)
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         parts = {"first": posts[:SPARK_POSTS], "second": posts[SPARK_POSTS : 2 * SPARK_POSTS]}

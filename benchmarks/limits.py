@@ -111,6 +111,6 @@ def longest():
 
 
 def run(_data):
-    plainly.warmup()
+    plainly.warmup(portable=False)
     growth()
     longest()

@@ -180,7 +180,7 @@ def measured(function, arguments, make_peer, batches, files):
 
 
 def run(data):
-    plainly.warmup()
+    plainly.warmup(portable=False)
     samples, every = inputs(data), contests()
     chosen = os.environ["MATRIX"].split(",") if "MATRIX" in os.environ else every
     header = ["Input", "Texts/s, Arrow", *INTERFACES, "Two threads against one"]

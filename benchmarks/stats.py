@@ -51,7 +51,7 @@ def write_posts(data, path):
 
 def run(data):
     recovery()
-    plainly.warmup()
+    plainly.warmup(portable=False)
     with tempfile.TemporaryDirectory() as folder:
         posts, out = Path(folder, "posts.txt"), Path(folder, "out")
         count = write_posts(data, posts)

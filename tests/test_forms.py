@@ -9,10 +9,7 @@ import plainly
 
 LINES = Path(__file__).with_name("forms.jsonl").read_text("utf-8").split("\n")
 CASES = [json.loads(line) for line in LINES if line]
-KNOWN_FAILURES = [
-    "lemma-fr-verb",
-    "n-run-together",
-]
+KNOWN_FAILURES = ["lemma-fr-verb"]
 
 
 def cases(field):
