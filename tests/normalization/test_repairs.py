@@ -64,3 +64,18 @@ def test_disguised_letters(text, expected):
 )
 def test_variables_marks_and_east_asian_widths_are_no_disguise(text):
     assert plainly.normalize(text) == text
+
+
+@pytest.mark.parametrize("slip", ["startegy", "propsoal", "schedlue"])
+def test_a_slip_needs_a_margin_only_in_good_text(slip, monkeypatch):
+    good = f"I think the new {slip} will work well for all of us."
+    texts = [good, good.lower().rstrip(".")]
+
+    def confidences():
+        return [doc.edits[-1].confidence for doc in plainly.analyze(texts, lang="en")]
+
+    in_good, in_casual = confidences()
+    monkeypatch.setattr("plainly.normalization.normalizer.take_margins", lambda *_: None)
+    bare_good, bare_casual = confidences()
+    assert in_good < bare_good
+    assert in_casual == bare_casual
