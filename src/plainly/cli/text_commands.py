@@ -274,12 +274,20 @@ def _without_quotations(spec: TextCommand, choices: dict[str, Any]) -> str | Non
 
 
 def _head_start(spec: TextCommand, cores: int) -> AbstractContextManager[None]:
-    """On the first run ever, the normalizer's kernel takes as long as all the others."""
+    """On the first run ever, another process compiles these while this one does the scanner."""
     from plainly.engine.compile_aside import compiling_aside
+    from plainly.language.text_scores import classify_texts
+    from plainly.normalization.contexts import describe_places
     from plainly.normalization.screening import screen_some
+    from plainly.sentences.boundaries import find_starts
 
-    normalizes = spec.method in ("normalize", "correct", "analyze")
-    return compiling_aside(screen_some) if normalizes and cores > 1 else nullcontext()
+    repairs = classify_texts, screen_some, describe_places
+    kernels: dict[str, tuple[Any, ...]] = {
+        **dict.fromkeys(("normalize", "correct", "analyze"), repairs),
+        **dict.fromkeys(("detect", "expand", "tag", "transliterate"), (classify_texts,)),
+        "split_sentences": (find_starts,),
+    }
+    return compiling_aside(*kernels.get(spec.method, ())) if cores > 1 else nullcontext()
 
 
 def _work(

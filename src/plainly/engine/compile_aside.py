@@ -1,4 +1,4 @@
-"""Compiles kernels in other processes: a large one beside the rest, or all for other machines."""
+"""Compiles kernels in other processes: large ones beside the rest, or all for other machines."""
 
 import os
 import subprocess
@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from plainly.engine import kernel_cache
@@ -17,12 +18,13 @@ _MOST_PROCESSES = 4
 
 
 @contextmanager
-def compiling_aside(kernel: Any) -> Iterator[None]:
+def compiling_aside(*kernels: Any) -> Iterator[None]:
     """Only ever saves time: whatever the other process leaves undone is compiled here."""
-    function = kernel.__wrapped__
+    functions = [kernel.__wrapped__ for kernel in kernels]
+    missing = [it for it in functions if not any(map(Path.exists, kernel_cache.usable_files(it)))]
     with ExitStack() as started:
-        if not any(map(os.path.exists, kernel_cache.usable_files(function))) and _can_store():
-            _start([function], started)
+        if missing and _can_store():
+            _start(missing, started)
         yield
 
 

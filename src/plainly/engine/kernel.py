@@ -7,7 +7,7 @@ constant must not be negative.
 """
 
 from collections.abc import Callable
-from functools import cached_property, update_wrapper
+from functools import cached_property, partial, update_wrapper
 from typing import Any, TypeVar, cast
 
 import numba
@@ -28,22 +28,26 @@ _OPTIONS = {
 }
 
 
-class Kernel:
-    """Compiles on first use: as an entry point for Python, or as a part of another kernel."""
+class Kernel(partial[Any]):
+    """Compiles on first use: as an entry point for Python, or as a part of another kernel.
+
+    It is a `partial` of its entry point, so that a call runs no Python code.
+    """
 
     def __init__(self, function: Callable[..., Any], *, inline: bool, nogil: bool = True) -> None:
         self._function = function
         self._inline, self._nogil = inline, nogil
-        self._run: Callable[..., Any] = self._check_and_run
+        self._checked = self._check_and_run  # kept, since it is replaced while it runs
+        self._call_through(self._checked)
         source_hashes(function.__code__.co_filename)
         update_wrapper(self, function, updated=())
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self._run(*arguments)
 
     def compile(self) -> Any:
         """Do now what the first call would."""
         return self._compiled
+
+    def _call_through(self, run: Callable[..., Any]) -> None:
+        self.__setstate__((run, (), None, self.__dict__))  # type: ignore[attr-defined]
 
     def _check_and_run(self, *arguments: Any) -> Any:
         """Entry points skip Numba's dispatch, which would compile read-only arrays apart."""
@@ -52,7 +56,7 @@ class Kernel:
             raise TypeError(f"{self._function.__name__} takes {expected}")
         entry_point = self._compiled.entry_point
         if not numba.config.BOUNDSCHECK:  # with bounds checks on, every call is checked
-            self._run = entry_point
+            self._call_through(entry_point)
         return entry_point(*arguments)
 
     @cached_property

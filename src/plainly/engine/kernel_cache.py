@@ -7,7 +7,7 @@ import pickle
 import re
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import Any
 import numba
 import platformdirs
 import xxhash
+from llvmlite.binding import parse_assembly
 from numba.core import serialize
 from numba.core.codegen import get_host_cpu_features
 from numba.core.compiler import CompileResult
@@ -54,11 +55,11 @@ def cache_file(function: Callable[..., Any], cpu: str | None = None) -> Path:
     return cache_folder() / f"{function.__name__}-{_fingerprint(function, cpu)}.kernel"
 
 
-def usable_files(function: Callable[..., Any]) -> list[Path]:
+def usable_files(function: Callable[..., Any]) -> Iterator[Path]:
     """Where code that runs on this machine may be, the fastest first."""
     asked = numba.config.CPU_NAME  # a process that compiles for one level wants just that one
     others = () if asked in portable_cpus() else portable_cpus()
-    return [cache_file(function, cpu) for cpu in (None, *others)]
+    return (cache_file(function, cpu) for cpu in (None, *others))
 
 
 @cache
@@ -80,10 +81,9 @@ def load_or_compile(function: Callable[..., Any], compile_now: Callable[[], Any]
         held.callback(setattr, numba.config, "DISABLE_JIT", numba.config.DISABLE_JIT)
         numba.config.DISABLE_JIT = False
         used.append(function)
-        paths = usable_files(function)
-        if compiled := next(filter(None, map(_load, paths)), None):
+        if compiled := next(filter(None, map(_load, usable_files(function))), None):
             return compiled
-        path = paths[0]
+        path = cache_file(function)
         _announce()
         with suppress(OSError):  # without a writable folder, run without a cache
             path.parent.mkdir(0o755, parents=True, exist_ok=True)
@@ -135,11 +135,22 @@ def _load(path: Path) -> Any:
 def _store(path: Path, compiled: Any) -> None:
     if is_open_to_all(path.parent):
         return
-    payload = serialize.dumps(compiled._reduce())
+    payload = serialize.dumps(_needed_to_run(compiled))
     path.unlink(missing_ok=True)
     path.touch(0o644, exist_ok=False)
     # A reader that meets a half-written file fails the checksum and waits for the lock.
     path.write_bytes(_checksum(path, payload) + payload)
+
+
+def _needed_to_run(compiled: Any) -> tuple[Any, ...]:
+    """Numba's record without what only a calling kernel would use, which is slow to load.
+
+    That is the LLVM bitcode, of which the entry point's name stays, and the parts' environments.
+    """
+    (name, kind, (code, _)), *description, _annotated, hooks, _environments = compiled._reduce()
+    entry_point = compiled.fndesc.llvm_cpython_wrapper_name
+    bitcode = parse_assembly(f'define void @"{entry_point}"() {{ ret void }}').as_bitcode()
+    return (name, kind, (code, bitcode)), *description, "", hooks, ()
 
 
 def _checksum(path: Path, payload: bytes) -> bytes:
@@ -166,7 +177,7 @@ def source_hashes(file: str) -> list[int]:
     Call it on import. Files can change under a running process, as in an upgrade, and its old
     code must not be stored under their new hashes.
     """
-    sources = {Path(file)}
+    sources = {file}
     unread = list(sources)
     while unread:
         new = _read(unread.pop())[1] - sources
@@ -191,12 +202,17 @@ def _fingerprint(function: Callable[..., Any], cpu: str | None) -> str:
 
 
 @cache
-def _read(source: Path) -> tuple[int, frozenset[Path]]:
+def _read(source: str) -> tuple[int, frozenset[str]]:
     """A file's hash, and the files of this package that it imports."""
-    code = source.read_bytes()
+    code = Path(source).read_bytes()
     modules = []
     for package, names, module in _IMPORT.findall(code):
         modules.append(package or module)
         modules += [package + b"." + name for name in re.findall(rb"\w+", names)]
-    paths = (_ROOT / f"{module.decode().replace('.', '/')}.py" for module in modules)
-    return xxhash.xxh3_64_intdigest(code), frozenset(filter(Path.is_file, paths))
+    return xxhash.xxh3_64_intdigest(code), frozenset(filter(None, map(_file_of, modules)))
+
+
+@cache
+def _file_of(module: bytes) -> str | None:
+    path = f"{_ROOT}/{module.decode().replace('.', '/')}.py"
+    return path if os.path.isfile(path) else None
