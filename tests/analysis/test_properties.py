@@ -72,7 +72,7 @@ def test_the_table_holds_what_the_docs_hold():
     "unit", [*".@!1a中😂\u0301", "#a", ":)", "a.", "1-", "a@", "u ", "(1", "a-", "-_"]
 )
 def test_long_runs_lose_nothing(unit):
-    text = unit * (150_000 // len(unit))
+    text = unit * (170_000 // len(unit))
     assert "".join(plainly.tokenize(text)) == text.replace(" ", "")
     assert len(plainly.normalize(text)) >= len(text.strip())
 
@@ -86,7 +86,7 @@ def test_a_table_of_some_fields_is_part_of_the_whole(fields):
 
 
 def test_the_fields_of_a_text_that_outgrows_the_scratch_space():
-    doc = plainly.analyze("Modi ke dogs bark. " * 30_000, lang="hi")
+    doc = plainly.analyze("Modi ke dogs bark. " * 36_000, lang="hi")
     assert doc.tokens[-5:] != doc.tokens[:5]
     assert [t.stem for t in doc.tokens[-5:]] == [t.stem for t in doc.tokens[5:10]]
-    assert (doc.tokens[-4].native, len(doc.sentences)) == ("के", 30_000)
+    assert (doc.tokens[-4].native, len(doc.sentences)) == ("के", 36_000)

@@ -4,6 +4,7 @@ import pyarrow as pa
 import pytest
 
 import plainly
+from plainly.analysis.shapes import batch_of
 from plainly.engine.texts import MAX_CHARACTERS
 
 
@@ -71,3 +72,12 @@ def test_given_tokens_stay_one_to_one():
 def test_bad_input_names_the_cause(call, message):
     with pytest.raises(plainly.InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("kilobytes", "threads", "chunks"), [(100, 2, 1), (400, 1, 1), (400, 2, 2), (1200, 2, 4)]
+)
+def test_each_thread_gets_as_many_chunks(kilobytes, threads, chunks):
+    sizes = batch_of(["x" * 99] * 10 * kilobytes).map(lambda texts: texts.size, threads, int)
+    assert (len(sizes), sum(sizes)) == (chunks, 10 * kilobytes)
+    assert max(sizes) - min(sizes) <= 2

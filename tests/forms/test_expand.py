@@ -5,6 +5,7 @@ import pytest
 
 import plainly
 from plainly.forms.contractions import sort_of, sorts_opened_by, words_in, words_of
+from plainly.stages import word_forms
 
 EXPANDED = {
     "imho she's been late": "in my humble opinion she has been late",
@@ -148,3 +149,16 @@ def test_spacing_and_odd_apostrophes(text, expanded):
 )
 def test_names_plurals_and_acronyms_stay(text):
     assert plainly.expand(text, lang="en") == text
+
+
+def test_the_language_is_sought_only_where_it_matters(monkeypatch):
+    asked, identify = [], word_forms.identify
+
+    def record(chunk, wanted):
+        asked.extend(wanted.tolist())
+        identify(chunk, wanted)
+
+    monkeypatch.setattr(word_forms, "identify", record)
+    texts = ["das ist so, I don't know", "the dog'll bark", "nothing here"]
+    assert plainly.expand(texts) == ["das ist so, I do not know", "the dog will bark", texts[2]]
+    assert asked == [0, 1, 0]

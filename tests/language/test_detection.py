@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import plainly
 from plainly import InputError
 from plainly.language.identifier import shipped_identifier
+from plainly.language.sampling import settle_by_samples
 from plainly.language.standalone import predict
 
 SENTENCES = {
@@ -214,6 +215,37 @@ def test_a_text_does_not_depend_on_its_neighbours_or_on_threads():
 def test_long_texts_and_long_runs():
     assert plainly.detect(f"{SENTENCES['de']}. " * 20_000) == "de"
     assert plainly.detect("hello there " + "我们今天在学校学习编程" * 5000) == "zh"
+
+
+def test_a_long_text_is_sampled_only_if_that_settles_it(monkeypatch):
+    def long(**words):
+        chance = random.Random(0)
+        parts = (chance.choices(SENTENCES[code].split(), k=count) for code, count in words.items())
+        return " ".join(word for part in parts for word in part)
+
+    def record(*arguments):
+        settle_by_samples(*arguments)
+        settled.append(arguments[-1].labels.astype(bool).tolist())
+
+    settled = []
+    monkeypatch.setattr("plainly.language.identifier.settle_by_samples", record)
+    texts = [long(en=3000), SENTENCES["uk"], long(en=400, de=4000), "12 " * 3000, long(tr=2100)]
+    assert plainly.detect(texts, min_confidence=0.99) == ["en", "uk", "de", "und", "tr"]
+    assert settled == [[True, False, True, False, True]]
+    assert plainly.detect(long(de=3000), languages=["en", "nl"]) == "nl"
+
+    mixes = [long(de=size, tr=4000 - size) for size in range(1000, 3000, 50)]
+    found, identifier = plainly.detect(mixes), shipped_identifier()
+    assert {*found} == {"de", "tr"}
+    assert not all(map(all, settled[2:]))
+    # Near a tie, the quick pass over a whole text can itself differ from scoring every word.
+    model = identifier.model
+    exact = model._replace(settings=model.settings._replace(quick_words=9999))
+    whole = [
+        predict(identifier.with_model(it), mixes, identifier.log_prior()) for it in (model, exact)
+    ]
+    for code, *labels in zip(found, *(it.labels for it in whole), strict=True):
+        assert identifier.labels.index(code) in labels
 
 
 def test_the_shortcuts_agree_with_scoring_every_word_in_full():

@@ -72,7 +72,7 @@ def test_the_language_is_sought_only_where_it_matters(monkeypatch):
 
 @pytest.mark.parametrize("unit", [". ", "(", "a. ", "A ", "\n", '" ', "1. ", "!a", "😂 A", "。"])
 def test_long_repeats_lose_nothing(unit):
-    text = unit * 100_000
+    text = unit * 110_000
     assert "".join("".join(plainly.split_sentences(text)).split()) == "".join(text.split())
 
 

@@ -42,11 +42,13 @@ class Configs:
         codes = None
         if languages is not None:
             codes = (languages,) if isinstance(languages, str) else tuple(languages)
+        try:
+            return self._made[lang, codes]
+        except (KeyError, TypeError):  # the second for what cannot be hashed
+            pass
         for code in (*(codes or ()), "" if lang is None else lang):
             if not isinstance(code, str):
                 raise InputError(f"a language is a code such as 'en', not {code!r:.40}")
-        if config := self._made.get((lang, codes)):
-            return config
         if len(self._made) >= _MOST_CONFIGS:
             self._made = {}
         config = make_config(self.identifier, self._normalizing, lang, codes, self._tagger)

@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial, wraps
-from itertools import repeat
+from itertools import chain, repeat
+from math import ceil
 from operator import methodcaller
 from typing import Any, TypeVar, cast
 
@@ -17,7 +18,7 @@ from plainly.analysis.by_language import ByLanguage
 from plainly.engine.arrays import I64
 from plainly.engine.texts import Texts, from_arrow, from_string, from_strings
 from plainly.engine.threads import map_in_threads, thread_count
-from plainly.engine.workspace import CHUNK_BYTES
+from plainly.engine.workspace import CHUNK_BYTES, LARGE_CHUNK_BYTES
 from plainly.errors import NotTextError
 
 Result = TypeVar("Result")
@@ -32,7 +33,6 @@ class Batch:
 
     texts: Texts
     missing: I64  # the rows of the missing values
-    chunk_bytes: int = CHUNK_BYTES
 
     def map(
         self, work: Callable[[Texts], Any], threads: int | None, finish: Callable[[Any], Result]
@@ -47,15 +47,17 @@ class Batch:
                 work.of_chunk(chunk, rows[0]) if isinstance(work, ByLanguage) else work(chunk)
             )
 
-        return map_in_threads(run, list(self.texts.chunks(self.chunk_bytes)), threads)
+        threads = thread_count(threads)
+        return map_in_threads(run, list(self.texts.chunks(self._chunk_bytes(threads))), threads)
+
+    def _chunk_bytes(self, threads: int) -> int:
+        """As large as may be, if each thread is to get as many chunks."""
+        offsets = self.texts.offsets
+        share = (offsets.item(-1) - offsets.item(0) + len(offsets)) / threads
+        return max(ceil(share / ceil(share / LARGE_CHUNK_BYTES)), CHUNK_BYTES)
 
 
-def apply(
-    work: Callable[[Texts], Answer],
-    values: Any,
-    threads: int | None,
-    chunk_bytes: int = CHUNK_BYTES,
-) -> Any:
+def apply(work: Callable[[Texts], Answer], values: Any, threads: int | None) -> Any:
     """Run `work` over `values`, and give its answers the same shape."""
     if isinstance(values, str):
         if threads is not None:
@@ -65,14 +67,14 @@ def apply(
         return None
     if is_expression(values):
         return lazily(partial(apply, work, threads=threads), values)
-    batch = replace(batch_of(values), chunk_bytes=chunk_bytes)
+    batch = batch_of(values)
     if _is_of(values, "pandas", "Series"):
         return _like_pandas(values, _as_column(work, batch, threads))
     if _is_of(values, "polars", "Series"):
         return type(values)(values.name, _as_column(work, batch, threads))
     if _is_arrow(values):
         return _like_arrow(values, _as_column(work, batch, threads))
-    results = [item for part in batch.map(work, threads, methodcaller("to_list")) for item in part]
+    results = list(chain.from_iterable(batch.map(work, threads, methodcaller("to_list"))))
     for row in batch.missing.tolist():
         results[row] = None
     return results
@@ -173,6 +175,8 @@ def _holds_text(column: Any) -> bool:
 
 
 def _from_list(texts: list[Any], labels: Any = None) -> Batch:
+    with suppress(TypeError):
+        return Batch(from_strings(texts), np.empty(0, np.int64))
     others = np.flatnonzero(~np.fromiter(map(isinstance, texts, repeat(str)), bool, len(texts)))
     for row in others.tolist():
         if not is_missing(texts[row]):

@@ -20,6 +20,7 @@ _AHEAD = 16  # tokens between asking for memory and reading it
 _LANGUAGE, _NEXT, _ROW, _ENTRY_FIELDS = range(4)
 _UNCLAIMED, _CLAIMED = -1, -2  # in place of a row
 _LANGUAGE_BITS = 10
+_NO_LANGUAGE = 1 << 16
 
 
 class _Index(NamedTuple):
@@ -37,12 +38,16 @@ class Claims(NamedTuple):
     languages: U16
 
 
+def _empty_claims(size: int) -> Claims:
+    return Claims(np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.uint16))
+
+
 class AttributeColumn:
     def __init__(self, of_empty_word: Any) -> None:
         self.values, self._rows = of_empty_word, 1
         nothing, entries = np.zeros(0, np.int32), np.zeros((1, _ENTRY_FIELDS), np.int32)
         self._index = _Index(nothing, nothing, entries, np.ones(1, np.int64))
-        self._claims = Claims._make(np.empty(_MOST_CLAIMS, kind) for kind in ("i4", "i4", "u2"))
+        self._claims = _empty_claims(_MOST_CLAIMS)
         self._lock = Lock()
         self._published, self._waiting = Condition(self._lock), 0
 
@@ -61,9 +66,8 @@ class AttributeColumn:
                     self._index, ids, languages, rows, is_begun, self._claims
                 )
                 if claimed:
-                    entries, own_lexemes, own_languages = self._claims
-                    order = own_languages[:claimed].argsort(kind="stable")
-                    return Claims(entries[order], own_lexemes[order], own_languages[order])
+                    _group_by_language(self._claims, claims := _empty_claims(claimed))
+                    return claims
                 if unlisted:
                     self._make_room(lexemes, unlisted)
                 elif pending:
@@ -143,6 +147,22 @@ def _claim(
         pending += row < 0
         unlisted += entry == 0
     return claimed, pending, unlisted
+
+
+@brief_kernel
+def _group_by_language(claims: Claims, out: Claims) -> None:
+    """Copy as many claims as `out` takes, in a pass for each of their few languages."""
+    copied = language = 0
+    while copied < len(out.entries):
+        following = _NO_LANGUAGE
+        for claim in range(len(out.entries)):
+            if claims.languages[claim] == language:
+                out.entries[copied] = claims.entries[claim]
+                out.lexemes[copied], out.languages[copied] = claims.lexemes[claim], language
+                copied += 1
+            elif claims.languages[claim] > language:
+                following = min(following, claims.languages[claim] + 0)
+        language = following
 
 
 @brief_kernel

@@ -17,7 +17,7 @@ from plainly.engine.attribute_column import AttributeColumn
 from plainly.engine.kernel import kernel
 from plainly.engine.spans import copy_word
 from plainly.engine.texts import SURROGATES, Texts, from_strings
-from plainly.engine.word_table import ABSENT, WordTable, add_word, empty_table, padded
+from plainly.engine.word_table import ABSENT, WordTable, add_word, add_words, empty_table, padded
 
 #: The strings that every store starts with. The empty one also stands for "no word".
 EMPTY, SPACE, LINE_BREAK = range(3)
@@ -26,6 +26,7 @@ MOST_LEXEMES, MOST_BYTES = 1 << 19, 1 << 24
 
 _FIRST_LEXEMES, _BYTES_PER_LEXEME = 1 << 16, 16
 _NO_LANGUAGES = np.empty(0, np.uint16)
+_PADDING = "\0" * 8
 
 Values = TypeVar("Values")
 
@@ -91,12 +92,14 @@ class LexemeStore:
         return ids
 
     def add(self, words: Texts) -> I32:
-        data, offsets = padded(words)
-        bounds = offsets.astype(np.int32)
-        return self.add_spans(data, bounds[:-1], bounds[1:])
+        ids = np.empty(words.size, np.int32)
+        self.intern(add_words, padded(words), ids)
+        return ids
 
     def add_strings(self, words: Sequence[str]) -> I32:
-        return self.add(from_strings(words))
+        ids = np.empty(len(words), np.int32)
+        self.intern(add_words, from_strings([*words, _PADDING]), ids)
+        return ids
 
     def spellings(self, ids: I32, padding: int = 0) -> Texts:
         table, offsets = self.table, np.empty(len(ids) + 1, np.int64)
@@ -126,7 +129,8 @@ class LexemeStore:
         rows, is_begun = np.empty(len(ids), np.int32), False
         while claims := column.claim(len(self.table.offsets), ids, languages, rows, is_begun):
             try:
-                column.publish(claims, attribute.compute(self._new_words(*claims[1:])))
+                words = self._new_words(claims.lexemes, claims.languages)
+                column.publish(claims, attribute.compute(words))
             except BaseException:
                 column.release(claims)
                 raise
@@ -181,9 +185,10 @@ def _seeded_table(words: int, data_bytes: int) -> WordTable:
 
 def _enlarged(table: WordTable) -> WordTable:
     size, words, room = table.used.item(), len(table.offsets) - 1, len(table.data)
-    larger = _seeded_table(2 * words, 2 * room) if size == words else _seeded_table(words, 2 * room)
-    bounds = table.offsets[: size + 1]
-    _add_spans(larger, table.data, bounds[:-1], bounds[1:], np.empty(size, np.int32))
+    # All words are hashed anew, so a small table takes a large step.
+    growth = 4 if 4 * words <= MOST_LEXEMES and size == words else 2
+    larger = _seeded_table(growth * words if size == words else words, growth * room)
+    add_words(larger, Texts(table.data, table.offsets.astype(np.int64)), np.empty(size, np.int32))
     return larger
 
 

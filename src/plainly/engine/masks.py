@@ -11,6 +11,10 @@ def all_of(count: int) -> U8:
     return mask
 
 
+def is_all_zero(numbers: U8) -> bool:
+    return numbers.tobytes() == bytes(len(numbers))
+
+
 def holds_any(mask: U8 | Flags) -> bool:
     """Of a mask of zeros and ones."""
     return 1 in mask.tobytes()

@@ -44,7 +44,7 @@ def table_of(words: Sequence[str] | Texts) -> WordTable:
     """A table in which each of the distinct `words` has its position as its id."""
     texts = padded(words if isinstance(words, Texts) else from_strings(words))
     table = empty_table(texts.size, int(texts.offsets[-1]))
-    _add_all(table, texts)
+    add_words(table, texts, np.empty(texts.size, np.int32))
     if table.used[0] != texts.size:
         raise ValueError("the words of a table must be distinct")
     return table
@@ -139,6 +139,10 @@ def add_word(table: WordTable, data: U8, start: int, end: int) -> int:
 
 
 @kernel
-def _add_all(table: WordTable, words: Texts) -> None:
-    for word in range(len(words.offsets) - 1):
-        add_word(table, words.data, words.offsets[word], words.offsets[word + 1])
+def add_words(table: WordTable, words: Texts, ids: I32) -> bool:
+    """Fill `ids` for as many of the first words, and say whether all fitted."""
+    for word in range(len(ids)):
+        ids[word] = add_word(table, words.data, words.offsets[word], words.offsets[word + 1])
+        if ids[word] == ABSENT:
+            return False
+    return True

@@ -5,9 +5,10 @@ from typing import Any, TypeVar
 
 from plainly.engine.lexemes import LexemeStore, shared_store
 
-#: Batches are cut into chunks of about this size, which keeps a chunk's arrays in the CPU's cache.
-CHUNK_BYTES = 1 << 17
-_USUAL_ROOM = 2 * CHUNK_BYTES
+#: Work is cut into chunks of about this size. A large batch gets larger ones, up to the second:
+#: each model then runs longer at a time, and finds more of its tables in the CPU's cache.
+CHUNK_BYTES, LARGE_CHUNK_BYTES = 1 << 17, 1 << 19
+_USUAL_ROOM = LARGE_CHUNK_BYTES + CHUNK_BYTES
 
 Scratch = TypeVar("Scratch")
 
@@ -16,19 +17,15 @@ class Workspace:
     """No two threads use one at the same time."""
 
     def __init__(self, lexemes: LexemeStore | None = None) -> None:
-        self.room = _USUAL_ROOM
+        self.room, self.is_enlarged = _USUAL_ROOM, False
         self.lexemes = lexemes or LexemeStore()
         self._buffers: dict[Hashable, Any] = {}
 
     def make_room(self, size: int) -> None:
         """Let buffers take a chunk whose texts' bytes and number add up to `size`."""
         if size > self.room:
-            self.room = size
+            self.room, self.is_enlarged = size, True
             self._buffers.clear()
-
-    @property
-    def is_enlarged(self) -> bool:
-        return self.room > _USUAL_ROOM
 
     def free_buffers(self) -> None:
         self._buffers = {}

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plainly.engine.arrays import I32, U8, Flags
+from plainly.engine.arrays import I32, U8, Flags, I32Matrix
 from plainly.engine.kernel import kernel
 from plainly.engine.lexemes import Attribute, NewWords
+from plainly.engine.masks import holds_any
 from plainly.errors import InputError
 from plainly.forms.abbreviations import Place, abbreviation, with_full_month
 from plainly.forms.contractions import (
@@ -29,9 +30,12 @@ from plainly.forms.words import Words
 from plainly.tokens.kinds import DATE
 from plainly.traits import lingua_franca
 
-#: What a form is to the expander. An open one depends on its context; a dotted one needs a dot;
-#: a clitic may have been parted from its word, as in `doesn 't`.
-_SETTLED, _CONTRACTION, _OPEN, _DOTTED, _CLITIC, _DATE, _DOT, _JOINER = range(1, 9)
+#: What a form is to the expander. A sure contraction is one in any language; an open form depends
+#: on its context; a dotted one needs a dot; a clitic may be parted from its word, as in `doesn 't`.
+_SETTLED, _CONTRACTION, _SURE_CONTRACTION = range(1, 4)
+_OPEN, _DOTTED, _CLITIC, _DATE, _DOT, _JOINER = range(4, 10)
+# The columns of a list of short forms. The row is that of `_Roles`.
+_TOKEN, _TEXT, _ROW, _ROLE, _SHORT_FORM_FIELDS = range(5)
 _CLITICS = ("t", "ll", "re", "ve", "m")
 _ALSO_NOUNS = ("cant", "wont")
 
@@ -68,12 +72,12 @@ class Expander:
         self._may_start = Attribute(partial(_find_starts, self._starts))
 
     def expansions(
-        self, words: Words, touches: Flags, are_english: Callable[[U8], Flags]
+        self, words: Words, touches: U8, are_english: Callable[[U8], Flags]
     ) -> dict[int, str]:
         """The full forms, by token. `touches` tells if a token follows another with no space.
 
         Where several tokens make one short form, those after the first get an empty string.
-        `are_english` is asked only about the texts in its mask, which have a short form.
+        `are_english` is asked only about the texts in its mask, whose short forms depend on it.
         """
         found = _built_in(words, touches, are_english) | self._users(words, touches)
         return self._without_kept(words, found) if self._kept else found
@@ -89,7 +93,7 @@ class Expander:
                 allowed |= {token: found[token] for token in range(start, stop)}
         return allowed
 
-    def _users(self, words: Words, touches: Flags) -> dict[int, str]:
+    def _users(self, words: Words, touches: U8) -> dict[int, str]:
         found: dict[int, str] = {}
         if not self._added:
             return found
@@ -121,55 +125,57 @@ def _caseless(word: str) -> str:
     return word.lower().replace("’", "'").removesuffix(".")
 
 
-def _built_in(words: Words, touches: Flags, are_english: Callable[[U8], Flags]) -> dict[int, str]:
+def _built_in(words: Words, touches: U8, are_english: Callable[[U8], Flags]) -> dict[int, str]:
     rows, listed = words.store.look_up(_ROLES, words.listed)
-    roles, wanted = listed.roles.take(rows), np.zeros(len(words.firsts) - 1, np.uint8)
-    texts = np.empty(len(rows), np.int32)
-    if not _read_roles(roles, words.kinds, touches.view(np.uint8), words.firsts, texts, wanted):
+    short_forms = np.empty((len(rows), _SHORT_FORM_FIELDS), np.int32)
+    wanted = np.zeros(len(words.firsts) - 1, np.uint8)
+    count = _list_short_forms(
+        listed.roles, rows, words.kinds, touches, words.firsts, short_forms, wanted
+    )
+    if not count:
         return {}
-    tokens = ((roles > 0) & (roles < _DOT)).nonzero()[0]
-    is_english = are_english(wanted)[texts[tokens]]
-    is_kept = is_english | (roles[tokens] == _CONTRACTION)
-    tokens, is_english = tokens[is_kept], is_english[is_kept]
-    is_open = roles > _CONTRACTION
-    is_open[unsettled(words, listed.sorts.take(rows))] = True
-    is_open = is_open[tokens]
-
-    settled = tokens[~is_open]
-    alone = listed.alone[rows[settled], is_english[~is_open].view(np.uint8)]
-    found: dict[int, str | None] = dict(zip(settled.tolist(), alone.tolist(), strict=True))
-    if len(tokens := tokens[is_open]):
+    english = are_english(wanted).tolist() if holds_any(wanted) else [False] * len(wanted)
+    opened = set(unsettled(words, listed.sorts.take(rows)).tolist())
+    found: dict[int, str | None] = {}
+    in_context: dict[int, tuple[int, bool]] = {}
+    for token, text, row, role in zip(*short_forms[:count].T.tolist(), strict=True):
+        if english[text] or role in (_CONTRACTION, _SURE_CONTRACTION):
+            if role >= _OPEN or token in opened:
+                in_context[token] = role, english[text]
+            else:
+                found[token] = listed.alone.item(row, int(english[text]))
+    if in_context:
+        tokens = np.fromiter(in_context, np.int64, len(in_context))
         forms = words.store.spellings(words.around(words.or_forms(words.ids), tokens, -2, 3))
-        written, english = forms.to_list(), is_english[is_open].tolist()
-        for at, (token, around) in enumerate(
-            zip(tokens.tolist(), neighbours(words, tokens), strict=True)
-        ):
+        written, around = forms.to_list(), neighbours(words, tokens)
+        for at, (token, (role, is_english)) in enumerate(in_context.items()):
             window = written[5 * at : 5 * at + 5]
-            own = _in_context(roles.item(token), window, *around, english[at])
-            found |= {token + shift: full for shift, full in own.items()}
+            for shift, full in _in_context(role, window, *around[at], is_english).items():
+                found[token + shift] = full
     return {token: full for token, full in found.items() if full is not None}
 
 
 @kernel
-def _read_roles(roles: U8, kinds: U8, touches: U8, firsts: I32, texts: I32, wanted: U8) -> int:
-    """Clear the roles that a token's neighbours rule out. Count the rest, and mark their texts."""
+def _list_short_forms(
+    roles: U8, rows: I32, kinds: U8, touches: U8, firsts: I32, out: I32Matrix, wanted: U8
+) -> int:
+    """List and count those that their neighbours allow. Mark the texts whose language matters."""
     count = 0
     for text in range(len(wanted)):
         for token in range(firsts[text], firsts[text + 1]):
-            role = _DATE if kinds[token] == DATE else roles[token] + 0
+            role = _DATE if kinds[token] == DATE else roles[rows[token]] + 0
             if role == 0 or role >= _DOT:
                 continue
-            after = roles[token + 1] if token + 1 < len(roles) and touches[token + 1] else 0
-            before = roles[token - 1] if touches[token] else 0
+            after = roles[rows[token + 1]] if token + 1 < len(rows) and touches[token + 1] else 0
+            before = roles[rows[token - 1]] if touches[token] else 0
             is_joined = before == _JOINER or after == _JOINER  # part of a name, path or compound
-            if (is_joined and role not in (_CONTRACTION, _DATE)) or (
-                role == _DOTTED and after != _DOT
-            ):
-                roles[token] = 0
-            else:
-                roles[token] = _DOTTED if role == _OPEN and after == _DOT else role
-                texts[token], wanted[text] = text, 1
-                count += 1
+            may_be_joined = role in (_CONTRACTION, _SURE_CONTRACTION, _DATE)
+            if (is_joined and not may_be_joined) or (role == _DOTTED and after != _DOT):
+                continue
+            out[count, _TOKEN], out[count, _TEXT], out[count, _ROW] = token, text, rows[token]
+            out[count, _ROLE] = _DOTTED if role == _OPEN and after == _DOT else role
+            wanted[text] |= role != _SURE_CONTRACTION
+            count += 1
     return count
 
 
@@ -207,16 +213,19 @@ def _full(place: Place, is_english: bool) -> str | None:
 
 def _classify(words: NewWords) -> _Roles:
     (group,), listed = by_language(words), _listed()
-    roles, sorts = np.zeros((2, len(words.ids)), np.uint8)
-    alone = np.full((len(roles), 2), None)
+    roles, sorts = np.zeros(len(words.ids), np.uint8), np.zeros(len(words.ids), np.uint8)
+    alone = np.empty((len(roles), 2), object)  # all None
     found = {row: _CONTRACTION for row in group.marked if "'" in group.folded[row][:-1]}
     for row, role in (found | {r: listed[group.folded[r]] for r in group.rows_in(listed)}).items():
         written, folded = group.written[row], group.folded[row]
         may_be_name = role == _SETTLED and not written.islower()
         roles[row] = _OPEN if may_be_name else role
-        if roles[row] <= _CONTRACTION:
+        if role < _OPEN and not may_be_name:
             place = Place(written, folded, [""] * 2, [""] * 5, "", "")
-            sorts[row], alone[row] = sort_of(folded), (_full(place, False), _full(place, True))
+            alone[row, 0] = anywhere = _full(place, False)
+            is_sure = role == _CONTRACTION and anywhere
+            alone[row, 1] = anywhere if is_sure else _full(place, True)
+            roles[row], sorts[row] = _SURE_CONTRACTION if is_sure else role, sort_of(folded)
     return _Roles(roles, sorts, alone)
 
 

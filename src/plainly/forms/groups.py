@@ -1,7 +1,8 @@
 """New words as Python's strings, a language at a time: what the forms' attributes work on."""
 
+from bisect import bisect_right
 from collections.abc import Container, Iterator, Mapping
-from itertools import compress, count, pairwise
+from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
@@ -28,17 +29,19 @@ class LanguageGroup(NamedTuple):
 
 
 def by_language(words: NewWords) -> Iterator[LanguageGroup]:
-    spellings, languages = words.spellings.to_list(), words.languages
+    spellings, languages = words.spellings.to_list(), words.languages.data
     is_marked = np.empty(len(spellings), np.uint8)
     _find_marks(words.spellings, is_marked)
-    changes = (languages[1:] != languages[:-1]).nonzero()[0] + 1
-    for start, stop in pairwise([0, *changes.tolist(), len(spellings)]):
-        language, written = language_names()[languages.item(start)], spellings[start:stop]
+    start = 0
+    while start < len(spellings):
+        stop = bisect_right(languages, languages[start], start)
+        language, written = language_names()[languages[start]], spellings[start:stop]
         folded = list(map(lower_case_of(language), written))
         marked = is_marked[start:stop].nonzero()[0].tolist()
         for row in marked:
             folded[row] = folded[row].replace("’", "'")
         yield LanguageGroup(language, start, written, folded, marked)
+        start = stop
 
 
 def plain_apostrophes(form: str) -> str:

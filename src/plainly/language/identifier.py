@@ -6,7 +6,7 @@ from os import PathLike
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I32, U8, F32Matrix
+from plainly.engine.arrays import F32, U8, F32Matrix
 from plainly.engine.model_file import SHIPPED, open_model
 from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.texts import from_strings
@@ -14,12 +14,11 @@ from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
 from plainly.language.codes import admitted
 from plainly.language.model import KIND, VERSION, IdentifierModel, checked_model
+from plainly.language.sampling import LONG_TOKENS, settle_by_samples
 from plainly.language.text_scores import Predictions, classify_texts, text_scratch
 from plainly.language.word_scores import score_words, word_scratch
 from plainly.tokens.folded import folded_tokens
 from plainly.tokens.scanner import Tokens
-
-_NO_SCORES = np.zeros((0, 0), np.float32)
 
 
 class Identifier:
@@ -69,30 +68,20 @@ class Identifier:
         workspace: Workspace,
         buffer: TextBuffer,
         tokens: Tokens,
-        count: int,
         wanted: U8,
         prior: F32,
-        labels: I32,
-        confidences: F32,
-        scores: F32Matrix = _NO_SCORES,
+        out: Predictions,
     ) -> None:
-        """Fill `labels` and `confidences` for the wanted texts. Words need no ids.
-
-        `scores`, if given, gets a row of log scores for each: their softmax is the probabilities.
-        """
+        """Predict for the wanted texts whose label is still 0. Words need no ids."""
+        count = len(out.labels)
         buffer, tokens = folded_tokens(workspace.lexemes, buffer, tokens, count)
-        size = max(tokens.firsts.item(count), count) if workspace.is_enlarged else 0
-        scratch = text_scratch(size) if size else workspace.buffers(text_scratch)
-        classify_texts(
-            self.model,
-            prior,
-            buffer.data,
-            tokens,
-            count,
-            wanted,
-            scratch,
-            Predictions(labels, confidences, scores),
+        size = tokens.firsts.item(count)
+        scratch = (
+            text_scratch(size + count) if workspace.is_enlarged else workspace.buffers(text_scratch)
         )
+        if size >= LONG_TOKENS and not len(out.scores):
+            settle_by_samples(self.model, prior, buffer.data, tokens, wanted, scratch, out)
+        classify_texts(self.model, prior, buffer.data, tokens, wanted, scratch, out)
 
 
 def load_identifier(path: str | PathLike[str]) -> Identifier:

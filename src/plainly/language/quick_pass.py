@@ -66,14 +66,16 @@ def sort_words(
     data: U8,
     tokens: Tokens,
     wanted: U8,
+    labels: I32,
     letters: I32,
     precomputed: PrecomputedWords,
     pending: PendingWords,
 ) -> None:
-    """List each wanted text's words, but for those in a script that no label has."""
+    """List the words of each wanted text without a label, if some label has their script."""
     known = left = 0
-    for text in range(len(wanted)):
-        for token in range(tokens.firsts[text], tokens.firsts[text + 1] if wanted[text] else 0):
+    for text in range(len(labels)):
+        is_open = wanted[text] and not labels[text]
+        for token in range(tokens.firsts[text], tokens.firsts[text + 1] if is_open else 0):
             if tokens.kinds[token] != WORD:
                 continue
             start, end = tokens.starts[token], tokens.ends[token]

@@ -9,7 +9,7 @@ from plainly.engine.masks import all_of
 from plainly.engine.texts import Texts, from_strings
 from plainly.engine.workspace import CHUNK_BYTES, borrow_workspace
 from plainly.language.identifier import Identifier
-from plainly.language.text_scores import Predictions
+from plainly.language.text_scores import NO_CONFIDENCES, NO_SCORES, Predictions
 from plainly.tokens.conventions import COMMON, Conventions
 from plainly.tokens.tokenizer import tokenizer_for
 
@@ -23,14 +23,14 @@ def predict_chunk(
     """`own` holds a user's rules for tokens. What goes beyond `detail` is left empty."""
     count = texts.size
     out = Predictions(
-        np.empty(count, np.int32),
-        np.empty(count * (detail >= CONFIDENCE), np.float32),
-        np.empty((count * (detail >= SCORES), len(identifier.labels)), np.float32),
+        np.zeros(count, np.int32),
+        np.empty(count, np.float32) if detail >= CONFIDENCE else NO_CONFIDENCES,
+        np.empty((count, len(identifier.labels)), np.float32) if detail >= SCORES else NO_SCORES,
     )
     with borrow_workspace() as workspace:
         tokenizer = tokenizer_for(workspace, texts)
         tokens, wanted = tokenizer.cut(texts, COMMON, own), workspace.buffers(all_of)
-        identifier.identify(workspace, tokenizer.buffer, tokens, count, wanted, prior, *out)
+        identifier.identify(workspace, tokenizer.buffer, tokens, wanted, prior, out)
     return out
 
 

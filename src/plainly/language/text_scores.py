@@ -25,6 +25,8 @@ from plainly.tokens.scanner import Tokens
 
 _MOST_ROUNDS = 4
 _FIXED_POINT = 1 << 22  # MAX_LABELS of them fit in 32 bits
+#: In place of the predictions that are not wanted.
+NO_CONFIDENCES, NO_SCORES = np.zeros(0, np.float32), np.zeros((0, 0), np.float32)
 
 
 class TextScratch(NamedTuple):
@@ -40,8 +42,8 @@ class Predictions(NamedTuple):
     """One item, or row, for each text."""
 
     labels: I32
-    confidences: F32  # empty if they are not wanted
-    scores: F32Matrix  # every label's log score; without rows if they are not wanted
+    confidences: F32
+    scores: F32Matrix = NO_SCORES  # every label's log score: their softmax is the probabilities
 
 
 def text_scratch(room: int) -> TextScratch:
@@ -127,20 +129,20 @@ def classify_texts(
     prior: F32,
     data: U8,
     tokens: Tokens,
-    count: int,
     wanted: U8,
     scratch: TextScratch,
     out: Predictions,
 ) -> None:
-    precomputed, pending = scratch.precomputed, scratch.pending
-    sort_words(model, data, tokens, wanted[:count], scratch.word.letters, precomputed, pending)
+    """Predict for the wanted texts whose label is still 0."""
+    precomputed, pending, count = scratch.precomputed, scratch.pending, len(out.labels)
+    sort_words(model, data, tokens, wanted, out.labels, scratch.word.letters, precomputed, pending)
     # Memory is prefetched two texts ahead, so that nothing waits for it.
     for text in range(-2, count):
         if text + 2 < count:
             prefetch_buckets(model, pending, text + 2)
         if 0 <= text + 1 < count:
             prefetch_scores(model, precomputed, pending, text + 1)
-        if text >= 0 and wanted[text]:
+        if text >= 0 and wanted[text] and not out.labels[text]:
             out.labels[text] = label = _classify(model, prior, data, tokens, text, scratch)
             scores = scratch.scores[: len(prior)]
             if len(out.confidences):

@@ -207,6 +207,7 @@ def find_starts(
     view: TokenView,
     firsts: I32,
     columns: I32,
+    is_trial: bool,
     state: I32,
     log: I32Matrix,
     is_start: U8,
@@ -214,8 +215,8 @@ def find_starts(
 ) -> int:
     """Set `is_start` per token, for each text whose column is not AS_BEFORE.
 
-    A text is `undecided` if its language matters. The gaps that the model classified are copied to
-    `log` while it has room, for training; their number is returned.
+    A trial leaves a text `undecided` at the first gap where its language matters. The gaps that the
+    model classified are copied to `log` while it has room, for training; their number is returned.
     """
     data, classes, logged = view.data, view.classes, 0
     for text in range(len(columns)):
@@ -251,7 +252,9 @@ def find_starts(
             if verdict == _OPEN:
                 ends, varies = classify(tables.weights, conventions, column, view, state)
                 verdict = _ENDS if ends else _GOES_ON
-                undecided[text] |= varies
+                if varies and is_trial:
+                    undecided[text] = 1
+                    break
                 for attribute in range(model.ATTRIBUTES * (logged < len(log))):
                     log[logged, attribute] = state[attribute]
                 logged += 1

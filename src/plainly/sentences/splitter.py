@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import I32, U8, I32Matrix
+from plainly.engine.kernel import kernel
 from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.unicode import unicode_tables
 from plainly.sentences.boundaries import find_starts
@@ -12,7 +13,7 @@ from plainly.sentences.gaps import TokenView
 from plainly.sentences.layout import Prose, find_prose, has_layout, restore_starts
 from plainly.sentences.model import ATTRIBUTES, SentenceModel
 from plainly.sentences.walk import STATE_SIZE
-from plainly.tokens.conventions import Conventions
+from plainly.tokens.conventions import COMMON, Conventions
 from plainly.tokens.scan import AS_BEFORE, FOLDED_BYTES
 from plainly.tokens.scanner import Tokens
 
@@ -49,7 +50,7 @@ class Splitter:
             tokens.kinds,
             unicode.classes,
             unicode.lower_shift,
-            np.zeros(FOLDED_BYTES, np.uint8),
+            np.empty(FOLDED_BYTES, np.uint8),
             np.empty(size + 1, np.int32),
         )
         self._prose: Prose | None = None
@@ -67,22 +68,16 @@ class Splitter:
 
     def split(self, columns: I32, log: I32Matrix = _NO_LOG) -> int:
         """Split each text by its column of the conventions. Counts the classified gaps."""
-        gap = np.zeros(STATE_SIZE, np.int32)
-        model, view, firsts = self._model, self._view, self._firsts
-        return find_starts(
-            model,
-            self._conventions,
-            view,
-            firsts,
-            columns,
-            gap,
-            log,
-            self._is_start,
-            self.undecided,
-        )
+        return self._find_starts(columns, False, log)
 
-    def split_again(self, columns: I32) -> None:
-        """Split the undecided texts again, each by the column of its own language."""
+    def try_split(self) -> None:
+        """Split the texts whose language does not matter, and leave the others `undecided`."""
+        columns = np.empty(len(self.undecided), np.int32)
+        columns.fill(COMMON)
+        self._find_starts(columns, True, _NO_LOG)
+
+    def split_undecided(self, columns: I32) -> None:
+        """Each by the column of its own language."""
         self.split(np.where(self.undecided, columns, np.int32(AS_BEFORE)))
 
     def sentences(self) -> Sentences:
@@ -90,10 +85,38 @@ class Splitter:
         if self._prose:
             is_start = np.empty_like(is_start)
             restore_starts(self._prose, self._is_start, self._all_firsts, is_start)
-        edges = is_start.view(bool).nonzero()[0]
-        firsts = edges.searchsorted(self._all_firsts).astype(np.int32)
-        return Sentences(self._all.starts[edges[:-1]], self._all.ends[edges[1:] - 1], firsts)
+        size, firsts = is_start.tobytes().count(1) - 1, np.empty(len(self._all_firsts), np.int32)
+        out = Sentences(np.empty(size, np.int32), np.empty(size, np.int32), firsts)
+        _list_sentences(self._all.starts, self._all.ends, self._all_firsts, is_start, out)
+        return out
 
     def gaps_before(self, tokens: I32) -> tuple[I32, I32]:
         """Where the gaps before some logged tokens start and end."""
         return self._view.ends[tokens - 1], self._view.starts[tokens]
+
+    def _find_starts(self, columns: I32, is_trial: bool, log: I32Matrix) -> int:
+        return find_starts(
+            self._model,
+            self._conventions,
+            self._view,
+            self._firsts,
+            columns,
+            is_trial,
+            np.empty(STATE_SIZE, np.int32),
+            log,
+            self._is_start,
+            self.undecided,
+        )
+
+
+@kernel
+def _list_sentences(starts: I32, ends: I32, firsts: I32, is_start: U8, out: Sentences) -> None:
+    """Each text's first token starts a sentence."""
+    count = out.firsts[0] = 0
+    for text in range(len(firsts) - 1):
+        first = firsts[text] + 0
+        for token in range(first, firsts[text + 1]):
+            if is_start[token + 1]:
+                out.starts[count], out.ends[count] = starts[first], ends[token]
+                count, first = count + 1, token + 1
+        out.firsts[text + 1] = count

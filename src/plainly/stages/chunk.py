@@ -22,6 +22,7 @@ from plainly.tokens.table import MASKED, TokenTable, differences, render
 GivenTokens = tuple[I64, I32]
 
 _ALL = slice(None)
+_UNCHANGED = Alignment()
 _OF_FORMS = ("layout", "norms", "corrections", "expansions", "words", "tagged_words")
 _OF_TEXTS = (
     "buffer", "scanned", "tokens", "table", "tags", "word_languages", "natives", "sentences",
@@ -73,7 +74,7 @@ class Chunk:
         #: Per text: the identifier's label, and its probability. Both are 0 until it is asked.
         self.labels: I32 = np.zeros(self.count, np.int32)
         self.confidences: F32 = np.zeros(self.count, np.float32)
-        self.alignment = Alignment()
+        self.alignment = _UNCHANGED
         self.needs_marginals = True  # whether tags get their confidences
         self.is_edited = False  # whether the table differs from `texts`
         self.flagged: FlaggedSpans | None = None

@@ -21,6 +21,7 @@ from plainly.forms.traits import SURELY_FOREIGN
 from plainly.forms.words import words_from
 from plainly.language.identifier import shipped_identifier
 from plainly.language.standalone import CONFIDENCE, predict_chunk
+from plainly.language.text_scores import Predictions
 from plainly.stages.chunk import Chunk
 from plainly.tokens.kinds import HASHTAG
 from plainly.tokens.scanner import Tokens
@@ -33,22 +34,16 @@ _SURE = 0.8
 
 
 def identify(chunk: Chunk, wanted: U8) -> None:
-    """Fill `labels` and `confidences` for the wanted texts, if that is not done for all."""
+    """Fill `labels` and `confidences` for the wanted texts that have none yet."""
     config = chunk.config
     if "text_languages" in chunk:
         return
     if config.label is not None:
         chunk.labels[:], chunk.confidences[:] = config.label, 1
         return
+    out = Predictions(chunk.labels, chunk.confidences)
     config.identifier.identify(
-        chunk.workspace,
-        chunk.buffer,
-        chunk.scanned,
-        chunk.count,
-        wanted,
-        config.log_prior,
-        chunk.labels,
-        chunk.confidences,
+        chunk.workspace, chunk.buffer, chunk.scanned, wanted, config.log_prior, out
     )
 
 

@@ -86,8 +86,8 @@ def split_sentences(chunk: Chunk) -> None:
     elif "text_languages" in chunk:
         splitter.split(config.columns[chunk.labels])
     else:
-        splitter.split(np.full(chunk.count, COMMON, np.int32))
+        splitter.try_split()
         if holds_any(splitter.undecided):
             identify(chunk, splitter.undecided)
-            splitter.split_again(config.columns[chunk.labels])
+            splitter.split_undecided(config.columns.take(chunk.labels))
     chunk.sentences = splitter.sentences()

@@ -5,12 +5,11 @@ from functools import partial
 import numpy as np
 
 from plainly.engine.arrays import U8, U16, Flags
-from plainly.engine.lexemes import EMPTY
 from plainly.forms.traits import SURELY_FOREIGN
 from plainly.forms.words import Words, among
 from plainly.stages.chunk import Chunk
 from plainly.stages.languages import identify
-from plainly.tokens.table import unmasked_kinds
+from plainly.tokens.table import touching_rows, unmasked_kinds
 from plainly.traits import languages_with, lingua_franca
 
 
@@ -26,10 +25,8 @@ def view_tagged_words(chunk: Chunk) -> None:
 
 def expand(chunk: Chunk) -> None:
     table = chunk.table
-    touches = np.append(table.gaps == EMPTY, False)
-    touches[table.firsts] = False
     words, are_english = _words(chunk, table.languages), partial(_are_english, chunk)
-    chunk.expansions = chunk.config.expander.expansions(words, touches[:-1], are_english)
+    chunk.expansions = chunk.config.expander.expansions(words, touching_rows(table), are_english)
 
 
 def _words(chunk: Chunk, languages: U16) -> Words:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import I32, U8
-from plainly.engine.kernel import kernel
+from plainly.engine.arrays import F32, I32, U8, I32Matrix
+from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.masks import all_of, holds_any
 from plainly.engine.spans import gather
 from plainly.engine.text_buffer import TextBuffer
@@ -30,6 +30,7 @@ _SURE, _LIKELY = 0.9, 0.6
 #: In a text with so many sure words, each normalizer gets only the words tagged for it.
 _MIXED_WORDS = 2
 _SHORT_BYTES = 2
+_NO_GUEST = -1
 
 
 class Division(NamedTuple):
@@ -127,54 +128,100 @@ class WordLanguages:
         tags: Tags | None,
     ) -> Division | None:
         """None if no text mixes languages. `tags` spares tagging those that may."""
-        doubted = all_of(len(labels))
+        doubted, mixed, hosts = all_of(len(labels)), self._romanized.take(labels), labels
         if tags is not None and tags.names is self._divider.names:
             is_language = self._divider.is_language.view(np.uint8)
-            _find_guests(tokens.firsts, self._hosts[labels], tags.labels, is_language, doubted)
+            _find_guests(tokens.firsts, self._hosts.take(labels), tags.labels, is_language, doubted)
+            mixed, hosts = mixed & doubted, labels * doubted
         else:
             tags = None
         intern_words(workspace, buffer, tokens, len(labels), doubted)
-        mixed = self._romanized[labels] & doubted
-        self._mixes.mark(workspace, tokens, labels * doubted, mixed)
+        self._mixes.mark(workspace, tokens, hosts, mixed)
         if not holds_any(mixed):
             return None
         tags = tags or self._divider.tag(workspace, buffer, tokens, mixed, labels, self._choice)
         return self._division(tags, buffer.data, tokens, labels, mixed)
 
     def _division(self, tags: Tags, data: U8, tokens: Tokens, labels: I32, mixed: U8) -> Division:
-        sizes = np.diff(tokens.firsts[: len(labels) + 1])
-        rows, places = np.flatnonzero(mixed), np.flatnonzero(np.repeat(mixed, sizes))
-        texts, tagged = np.repeat(rows, sizes[rows]), tags.labels[places]
-        romanized = self._romanized[labels[texts]].view(bool)
-        sure = tags.confidences[places] >= np.where(romanized, _LIKELY, _SURE)
-        # A digit may stand for a word of the language that is on both sides of it.
-        between = (texts[:-2] == texts[2:]) & (tagged[:-2] == tagged[2:])
-        digits = 1 + np.flatnonzero(between & (tokens.kinds[places[1:-1]] == NUMBER))
-        tagged[digits], sure[digits] = tagged[digits + 1], sure[digits - 1] & sure[digits + 1]
-
-        hosts = self._hosts[labels[texts]]
-        guest = (tagged != hosts) & self._divider.is_language[tagged]
-        foreign, likely = guest & sure, guest & (tags.confidences[places] >= _LIKELY)
-        sure_words = np.bincount(texts[foreign], minlength=len(labels))[texts]
-        foreign |= likely & (sure_words > 0)
-        hosted = np.ones(len(tags.labels), np.uint8)
-        hosted[places[foreign | likely | ((sure_words >= _MIXED_WORDS) & (tagged != hosts))]] = 0
-
-        # Romanized chat has short forms of its own, so two letters alone are no sure guest.
-        follows = np.append(False, (texts[1:] == texts[:-1]) & (tagged[1:] == tagged[:-1]))
-        in_company = follows | np.append(follows[1:], False)
-        is_short = tokens.ends[places] - tokens.starts[places] == _SHORT_BYTES
-        foreign &= ~(romanized & is_short & ~in_company)
-        guessed = np.flatnonzero(foreign & romanized)
-        if len(guessed):
+        hosts, romanized = self._hosts.take(labels), self._romanized.take(labels)
+        hosted, found = all_of(len(tags.labels)), np.empty((len(tags.labels), 3), np.int32)
+        tagging = _Tagging(tags.labels, tags.confidences, self._divider.is_language.view(np.uint8))
+        wanted = mixed & romanized if self.fixed else mixed
+        count = _list_guests(tagging, tokens, hosts, romanized, mixed, wanted, hosted, found)
+        if not count:
+            return Division(hosted, {})
+        places, texts, tagged = found[:count].T.astype(np.int64)
+        if len(guessed := romanized[texts].nonzero()[0]):
             words = gather(data, tokens.starts[places[guessed]], tokens.ends[places[guessed]])
             is_own = matcher(("initials",), "romanized")
-            foreign[guessed] = [not is_own(word.lower()) for word in words.to_list()]
-        if self.fixed:
-            foreign &= romanized
+            tagged[guessed[[bool(is_own(word.lower())) for word in words.to_list()]]] = _NO_GUEST
         guests = {}
-        for label in sorted(set(tagged[foreign].tolist())):
-            own = foreign & (tagged == label)
-            wanted, editable = guests[tags.names[label]] = np.zeros_like(mixed), 0 * hosted
+        for label in sorted({*tagged.tolist()} - {_NO_GUEST}):
+            own = tagged == label
+            wanted, editable = np.zeros(len(mixed), np.uint8), np.zeros(len(hosted), np.uint8)
             wanted[texts[own]] = editable[places[own]] = 1
+            guests[tags.names[label]] = wanted, editable
         return Division(hosted, guests)
+
+
+class _Tagging(NamedTuple):
+    labels: I32  # by token
+    confidences: F32
+    is_language: U8  # by label
+
+
+@inline_kernel
+def _reading(tagging: _Tagging, kinds: U8, first: int, stop: int, token: int) -> tuple[int, float]:
+    """A token's label and confidence. A digit may stand for a word of the language around it."""
+    labels, confidences = tagging.labels, tagging.confidences
+    is_inside = kinds[token] == NUMBER and first < token < stop - 1
+    if is_inside and labels[token - 1] == labels[token + 1]:
+        return labels[token + 1] + 0, float(min(confidences[token - 1], confidences[token + 1]))
+    return labels[token] + 0, float(confidences[token])
+
+
+@inline_kernel
+def _stands_alone(tagging: _Tagging, kinds: U8, first: int, stop: int, token: int) -> bool:
+    """Whether neither neighbour has the token's label."""
+    label, alike = _reading(tagging, kinds, first, stop, token)[0], 0
+    for near in range(max(token - 1, first), min(token + 2, stop)):
+        alike += _reading(tagging, kinds, first, stop, near)[0] == label
+    return alike == 1
+
+
+@kernel
+def _list_guests(
+    tagging: _Tagging,
+    tokens: Tokens,
+    hosts: I32,
+    romanized: U8,
+    mixed: U8,
+    wanted: U8,
+    hosted: U8,
+    out: I32Matrix,
+) -> int:
+    """Clear `hosted` for the words that the mixed texts' normalizers must leave alone.
+
+    In the wanted texts, list and count those for another one: the token, its text and its label.
+    """
+    kinds, count = tokens.kinds, 0
+    for text in range(len(mixed)):
+        first = tokens.firsts[text] + 0
+        stop = tokens.firsts[text + 1] + 0 if mixed[text] else first
+        host, least, sure_words = hosts[text], _LIKELY if romanized[text] else _SURE, 0
+        for token in range(first, stop):
+            label, confidence = _reading(tagging, kinds, first, stop, token)
+            sure_words += label != host and tagging.is_language[label] != 0 and confidence >= least
+        for token in range(first, stop):
+            label, confidence = _reading(tagging, kinds, first, stop, token)
+            is_likely = confidence >= least or tagging.confidences[token] >= _LIKELY
+            is_guest = label != host and tagging.is_language[label] != 0 and is_likely
+            hosted[token] = not (is_guest or (label != host and sure_words >= _MIXED_WORDS))
+            if not (is_guest and sure_words and wanted[text]):
+                continue
+            # Romanized chat has short forms of its own, so two letters alone are no sure guest.
+            is_short = romanized[text] and tokens.ends[token] - tokens.starts[token] == _SHORT_BYTES
+            if not (is_short and _stands_alone(tagging, kinds, first, stop, token)):
+                out[count, 0], out[count, 1], out[count, 2] = token, text, label
+                count += 1
+    return count

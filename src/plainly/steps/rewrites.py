@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plainly.engine.arrays import I64
-from plainly.engine.lexemes import EMPTY, SPACE
+from plainly.engine.lexemes import SPACE
 from plainly.normalization.norms import KEPT, Norms, replacement_ids
 from plainly.stages.chunk import Chunk
 from plainly.steps.step import Step
 from plainly.steps.token_edits import rewrite_rows
 from plainly.tokens.kinds import KIND_TRAITS, SIGN
+from plainly.tokens.table import touching_rows
 
 
 @dataclass(frozen=True)
@@ -58,21 +58,21 @@ class Expand(Rewrite):
             return
         rows = np.fromiter(found, np.int64, len(found))
         forms = chunk.store.add_strings(list(found.values()))
-        _space_after(chunk, rows)
+        _space_after(chunk)
         rewrite_rows(chunk, self.name, rows, forms)
 
 
-def _space_after(chunk: Chunk, rows: I64) -> None:
+def _space_after(chunk: Chunk) -> None:
     """A short form that ends in a sign may touch the next word: `w/food`, `No.4`."""
     table, found = chunk.table, chunk.expansions
-    after = rows[rows + 1 < len(table.gaps)] + 1
-    after = after[(table.gaps[after] == EMPTY) & (KIND_TRAITS[table.kinds[after]] & SIGN == 0)]
+    touches = touching_rows(table).tobytes() + b"\0"
     touching = [
-        row
-        for row in after.tolist()
-        if found.get(row) != ""
-        and table.firsts[table.firsts.searchsorted(row)] != row
-        and not chunk.store.spelling(table.forms.item(row - 1))[-1].isalnum()
+        row + 1
+        for row in found
+        if touches[row + 1]
+        and not KIND_TRAITS.item(table.kinds.item(row + 1)) & SIGN
+        and found.get(row + 1) != ""
+        and not chunk.store.spelling(table.forms.item(row))[-1].isalnum()
     ]
     if touching:
         gaps = table.gaps.copy()

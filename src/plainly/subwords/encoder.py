@@ -12,6 +12,7 @@ from plainly.engine.machine import prefetch
 from plainly.engine.ragged import Ragged
 from plainly.engine.simd import BLOCK
 from plainly.engine.texts import Texts
+from plainly.engine.workspace import LARGE_CHUNK_BYTES
 from plainly.subwords.models.bpe import Bpe
 from plainly.subwords.models.unigram import Unigram
 from plainly.subwords.models.wordpiece import WordPiece
@@ -23,9 +24,7 @@ from plainly.subwords.trie import NO_PIECE
 
 SubwordModel: TypeAlias = Bpe | WordPiece | Unigram
 
-#: Larger than others' chunks: the work per byte is so little that Python's share would show.
-ENCODER_CHUNK_BYTES = 1 << 19
-_ROOM = 2 * ENCODER_CHUNK_BYTES
+_ROOM = 2 * LARGE_CHUNK_BYTES
 #: Spelling fewer bytes than this costs less than the calls that would look them up.
 FEW_BYTES = 1 << 10
 _FEW_PIECES = 4

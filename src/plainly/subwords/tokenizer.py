@@ -15,7 +15,7 @@ from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.texts import Texts
 from plainly.subwords.components import VERSION, Json, components_of, unsupported
 from plainly.subwords.decoder import SubwordDecoder, decoding_rule
-from plainly.subwords.encoder import ENCODER_CHUNK_BYTES, Encoded, SubwordEncoder
+from plainly.subwords.encoder import Encoded, SubwordEncoder
 from plainly.subwords.id_lists import apply_to_ids, check_ids
 from plainly.subwords.json_file import write_json
 from plainly.subwords.models.reading import read_merges, read_model, read_pieces
@@ -60,7 +60,7 @@ class Tokenizer:
             encoded = self._encode(chunk, special_tokens)
             return Lists(Numbers(encoded.ids), encoded.firsts)
 
-        return apply(work, texts, threads, ENCODER_CHUNK_BYTES)
+        return apply(work, texts, threads)
 
     @takes_expressions
     def pieces(self, texts: Any, *, special_tokens: bool = True, threads: int | None = None) -> Any:
@@ -72,7 +72,7 @@ class Tokenizer:
             names = [self._pieces[id] for id in used.tolist()]
             return Lists(Names(names, chosen.astype(np.int32)), encoded.firsts)
 
-        return apply(work, texts, threads, ENCODER_CHUNK_BYTES)
+        return apply(work, texts, threads)
 
     @takes_expressions
     def offsets(
@@ -85,7 +85,7 @@ class Tokenizer:
             spans = Records(Span, {"start": Numbers(encoded.starts), "end": Numbers(encoded.ends)})
             return Lists(spans, encoded.firsts)
 
-        return apply(work, texts, threads, ENCODER_CHUNK_BYTES)
+        return apply(work, texts, threads)
 
     def decode(self, ids: Any, *, special_tokens: bool = False) -> Any:
         """The text of a list of ids, or of each of many. `special_tokens` keeps those in it."""

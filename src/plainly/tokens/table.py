@@ -13,6 +13,7 @@ from plainly.engine.arrays import I32, I64, U8, U16
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.lexemes import EMPTY, SPACE, LexemeStore
 from plainly.engine.machine import prefetch
+from plainly.engine.masks import is_all_zero
 from plainly.engine.spans import copy_word, gather
 from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.texts import Texts
@@ -77,9 +78,16 @@ def tabulate(store: LexemeStore, buffer: TextBuffer, tokens: Tokens, count: int)
 
 def unmasked_kinds(table: TokenTable) -> U8:
     """The kinds as models are to read them: a mask is a link, which they all leave alone."""
-    if not table.flags.any():
+    if is_all_zero(table.flags):
         return table.kinds
     return np.where(table.flags & MASKED, np.uint8(URL), table.kinds)
+
+
+def touching_rows(table: TokenTable) -> U8:
+    """Whether each row follows another with no space."""
+    touches = np.empty(len(table.gaps), np.uint8)
+    _find_touching(table.gaps, table.firsts, touches)
+    return touches
 
 
 def render(store: LexemeStore, table: TokenTable) -> Rendering:
@@ -99,6 +107,13 @@ def differences(buffer: TextBuffer, table: TokenTable, rendering: Rendering) -> 
     spans = np.empty((4, 2 * len(table.forms) + 2 * len(table.firsts)), np.int32)
     starts, ends, new_starts, new_ends = spans[:, : _compare(buffer, table, rendering, *spans)]
     return Changes(starts.copy(), ends.copy(), gather(rendering.texts.data, new_starts, new_ends))
+
+
+@kernel
+def _find_touching(gaps: I32, firsts: I32, touches: U8) -> None:
+    for text in range(len(firsts) - 1):
+        for row in range(firsts[text], firsts[text + 1]):
+            touches[row] = (gaps[row] == EMPTY) & (row > firsts[text])
 
 
 @inline_kernel
