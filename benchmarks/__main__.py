@@ -16,6 +16,7 @@ SECTIONS = [
     "subwords",
     "normalization",
     "normalization_noise",
+    "normalization_domains",
     "review",
     "tagging",
     "transliteration",

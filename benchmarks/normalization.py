@@ -15,9 +15,10 @@ import plainly
 from benchmarks.common import english_tweets, first_pass, print_table, read_lines, seconds
 from benchmarks.normalization_noise import stripped, with_mean
 from plainly.training.normalization.alphabets import recipes
+from plainly.training.normalization.model_labelled import labelled_posts, read_columns
 from plainly.training.normalization.own import norms_of
 from plainly.training.normalization.pairs import most_frequent_replacements, read_pairs, score
-from plainly.training.normalization.sources import labelled_posts, read_columns, read_sentences
+from plainly.training.normalization.sources import read_sentences
 
 MULTILEXNORM = ["en", "da", "de", "es", "hr", "id-en", "it", "nl", "sl", "sr", "tr", "tr-de"]
 #: Corpora under noncommercial/ are in no model, while MFR is trained on each one.

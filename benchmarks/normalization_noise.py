@@ -9,7 +9,9 @@ from statistics import mean
 import plainly
 from benchmarks.common import print_table
 from plainly.training.normalization.alphabets import recipes
-from plainly.training.normalization.sources import read_columns
+from plainly.training.normalization.model_labelled import prose_errors, read_columns
+from plainly.training.normalization.raw_text import prose_lines
+from plainly.training.normalization.synthetic import SENTENCE_END, WORD
 from plainly.training.treebanks import read_treebank
 
 TYPOS = ["en", "de", "es", "it", "nl", "id", "pt", "fr", "ru", "pl"]
@@ -17,6 +19,7 @@ ACCENTS = ["es", "tr", "hr", "sl", "pt", "fr", "pl", "cs", "ro", "vi"]
 #: Treebanks of edited text. Their dev files are in no model.
 EDITED = ["pud", "gsd", "ancora", "ddt", "set", "alpino", "bosque", "ssj", "talbanken", "boun"]
 DRAWS = 4
+HARM_HEADER = ["", "sentences", "% changed by normalize", "harmed", "by correct", "harmed"]
 _KEYBOARDS = ("qwertyuiop asdfghjkl zxcvbnm", "йцукенгшщзхъ фывапролджэ ячсмитьбю")
 _KEYS = {
     key: (board, y, x)
@@ -131,6 +134,47 @@ def harm(data):
     print_table("Treebanks' dev sentences, which have some real errors", header, with_mean(rows))
 
 
+def unseen_sentences(path):
+    paragraphs = prose_lines(path)[1]
+    return [x for text in paragraphs for x in SENTENCE_END.split(text) if len(x) < 400]
+
+
+def changed_and_harmed(pipeline, sentences, errors):
+    """In percent. An edit counts as harm unless its word is among the prose's known errors."""
+    row = []
+    for function in (pipeline.normalize, pipeline.correct):
+        pairs = [
+            pair for pair in zip(sentences, function(sentences), strict=True) if len(set(pair)) > 1
+        ]
+        lost = ({*WORD.findall(a.lower())} - {*WORD.findall(b.lower())} for a, b in pairs)
+        harmed = sum(not words or not words <= errors.keys() for words in lost)
+        row += [100 * count / len(sentences) for count in (len(pairs), harmed)]
+    return row
+
+
+def harm_by_domain(data):
+    """On the blocks of each file of prose that no model has seen."""
+    by_domain, by_language = defaultdict(list), defaultdict(list)
+    for path in sorted(data.glob("prose/*.txt.xz")):
+        language, domain = path.name.split(".")[:2]
+        (by_domain[domain] if language == "en" else by_language[language]).extend(
+            unseen_sentences(path)
+        )
+    for title, groups in (("English", by_domain), ("other languages", by_language)):
+        rows = [
+            [
+                name,
+                len(texts),
+                *changed_and_harmed(
+                    plainly, texts, prose_errors(name if groups is by_language else "en")
+                ),
+            ]
+            for name, texts in groups.items()
+        ]
+        print_table(f"Unseen prose, {title}", HARM_HEADER, with_mean(rows))
+
+
 def run(data):
+    harm_by_domain(data)
     harm(data)
     noise(data)

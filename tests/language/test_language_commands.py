@@ -54,3 +54,7 @@ def test_languages_are_listed_with_what_they_support(run):
     assert len(rows) > 250
     assert rows["hi-Latn"][:2] == ["Hindi (Latin)", "Latn"]
     assert "own token rules" in rows["en"][2]
+    assert rows["fr"][3].startswith("slips, real_words")
+    assert rows["fr"][4] == "on model-labelled posts; by no native speaker"
+    assert rows["fi"][3:] == ["stretched, disguised", "on generated noise; by no native speaker"]
+    assert rows["ay"][3:] == ["disguised", ""]

@@ -1,19 +1,27 @@
 """The kernels of the search and of the context network, against plain references."""
 
+import math
 import random
+from collections import Counter
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import plainly
 from plainly.engine.lexemes import forget_words
-from plainly.engine.word_table import words_of
+from plainly.engine.word_table import table_of, words_of
+from plainly.normalization import character_model as characters
 from plainly.normalization import context_network as net
 from plainly.normalization import edit_costs, lexicon
 from plainly.normalization.alphabet import EDGE, ROW, decode_all, encode_all
+from plainly.normalization.analogy import by_analogy
+from plainly.normalization.model import load_rules
 from plainly.normalization.normalizer import shipped_normalizer
 from plainly.normalization.packed_words import pack_words, unpacked
+from plainly.training.normalization.affixes import learn_affixes
+from plainly.training.normalization.cues import find_cues
 
 
 def noisy_texts(language, count):
@@ -120,6 +128,74 @@ def test_the_context_network_agrees_with_matrix_products():
         units @ stored.projection * stored.projection_scale + stored.projection_bias
     ) @ network.outputs[rows].sum(0)
     assert net.pmi(network.outputs, context, rows) == pytest.approx(expected, abs=0.1)
+
+
+def encoded(alphabet, word):
+    letters = encode_all(alphabet, [word])[0].encode()
+    return np.frombuffer(letters + bytes(ROW), np.uint8), len(letters)
+
+
+def test_the_character_model_agrees_with_plain_counts():
+    chance, edge = random.Random(0), chr(EDGE)
+    words = sorted({"".join(chance.choices("abcde", k=chance.randint(2, 7))) for _ in range(300)})
+    ids, bases = np.arange(len(words), dtype=np.int32), np.arange(256, dtype=np.uint8)
+    model = characters.count_characters(table_of(words), ids, bases)
+
+    def grams(word):
+        """For the first edge, each letter and the last edge: the 1- to 5-grams that end there."""
+        text = "\0" * 4 + edge + word + edge
+        return [[text[end - size : end] for size in range(1, 6)] for end in range(5, len(text) + 1)]
+
+    counts = Counter(gram for word in words for own in grams(word) for gram in own)
+    for word in [*words[::20], "abcdeabcde", "eeee"]:
+        expected = 0
+        for before, own in pairwise(grams(word)):
+            likelihood = 0.03
+            for history, gram in zip(before, own[1:], strict=False):
+                likelihood = (counts[gram] + 10 * likelihood) / (counts[history] + 10)
+            expected -= lexicon.STEPS * math.log(likelihood)
+        letters = np.frombuffer(word.encode(), np.uint8)
+        assert characters.surprisal(model.counts, letters, len(word))[0] == pytest.approx(
+            expected, abs=2
+        )
+
+
+@pytest.mark.parametrize("language", ["en", "tr", "ru"])
+def test_words_are_less_surprising_than_their_shuffled_letters(language):
+    normalizer, chance = shipped_normalizer(language), random.Random(0)
+    words = chance.sample([w for w in sorted(normalizer.standard_words()) if len(w) > 7], 100)
+
+    def cost(word):
+        counts = normalizer.tables.characters.counts
+        return characters.surprisal(counts, *encoded(normalizer.model.alphabet, word))[0]
+
+    assert sum(cost(w) < cost("".join(chance.sample(w, len(w)))) for w in words) > 95
+
+
+def test_a_relative_vouches_for_a_form_that_the_lexicon_lacks():
+    chance = random.Random(0)
+    stems = sorted({"".join(chance.choices("bdklmnprtaeiou", k=6)) for _ in range(200)})
+    words = sorted([*(stem + "ado" for stem in stems), *(stem + "ada" for stem in stems[1:])])
+    known = lexicon.WordLexicon(
+        table_of(words), np.zeros((len(words) + 1, lexicon.TRAITS), np.uint8)
+    )
+    known.traits[1:, [lexicon.FREQUENCY, lexicon.STANDING]] = 60, lexicon.STANDARD
+    rules, drafts = load_rules(learn_affixes(words)), np.zeros((2, 2 * ROW), np.uint8)
+
+    def analogy(word):
+        return by_analogy(known, rules, np.frombuffer(word.encode(), np.uint8), len(word), *drafts)
+
+    chances, frequency = analogy(stems[0] + "ada")
+    assert chances > 50
+    assert 50 < frequency <= 60
+    assert analogy(stems[0] + "adx") == analogy("x" + stems[0][1:] + "ada") == (0, 0)
+
+
+def test_a_cue_is_a_neighbour_that_favours_the_rival():
+    text = ["", *("too much . go to bed . me too . " * 3).replace(".", "").split(" ")]
+    words = sorted(set(text))
+    cues = find_cues([("to", "too")], words, np.array(list(map(words.index, text)), np.int32))
+    assert cues == [" to", "me to", "to ", "to much"]
 
 
 @pytest.mark.parametrize("language", ["en", "ru", "pl"])

@@ -14,7 +14,8 @@ from plainly.engine.machine import mix
 from plainly.normalization import features as f
 from plainly.normalization.alphabet import LOWER_CASE, MIXED_CASE, TITLE_CASE, UPPER_CASE
 from plainly.normalization.contexts import Options, Proposals
-from plainly.normalization.screening import HASH, word_hash
+from plainly.normalization.screening import HASH
+from plainly.normalization.word_pairs import word_hash
 from plainly.tokens.kinds import KIND_TRAITS, LEXICAL, SIGN
 from plainly.tokens.scanner import Tokens
 

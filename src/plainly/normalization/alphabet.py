@@ -81,8 +81,13 @@ def encode(alphabet: Alphabet, data: U8, start: int, end: int, out: U8) -> tuple
 
 
 @kernel
-def decode(alphabet: Alphabet, word: U8, length: int, casing: int, out: U8, at: int) -> int:
-    """Write an encoded word as UTF-8 in the given casing, and return where it ends."""
+def decode(
+    alphabet: Alphabet, word: U8, length: int, casing: int, kept: I32, out: U8, at: int
+) -> int:
+    """Write an encoded word as UTF-8 in the given casing, and return where it ends.
+
+    `kept` has for each letter the code point to write it with, or 0.
+    """
     for index in range(length):
         byte = word[index]
         if byte >= LETTERS:
@@ -94,7 +99,8 @@ def decode(alphabet: Alphabet, word: U8, length: int, casing: int, out: U8, at: 
         )
         capital = casing == UPPER_CASE or (index == 0 and casing == TITLE_CASE)
         capital |= alone and byte == alphabet.capital_pronoun
-        at = put_code_point(out, at, alphabet.capitals[byte] if capital else alphabet.points[byte])
+        point = alphabet.capitals[byte] if capital else alphabet.points[byte]
+        at = put_code_point(out, at, kept[index] if kept[index] else point)
     return at
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8
 from plainly.engine.kernel import kernel
+from plainly.engine.machine import mix
 from plainly.engine.unicode import copy_bytes
 from plainly.engine.word_table import ABSENT, find_word
 from plainly.normalization import features as f
@@ -14,7 +15,6 @@ from plainly.normalization import shortlist as sl
 from plainly.normalization.alphabet import (
     APOSTROPHE,
     BLANK,
-    EDGE,
     HYPHEN,
     LONGEST,
     ROW,
@@ -22,11 +22,11 @@ from plainly.normalization.alphabet import (
     Alphabet,
     is_digit,
 )
+from plainly.normalization.analogy import rewrite, with_edges
 from plainly.normalization.character_model import (
     Beam,
     CharacterModel,
     empty_beam,
-    is_trigram,
     surprisal,
 )
 from plainly.normalization.edit_costs import EditCosts, addition_costs
@@ -37,8 +37,9 @@ from plainly.normalization.neighbours import (
 )
 from plainly.normalization.packed_words import copy_word
 from plainly.normalization.shortlist import NOT_LISTED, Shortlist, empty_shortlist, offer
+from plainly.normalization.word_parts import NO_END, NO_START, is_part
 
-LONGEST_PATTERN = 5
+LONGEST_PATTERN, _SHORTEST_PART = 5, 4
 _FREQUENT, _WORTH_GUESSING = 8 * STEPS, 5 * STEPS
 _RAREST, _LIKELIEST_UNKNOWN = STEPS, 4 * STEPS
 #: A rule must be this sure, in percent, to make a word that the lexicon lacks.
@@ -49,10 +50,12 @@ class SearchTables(NamedTuple):
     alphabet: Alphabet
     lexicon: WordLexicon
     neighbours: I32  # their index
+    parts: U8  # by `word_parts`
     characters: CharacterModel
     costs: EditCosts
     replacements: Replacements
     rules: RewriteRules
+    affixes: RewriteRules
 
 
 class SearchScratch(NamedTuple):
@@ -162,62 +165,54 @@ def offer_listed_longer(tables: SearchTables, shortlist: Shortlist, letters: U8)
 
 
 @kernel
-def offer_slips(
-    lexicon: WordLexicon, costs: EditCosts, characters: CharacterModel, search: SearchScratch
-) -> None:
-    """Every word one edit away, however rare. Only spellings of known trigrams are tried."""
-    shortlist, draft, trigrams = search.shortlist, search.letters, characters.trigrams
-    word, size = shortlist.read, shortlist.state[sl.READ_SIZE] + 0
-    first, second = 0, EDGE
+def _offer_edit(tables: SearchTables, search: SearchScratch, at: int, size: int, rest: int) -> None:
+    """Offer the word with `search.letters[at:size]` in place of its letters from `at` to `rest`."""
+    shortlist, draft = search.shortlist, search.letters
+    copy_bytes(shortlist.read, 0, at, draft, 0)
+    size = copy_bytes(shortlist.read, rest, shortlist.state[sl.READ_SIZE], draft, size)
+    found = find_word(tables.lexicon.words, draft, 0, size)
+    if found != ABSENT:
+        offer_word(tables.lexicon, tables.costs, shortlist, found)
+
+
+@kernel
+def offer_slips(tables: SearchTables, search: SearchScratch) -> None:
+    """Every word one edit away, however rare."""
+    word, size = search.shortlist.read, search.shortlist.state[sl.READ_SIZE] + 0
+    draft, parts, ends = search.letters, tables.parts, search.keys
+    ends[size], known_from, start = NO_END, size, NO_START
+    while known_from > 0 and is_part(parts, mix(ends[known_from], word[known_from - 1] + 0)):
+        known_from -= 1
+        ends[known_from] = mix(ends[known_from + 1], word[known_from] + 0)
     for at in range(size + 1):
-        copy_bytes(word, 0, at, draft, 0)
-        for cut in range(min(3, size - at + 1)):  # the letters that the edit replaces
-            rest = at + cut
-            after = word[rest] + 0 if rest < size else EDGE
-            # The edit writes one letter, or else undoes an insertion or a swap.
-            for option in range(-1, len(characters.letters) if cut < 2 else 0):
-                length = at
-                if option >= 0:
-                    letter = characters.letters[option] + 0
-                    if not is_trigram(trigrams, second, letter, after):
-                        continue
-                    if not is_trigram(trigrams, first, second, letter):
-                        continue
-                    if rest < size and not is_trigram(
-                        trigrams, letter, after, word[rest + 1] + 0 if rest + 1 < size else EDGE
-                    ):
-                        continue
-                    draft[at], length = letter, at + 1
-                elif cut == 2:
-                    draft[at], draft[at + 1], length = word[at + 1], word[at], at + 2
-                found = find_word(
-                    lexicon.words, draft, 0, copy_bytes(word, rest, size, draft, length)
-                )
-                if found != ABSENT:
-                    offer_word(lexicon, costs, shortlist, found)
-        if at < size and not is_trigram(trigrams, first, second, word[at]):
-            return  # no later edit can mend this
-        first, second = second, word[at] + 0
+        for rest in range(max(at, known_from), min(at + 1, size) + 1):  # insert, or replace
+            for letter in tables.characters.letters:
+                if is_part(parts, mix(start, letter + 0)) and is_part(
+                    parts, mix(ends[rest], letter + 0)
+                ):
+                    draft[at] = letter
+                    _offer_edit(tables, search, at, at + 1, rest)
+        if known_from <= at + 1 <= size:
+            _offer_edit(tables, search, at, at, at + 1)
+        if known_from <= at + 2 <= size:
+            draft[at], draft[at + 1] = word[at + 1], word[at]
+            _offer_edit(tables, search, at, at + 2, at + 2)
+        start = mix(start, word[at] + 0)
+        if not is_part(parts, start):
+            return
 
 
 @kernel
 def offer_rewrites(tables: SearchTables, shortlist: Shortlist, word: U8) -> None:
-    rules, draft, size = tables.rules, shortlist.draft, shortlist.state[sl.WRITTEN_SIZE] + 2
-    word[0] = word[copy_bytes(shortlist.written, 0, size - 2, word, 1)] = EDGE
+    rules, draft = tables.rules, shortlist.draft
+    size = with_edges(shortlist.written, shortlist.state[sl.WRITTEN_SIZE], word)
     for start in range(size - 1):
         for end in range(start + 1, min(start + LONGEST_PATTERN, size) + 1):
             pattern = find_word(rules.patterns, word, start, end)
             if pattern == ABSENT:  # every start of a pattern is in the table
                 break
             for rule in range(rules.firsts[pattern], rules.firsts[pattern + 1]):
-                offsets, result = rules.patterns.offsets, rules.results[rule]
-                length = copy_bytes(word, 0, start, draft, 0)
-                length = copy_bytes(
-                    rules.patterns.data, offsets[result], offsets[result + 1], draft, length
-                )
-                length = copy_bytes(
-                    draft, 1, copy_bytes(word, end, size, draft, length) - 1, draft, 0
-                )
+                length = rewrite(rules, rule, word, start, end, size, draft)
                 is_known = (
                     length > 0 and find_word(tables.lexicon.words, draft, 0, length) != ABSENT
                 )
@@ -261,6 +256,15 @@ def offer_splits(lexicon: WordLexicon, costs: EditCosts, shortlist: Shortlist, o
 
 
 @kernel
+def letters_between_words(lexicon: WordLexicon, word: U8, size: int, after_stem: int) -> int:
+    """Few in a compound, however its parts are linked. `after_stem` follow its longest start."""
+    for start in range(_SHORTEST_PART, size - _SHORTEST_PART + 1):
+        if lexicon.traits[find_word(lexicon.words, word, start, size) + 1, lex.STANDING]:
+            return start - max(size - after_stem, 0)
+    return LONGEST
+
+
+@kernel
 def offer_for_digits(tables: SearchTables, shortlist: Shortlist) -> None:
     """`fr33` as `free`, and `anak2nya` as `anak-anaknya`."""
     word, draft, size = shortlist.written, shortlist.draft, shortlist.state[sl.WRITTEN_SIZE] + 0
@@ -286,7 +290,8 @@ def offer_same_start(lexicon: WordLexicon, costs: EditCosts, shortlist: Shortlis
     """Poor spellers get little right but the first letter, and no key can find such a word."""
     words = lexicon.words
     for word in range(len(lexicon.traits) - 1):
-        if lexicon.traits[word + 1, lex.FREQUENCY] > _WORTH_GUESSING:
+        traits = lexicon.traits[word + 1]
+        if traits[lex.FREQUENCY] > _WORTH_GUESSING or traits[lex.MISSPELT]:
             longer = words.offsets[word + 1] - words.offsets[word] - shortlist.state[sl.READ_SIZE]
             if words.data[words.offsets[word]] == shortlist.read[0] and -2 <= longer <= 4:
                 offer_word(lexicon, costs, shortlist, word)

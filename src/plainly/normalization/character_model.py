@@ -10,6 +10,7 @@ import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8, U16, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
+from plainly.engine.machine import mix
 from plainly.engine.word_table import WordTable
 from plainly.normalization.alphabet import EDGE, LETTERS, ROW
 from plainly.normalization.lexicon import STEPS
@@ -17,8 +18,10 @@ from plainly.normalization.lexicon import STEPS
 ORDER = 5
 BEAM = 4
 _SLOT_BITS = 20
-_SMOOTHING = 3.0  # the weight of a shorter history, in counts
-_MULTIPLIER = 0x1E3779B97F4A7C15
+_SMOOTHING = 10.0  # the weight of a shorter history, in counts
+#: A count stops here, and then says nothing. The chances of a letter without any history.
+_FULL, _ANY_LETTER, _UNSEEN_LETTER = 0xFFFF, 0.03, 1e-4
+_LEAST_CHANCE = 1e-200
 _LOW = LETTERS - 1
 _NO_GUESS = 1 << 20
 _MOST_VARIANTS = 24
@@ -26,7 +29,6 @@ _MOST_VARIANTS = 24
 
 class CharacterModel(NamedTuple):
     counts: U16  # of n-grams, hashed without their keys
-    trigrams: U8  # a bit for each three letters that follow each other in some word
     letters: U8  # those in use
     variants: U8Matrix  # [letter]: itself and the letters whose base it is, ended by 0
 
@@ -46,9 +48,8 @@ def empty_beam() -> Beam:
 
 
 def count_characters(words: WordTable, ids: I32, bases: U8) -> CharacterModel:
-    counts, trigrams = np.zeros(1 << _SLOT_BITS, np.uint16), np.zeros(LETTERS**3 // 8, np.uint8)
-    uses = np.zeros(LETTERS, np.int32)
-    _count(words, ids, counts, trigrams, uses)
+    counts, uses = np.zeros(1 << _SLOT_BITS, np.uint16), np.zeros(LETTERS, np.int32)
+    _count(words, ids, counts, uses)
     uses[EDGE] = 0
     letters = np.flatnonzero(uses > len(ids) // 2000).astype(np.uint8)
     variants = np.zeros((LETTERS, _MOST_VARIANTS), np.uint8)
@@ -56,24 +57,24 @@ def count_characters(words: WordTable, ids: I32, bases: U8) -> CharacterModel:
     for letter in letters[(bases[letters] != letters) & (bases[letters] != 0)].tolist():
         row = variants[bases[letter]]
         row[min(np.count_nonzero(row), _MOST_VARIANTS - 2)] = letter
-    return CharacterModel(counts, trigrams, letters, variants)
+    return CharacterModel(counts, letters, variants)
 
 
 @inline_kernel
 def _slot(history: int, order: int) -> int:
     gram = history & ((1 << 7 * order) - 1) | 1 << 7 * order
-    return gram * _MULTIPLIER >> 64 - _SLOT_BITS & (1 << _SLOT_BITS) - 1
+    return mix(0, gram) & (1 << _SLOT_BITS) - 1
 
 
 @inline_kernel
 def _count_grams(counts: U16, history: int) -> None:
     for order in range(1, ORDER + 1):
         slot = _slot(history, order)
-        counts[slot] += counts[slot] < 0xFFFF
+        counts[slot] += counts[slot] < _FULL
 
 
 @kernel
-def _count(words: WordTable, ids: I32, counts: U16, trigrams: U8, uses: I32) -> None:
+def _count(words: WordTable, ids: I32, counts: U16, uses: I32) -> None:
     for word in ids:
         history, end = EDGE, words.offsets[word + 1]
         _count_grams(counts, history)
@@ -81,39 +82,37 @@ def _count(words: WordTable, ids: I32, counts: U16, trigrams: U8, uses: I32) -> 
             letter = words.data[at] & _LOW if at < end else EDGE
             history = history << 7 | letter
             uses[letter] += 1
-            trigrams[history >> 3 & len(trigrams) - 1] |= 1 << (history & 7)
             _count_grams(counts, history)
 
 
 @inline_kernel
-def is_trigram(trigrams: U8, first: int, second: int, third: int) -> bool:
-    """Before a word's EDGE stands a 0."""
-    gram = (first & _LOW) << 14 | (second & _LOW) << 7 | third & _LOW
-    return bool(trigrams[gram >> 3] >> (gram & 7) & 1)
-
-
-@kernel
-def letter_cost(counts: U16, history: int) -> int:
-    """The surprisal of the last letter of `history`, which holds seven bits a letter."""
-    seen = counts[_slot(history, 1)] + 0
-    chance, out_of = (seen + 0.1) / (5.0 * counts[_slot(EDGE, 1)] + 10), 0xFFFF
+def _letter_chance(counts: U16, history: int) -> float:
+    """Of the last letter of `history`, which holds seven bits a letter."""
+    seen, out_of = counts[_slot(history, 1)] + 0, _FULL
+    chance = _ANY_LETTER if seen else _UNSEEN_LETTER
     for order in range(2, ORDER + 1):
         # No n-gram is commoner than its parts, which undoes most collisions.
         out_of = min(out_of, counts[_slot(history >> 7, order - 1)] + 0)
         seen = min(seen, out_of, counts[_slot(history, order)] + 0)
-        chance = (seen + _SMOOTHING * chance) / (out_of + _SMOOTHING)
+        if out_of < _FULL:
+            chance = (seen + _SMOOTHING * chance) / (out_of + _SMOOTHING)
+    return chance
+
+
+@inline_kernel
+def _cost(chance: float) -> int:
     return int(-STEPS * math.log(chance))
 
 
 @kernel
 def surprisal(counts: U16, word: U8, length: int) -> tuple[int, int]:
     """Of a whole word, and of its least likely letter."""
-    history, total, worst = EDGE, 0, 0
+    history, total, least = EDGE, 1.0, 1.0
     for at in range(length + 1):
         history = history << 7 | (word[at] & _LOW if at < length else EDGE)
-        cost = letter_cost(counts, history)
-        total, worst = total + cost, max(worst, cost)
-    return total, worst
+        chance = _letter_chance(counts, history)
+        total, least = total * chance, min(least, chance)
+    return _cost(max(total, _LEAST_CHANCE)), _cost(least)
 
 
 @kernel
@@ -122,7 +121,7 @@ def _extend(counts: U16, beam: Beam, source: int, letter: int, times: int, first
     history, cost, length = beam.histories[source], beam.costs[source] + 0, beam.lengths[source] + 0
     for _ in range(times):
         history = history << 7 | letter & _LOW
-        cost += letter_cost(counts, history)
+        cost += _cost(_letter_chance(counts, history))
     worst = first
     for guess in range(first + 1, first + BEAM):
         worst = guess if beam.costs[guess] > beam.costs[worst] else worst

@@ -1,13 +1,20 @@
 """Chooses each token's best option, and writes it in the token's casing."""
 
 import math
+from typing import NamedTuple
 
-from plainly.engine.arrays import F32, U8, U8Matrix
+import numpy as np
+
+from plainly.engine.arrays import F32, I32, U8, U8Matrix
 from plainly.engine.kernel import kernel
+from plainly.engine.unicode import code_point, width
 from plainly.normalization import features as f
 from plainly.normalization.alphabet import (
+    LAST_POINT,
     LONGEST,
     LOWER_CASE,
+    MIXED_CASE,
+    ROW,
     TITLE_CASE,
     UPPER_CASE,
     Alphabet,
@@ -15,6 +22,7 @@ from plainly.normalization.alphabet import (
     is_digit,
 )
 from plainly.normalization.contexts import Options
+from plainly.normalization.forest import Forest, log_odds
 from plainly.normalization.norms import MERGED, REPLACED, Norms
 from plainly.normalization.repair_kinds import REAL_WORD, SLIP
 
@@ -28,22 +36,43 @@ _RIVAL_WEIGHT, _MOST_GAIN = 0.4, 2.0
 _REAL_WORD_MARGIN, _NAME_MARGIN = 0.2, 0.7
 #: Good text is punctuated and has this many other words, each under this percent chance of noise.
 _GOOD_TEXT_WORDS, _NOISY = 6, 50
+#: The trees stop at these log odds, either way: a chance of 99%, or of 1%.
+_SURE = 4.6
+
+
+class Written(NamedTuple):
+    """The tokens as their author wrote them."""
+
+    data: U8
+    starts: I32
+    ends: I32
+    span: int  # the tokens that each option replaces
+    kept: I32  # scratch
+
+
+def letter_scratch(_room: int) -> I32:
+    return np.zeros(ROW, np.int32)
 
 
 @kernel
-def take_margins(options: Options, slip_margin: float) -> None:
-    """Ask more than even odds where a wrong edit costs more than a missed one."""
+def _margin(row: U8, slip_margin: float) -> float:
+    """More than even odds are asked where a wrong edit costs more than a missed one."""
+    kinds = row[f.WORD_FEATURES + f.KINDS]
+    margin = _REAL_WORD_MARGIN if kinds == REAL_WORD else 0.0
+    is_sentence = row[f.IS_PUNCTUATED] == 2 and row[f.TEXT_WORDS] >= _GOOD_TEXT_WORDS
+    if is_sentence and row[f.TEXT_NOISIEST] < _NOISY:
+        is_name = row[f.CASING] == TITLE_CASE and not row[f.STARTS_SENTENCE]
+        margin += (slip_margin if kinds & SLIP else 0.0) + (_NAME_MARGIN if is_name else 0.0)
+    return margin
+
+
+@kernel
+def rank(shared: Forest, own: Forest, slip_margin: float, options: Options) -> None:
+    """Add the trees to the options' log odds, and take off the margins."""
     for option in range(len(options.tokens)):
         row = options.features[option]
-        kinds = row[f.WORD_FEATURES + f.KINDS]
-        margin = _REAL_WORD_MARGIN if kinds == REAL_WORD else 0.0
-        is_sentence = row[f.IS_PUNCTUATED] == 2 and row[f.TEXT_WORDS] >= _GOOD_TEXT_WORDS
-        if is_sentence and row[f.TEXT_NOISIEST] < _NOISY:
-            margin += slip_margin if kinds & SLIP else 0.0
-            margin += (
-                _NAME_MARGIN if row[f.CASING] == TITLE_CASE and not row[f.STARTS_SENTENCE] else 0.0
-            )
-        options.log_odds[option] -= margin
+        total = log_odds(shared, row, options.log_odds[option] + 0.0, _SURE)
+        options.log_odds[option] = log_odds(own, row, total, _SURE) - _margin(row, slip_margin)
 
 
 @kernel
@@ -64,12 +93,46 @@ def _casing(row: U8, starts_with_digit: bool) -> int:
 
 
 @kernel
+def _keep_letters(
+    alphabet: Alphabet, data: U8, start: int, end: int, word: U8, row: U8, kept: I32
+) -> None:
+    """Note the author's own forms of the letters that stay: ’, ё, the capitals of McDonald."""
+    candidate, length = row[f.WORD_FEATURES :], row[f.LENGTH] + 0
+    longer = candidate[f.SIZE] - length
+    keeps_case = row[f.CASING] == MIXED_CASE and candidate[f.LIKENESS] == f.SAME_LETTERS
+    for at in range(len(kept)):
+        kept[at] = 0
+    for at in range(length if row[f.LONGEST_RUN] <= 3 else 0):
+        point = code_point(data, start)
+        code = alphabet.codes[point] if point <= LAST_POINT and start < end else 0
+        if code == 0:  # the places of the encoded word are not those of the letters
+            return
+        start += width(data[start])
+        place = at + longer if at >= length - candidate[f.SHARED_END] else at
+        is_other_form = point != alphabet.points[code] and point != alphabet.capitals[code]
+        if place < candidate[f.SIZE] and word[place] == code and (keeps_case or is_other_form):
+            kept[place] = point
+
+
+@kernel
+def _write(
+    alphabet: Alphabet, written: Written, token: int, word: U8, row: U8, norms: Norms
+) -> None:
+    start, last, at = written.starts[token], token + written.span - 1, norms.used[0]
+    casing, size = _casing(row, is_digit(written.data[start])), row[f.WORD_FEATURES + f.SIZE]
+    _keep_letters(alphabet, written.data, start, written.ends[last], word, row, written.kept)
+    end = norms.used[0] = decode(alphabet, word, size, casing, written.kept, norms.data, at)
+    for place in range(token, last + 1):
+        norms.reasons[place] = REPLACED if place == token else MERGED
+        norms.starts[place], norms.ends[place] = at if place == token else end, end
+
+
+@kernel
 def write_best(
     alphabet: Alphabet,
     options: Options,
     spellings: U8Matrix,
-    first_bytes: U8,
-    span: int,
+    written: Written,
     doubts: F32,
     threshold: float,
     editable: U8,
@@ -77,7 +140,7 @@ def write_best(
 ) -> None:
     """Write the best option for each token, if it is sure enough, and mark it not `editable`.
 
-    `doubts` are by text, and taken off the log odds. `first_bytes` are by option, of its token.
+    `doubts` are by text, and taken off the log odds.
     """
     best, total = 0, 0.0
     for option in range(len(options.tokens)):
@@ -91,12 +154,8 @@ def write_best(
         confidence = chance / (chance + max(1 - total, 0.0) + _RIVAL_WEIGHT * (total - chance))
         confidence = min(confidence, _MOST_GAIN * chance, 1 - (1 - chance) / _MOST_GAIN)
         if confidence >= threshold and editable[token]:
-            row, at = options.features[best], norms.used[0]
-            casing = _casing(row, is_digit(first_bytes[best]))
-            word, size = spellings[options.candidates[best]], row[f.WORD_FEATURES + f.SIZE]
-            end = norms.used[0] = decode(alphabet, word, size, casing, norms.data, at)
-            for place in range(token, token + span):
-                norms.reasons[place] = REPLACED if place == token else MERGED
-                norms.starts[place], norms.ends[place] = at if place == token else end, end
+            word = spellings[options.candidates[best]]
+            _write(alphabet, written, token, word, options.features[best], norms)
+            for place in range(token, token + written.span):
                 norms.confidences[place], editable[place] = confidence, 0
         best, total = option + 1, 0.0

@@ -103,7 +103,8 @@ def _kinds(own: U8, row: U8, run: int, respaced: bool) -> int:
     if listed:
         return kinds.REAL_WORD if is_word and listed == kinds.SLIP else listed
     is_clipped = likeness == f.SUBSEQUENCE and longer > (1 if length < 6 else 2)
-    is_mishit = length == 3 and (slip == f.SWAP or f.KEY_SUBSTITUTION <= slip <= f.KEY_INSERTION)
+    is_mishit = slip == f.SWAP or f.KEY_SUBSTITUTION <= slip <= f.KEY_INSERTION
+    is_mishit = length == 3 and (is_mishit or (slip != f.SEVERAL_EDITS and not own[f.INFORMALITY]))
     if own[f.DIGITS] or is_clipped or (length < 4 and not is_mishit):
         return kinds.TEXTING
     return kinds.REAL_WORD if is_word else kinds.SLIP

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I16, I32, U8, I8Matrix, I16Matrix, I32Matrix
+from plainly.engine.arrays import F32, I16, I32, I64, U8, I8Matrix, I16Matrix, I32Matrix
 from plainly.engine.kernel import inline_kernel, kernel
 from plainly.engine.simd import BLOCK, four_dots
 from plainly.engine.word_table import WordTable, find_word, hash_bytes
 from plainly.normalization.alphabet import NO_CASE, base_form
 from plainly.normalization.packed_words import PackedWords, pack_words
 
-REACH = 3
+REACH, MOST_DIMENSIONS, MOST_UNITS = 3, 128, 512
 #: A word's vector is the sum of this many rows: its own, and those of its ending and its casing.
 PARTS = 3
 ENDINGS = 1024
@@ -40,6 +40,9 @@ class StoredNetwork(NamedTuple):
     projection_bias: F32
     hidden_scale: float  # turns a product of whole numbers into the unit's sum
     projection_scale: float  # the same, with the scale of the outputs counted in
+    #: Two words, of which one is likelier a mistake for another than itself: "to much". A word that
+    #: is seldom wrong is read only beside such a cue. An empty word stands for any that is no word.
+    cues: PackedWords
 
 
 class ContextNetwork(NamedTuple):
@@ -55,6 +58,7 @@ class ContextNetwork(NamedTuple):
     projection: I16Matrix  # [dimension, unit]
     projection_bias: F32
     projection_scale: float
+    cues: I64
 
 
 def no_network() -> StoredNetwork:
@@ -62,7 +66,7 @@ def no_network() -> StoredNetwork:
     rows = (RARE_INPUT + 1, RARE_OUTPUT + 1, 0, 0)
     inputs, outputs, hidden, projection = (np.zeros((count, 0), np.int8) for count in rows)
     return StoredNetwork(
-        nothing, nothing, inputs, outputs, hidden, floats, projection, floats, 0.0, 0.0
+        nothing, nothing, inputs, outputs, hidden, floats, projection, floats, 0.0, 0.0, nothing
     )
 
 
@@ -71,13 +75,17 @@ def is_sound(stored: StoredNetwork) -> bool:
     return bool(
         stored.inputs.shape == (RARE_INPUT + 1 + stored.input_words.size, size)
         and stored.outputs.shape == (RARE_OUTPUT + 1 + stored.output_words.size, size)
+        and size <= MOST_DIMENSIONS
+        and units <= MOST_UNITS
         and units % BLOCK == size % (BLOCK // 2) == 0
         and stored.hidden.shape == (units, 2 * REACH * size)
         and (len(stored.hidden_bias), len(stored.projection_bias)) == (units, size)
     )
 
 
-def expanded(stored: StoredNetwork, inputs: WordTable, outputs: WordTable) -> ContextNetwork:
+def expanded(
+    stored: StoredNetwork, inputs: WordTable, outputs: WordTable, cues: I64
+) -> ContextNetwork:
     return ContextNetwork(
         inputs,
         outputs,
@@ -89,6 +97,7 @@ def expanded(stored: StoredNetwork, inputs: WordTable, outputs: WordTable) -> Co
         np.ascontiguousarray(stored.projection.T, np.int16),
         stored.projection_bias,
         stored.projection_scale / _UNIT_STEPS,
+        cues,
     )
 
 
@@ -127,7 +136,8 @@ def read_context(
     network: ContextNetwork, window: I32Matrix, sums: I16, units: I16, out: F32
 ) -> None:
     """Write the vector of a context. `window` has the input rows of its 2 * REACH tokens."""
-    inputs, size = network.inputs, len(out)
+    inputs, size = network.inputs, len(network.projection_bias)
+    sums, units = sums[: 2 * REACH * size], units[: len(network.hidden)]
     for place in range(2 * REACH):
         first, second, third = window[place, 0], window[place, 1], window[place, 2]
         for at in range(size):
@@ -145,6 +155,6 @@ def read_context(
 def pmi(outputs: I8Matrix, context: F32, rows: I32) -> float:
     """How well the word with these output rows suits a context, in nats."""
     total, first, second, third = 0.0, rows[0], rows[1], rows[2]
-    for at in range(len(context)):
+    for at in range(outputs.shape[1]):
         total += context[at] * (outputs[first, at] + outputs[second, at] + outputs[third, at])
     return total

@@ -1,19 +1,20 @@
-"""Describes each candidate in its place: how it suits the sentence, and how noisy the text is."""
+"""Weighs each candidate in its place, by the context network, and gives it a row of features."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I16, I32, I64, U8, I32Matrix, U8Matrix
+from plainly.engine.arrays import F32, I16, I32, I64, U8, F32Matrix, I32Matrix, U8Matrix
 from plainly.engine.kernel import inline_kernel, kernel
-from plainly.engine.text_buffer import TextBuffer
-from plainly.engine.unicode import SPACE, copy_bytes
+from plainly.engine.unicode import copy_bytes
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
-from plainly.normalization.alphabet import LONE_CAPITAL, NO_CASE, TITLE_CASE, UPPER_CASE
+from plainly.normalization.alphabet import NO_CASE, TITLE_CASE
 from plainly.normalization.comparison import is_texting_form, known_share
 from plainly.normalization.context_network import (
+    MOST_DIMENSIONS,
+    MOST_UNITS,
     PARTS,
     REACH,
     TEXT_EDGE,
@@ -25,44 +26,24 @@ from plainly.normalization.context_network import (
 from plainly.normalization.features import as_byte, signed_byte
 from plainly.normalization.free_words import is_bound
 from plainly.normalization.lexicon import STEPS
+from plainly.normalization.places import SUMMED_FROM, SUMS, ScreenedTokens, describe_place
 from plainly.normalization.screening import (
     AS_OUTPUT,
     HASH,
     LAST_WORD,
+    NEEDS_CUE,
     STARTS_MERGE,
     Candidates,
-    may_merge,
 )
 from plainly.normalization.shortlist import MOST_CANDIDATES
-from plainly.tokens.ascii import byte_set
-from plainly.tokens.kinds import KIND_TRAITS, LEXICAL, NUMERIC, REFERENCE, SIGN
-from plainly.tokens.scanner import Tokens
+from plainly.normalization.word_pairs import NO_WORD, has_pair
+from plainly.tokens.kinds import KIND_TRAITS, LEXICAL, SIGN
 
 #: The weight of the network's gain beside the screen's log odds, and the most that it counts.
 _GAIN_WEIGHT, _MOST_GAIN = 0.6, 10.0
 #: A candidate whose log odds are then under this is not shown to the ranker.
-_LEAST_POSTERIOR = -6.5
-#: A long text is judged for noise in stretches of at most this many tokens.
-_STRETCH = 96
-_STOPS, _PAUSES, _OPERATORS = byte_set(b".!?"), byte_set(b",;:"), byte_set(b"=+<>*^/-")
-# The classes of neighbours. Those of words are their casings, and a lone letter has its own.
-_LONE_LETTER, _NUMBER, _OPERATOR, _OTHER_SIGN, _PAUSE, _PICTURE, _REFERENCE, _STOP, _EDGE = range(
-    NO_CASE + 1, NO_CASE + 10
-)
-# The sums over a stretch's words.
-_WORDS, _NOISE, _STRIPPED, _ACCENTED, _UNKNOWN, _FOREIGN, _TITLE, _UPPER, _INFORMAL = range(9)
-_NOISIEST, _SECOND_NOISIEST, _SUMS = range(9, 12)
-_INFORMAL_FROM = 2 * STEPS
-
-
-class ScreenedTokens(NamedTuple):
-    """The tokens of a chunk, with what is known of their words."""
-
-    buffer: TextBuffer
-    tokens: Tokens
-    places: I32  # per token of the wanted texts: its word's row in the next two, or 0
-    features: U8Matrix
-    rows: I32Matrix
+_LEAST_POSTERIOR, _NO_POSTERIOR = -6.5, -100.0
+_WRITTEN = MOST_CANDIDATES
 
 
 class Proposals(NamedTuple):
@@ -88,39 +69,44 @@ class Options(NamedTuple):
     log_odds: F32
 
 
-class _Scratch(NamedTuple):
+class WeighingScratch(NamedTuple):
     window: I32Matrix
     inputs: I16
     units: I16
-    context: F32
-    inner_context: F32
+    contexts: F32Matrix  # of a word, and of the last word of a phrase
     sums: I32
-    posteriors: F32
-    fits: F32
+    posteriors: F32  # by candidate
+    fits: F32  # by candidate, and then the written word's
+
+
+def weighing_scratch(_room: int) -> WeighingScratch:
+    return WeighingScratch(
+        np.zeros((2 * REACH, PARTS), np.int32),
+        np.zeros(2 * REACH * MOST_DIMENSIONS, np.int16),
+        np.zeros(MOST_UNITS, np.int16),
+        np.zeros((2, MOST_DIMENSIONS), np.float32),
+        np.zeros(SUMS, np.int32),
+        np.zeros(MOST_CANDIDATES, np.float32),
+        np.zeros(MOST_CANDIDATES + 1, np.float32),
+    )
 
 
 def describe_options(
-    network: ContextNetwork, words: ScreenedTokens, proposals: Proposals, texts: I32, editable: U8
-) -> Options:
+    network: ContextNetwork,
+    words: ScreenedTokens,
+    proposals: Proposals,
+    texts: I32,
+    editable: U8,
+    scratch: WeighingScratch,
+) -> Options | None:
     """For the `editable` tokens of these texts. The log odds are the screen's and the network's."""
-    size = len(network.projection_bias)
-    context, inner_context = np.zeros((2, size), np.float32)
-    posteriors, fits = np.zeros((2, MOST_CANDIDATES), np.float32)
-    scratch = _Scratch(
-        np.zeros((2 * REACH, PARTS), np.int32),
-        np.zeros(2 * REACH * size, np.int16),
-        np.zeros(len(network.hidden), np.int16),
-        context,
-        inner_context,
-        np.zeros(_SUMS, np.int32),
-        posteriors,
-        fits,
-    )
     room = _count_candidates(words.tokens.firsts, texts, proposals.places, proposals.offsets)
+    if not room:
+        return None
     numbers, features = np.empty((3, room), np.int32), np.empty((room, f.FEATURES), np.uint8)
     out = Options(numbers[0], numbers[1], numbers[2], features, np.empty(room, np.float32))
-    used = describe_places(network, words, proposals, texts, editable, scratch, out) if room else 0
-    return Options._make(column[:used] for column in out)
+    used = describe_places(network, words, proposals, texts, editable, scratch, out)
+    return Options(*[column[:used] for column in out]) if used else None
 
 
 @kernel
@@ -143,103 +129,8 @@ def find_merges(merges: I64, words: ScreenedTokens, texts: I32, editable: U8, fo
                 is_next = tokens.starts[token + 1] == end + 1 and words.buffer.data[end] == 0x20
                 hashes = words.rows[places[token], HASH], words.rows[places[token + 1], HASH]
                 found[count] = token
-                count += is_next and may_merge(merges, hashes[0], hashes[1])
+                count += is_next and has_pair(merges, hashes[0], hashes[1])
     return count
-
-
-@inline_kernel
-def _tally(own: U8, sign: int, sums: I32) -> None:
-    casing, standing = own[f.CASING], own[lex.STANDING]
-    if casing != NO_CASE:
-        sums[_WORDS] += sign
-        sums[_NOISE] += sign * own[f.NOISE]
-        sums[_STRIPPED] += sign * own[f.STRIPPED]
-        sums[_ACCENTED] += sign * (own[f.ACCENTS] > 0)
-        sums[_UNKNOWN] += sign * (standing == lex.UNLISTED and casing != TITLE_CASE)
-        sums[_FOREIGN] += sign * (own[lex.FOREIGNNESS] > 1)
-        sums[_TITLE] += sign * (casing == TITLE_CASE)
-        sums[_UPPER] += sign * (casing == UPPER_CASE)
-        sums[_INFORMAL] += sign * (own[f.INFORMALITY] > _INFORMAL_FROM)
-
-
-@kernel
-def _sum_stretch(places: I32, features: U8Matrix, start: int, stop: int, sums: I32) -> None:
-    for at in range(_SUMS):
-        sums[at] = 0
-    for place in places[start:stop]:
-        noise = features[place, f.NOISE] + 0
-        _tally(features[place], 1, sums)
-        sums[_SECOND_NOISIEST] = max(sums[_SECOND_NOISIEST], min(sums[_NOISIEST], noise))
-        sums[_NOISIEST] = max(sums[_NOISIEST], noise)
-
-
-@kernel
-def _describe_text(own: U8, sums: I32, row: U8) -> None:
-    """Fill the features of the other words in the stretch."""
-    _tally(own, -1, sums)
-    words = max(sums[_WORDS], 1)
-    row[f.TEXT_WORDS], row[f.TEXT_ACCENTED] = sums[_WORDS], sums[_ACCENTED]
-    row[f.TEXT_NOISE], row[f.TEXT_STRIPPED] = (
-        as_byte(sums[_NOISE] // 4),
-        as_byte(sums[_STRIPPED] // 4),
-    )
-    row[f.TEXT_NOISIEST] = sums[_SECOND_NOISIEST if own[f.NOISE] == sums[_NOISIEST] else _NOISIEST]
-    row[f.NOISE_SHARE] = sums[_NOISE] // words
-    for at in range(_INFORMAL + 1 - _ACCENTED):
-        row[f.ACCENTED_SHARE + at] = 100 * sums[_ACCENTED + at] // words
-    _tally(own, 1, sums)
-
-
-@kernel
-def _class_of(words: ScreenedTokens, token: int, first: int, stop: int) -> int:
-    if not first <= token < stop:
-        return _EDGE
-    traits, own = KIND_TRAITS[words.tokens.kinds[token]], words.features[words.places[token]]
-    if traits & NUMERIC:
-        return _NUMBER
-    if traits & LEXICAL:
-        return (
-            _LONE_LETTER
-            if own[f.LENGTH] == 1 and own[f.CASING] != LONE_CAPITAL
-            else own[f.CASING] + 0
-        )
-    if not traits & SIGN:
-        return _REFERENCE if traits & REFERENCE else _PICTURE
-    byte = words.buffer.data[words.tokens.starts[token]]
-    return (
-        _STOP
-        if _STOPS[byte]
-        else _PAUSE
-        if _PAUSES[byte]
-        else _OPERATOR
-        if _OPERATORS[byte]
-        else _OTHER_SIGN
-    )
-
-
-@kernel
-def _describe_place(
-    words: ScreenedTokens, token: int, last: int, first: int, stop: int, row: U8
-) -> None:
-    """Describe the tokens around `token` to `last`, in a text from `first` to `stop`."""
-    for side in range(2):
-        other = last + 1 if side else token - 1
-        own = words.features[words.places[other] if first <= other < stop else 0]
-        beside = words.tokens.ends[last] if side else words.tokens.starts[token] - 1
-        row[f.LEFT_CLASS + side] = _class_of(words, other, first, stop)
-        row[f.LEFT_GLUED + side] = words.buffer.classes[beside] < SPACE
-        row[f.LEFT_NOISE + side], row[f.LEFT_FREQUENCY + side] = own[f.NOISE], own[lex.FREQUENCY]
-        row[f.LEFT_FOREIGN + side] = own[lex.FOREIGNNESS]
-    left = row[f.LEFT_CLASS] + 0
-    if left == _OTHER_SIGN or left == _REFERENCE:  # a quotation mark or a handle may come first
-        left = max(_class_of(words, token - 2, first, stop), _STOP if token - 1 == first else 0)
-    row[f.STARTS_SENTENCE] = left >= _STOP
-    opens, closes = _class_of(words, first, first, stop), _class_of(words, stop - 1, first, stop)
-    row[f.IS_PUNCTUATED] = (opens == TITLE_CASE or opens == LONE_CAPITAL) + (closes == _STOP)
-    recurs = -1
-    for place in words.places[max(first, token - _STRETCH // 2) : min(stop, token + _STRETCH // 2)]:
-        recurs += place == words.places[token]
-    row[f.RECURS] = recurs
 
 
 @kernel
@@ -260,20 +151,53 @@ def _fill_window(
 
 
 @kernel
-def _fit(network: ContextNetwork, scratch: _Scratch, rows: I32, is_phrase: bool) -> float:
+def _fit(network: ContextNetwork, scratch: WeighingScratch, rows: I32) -> float:
     """A word's PMI with the context. A phrase's is mostly its last word's, after its first."""
-    fit = pmi(network.outputs, scratch.context, rows[AS_OUTPUT:])
-    if not is_phrase:
+    fit, window = pmi(network.outputs, scratch.contexts[0], rows[AS_OUTPUT:]), scratch.window
+    if rows[LAST_WORD] < 0:
         return fit
-    window = scratch.window
     for part in range(PARTS):
-        window[0, part], window[1, part], window[2, part] = (
-            window[1, part],
-            window[2, part],
-            rows[part],
-        )
-    read_context(network, window, scratch.inputs, scratch.units, scratch.inner_context)
-    return (fit + 3 * pmi(network.outputs, scratch.inner_context, rows[LAST_WORD:])) / 4
+        for place in range(REACH - 1):
+            window[place, part] = window[place + 1, part]
+        window[REACH - 1, part] = rows[part]
+    read_context(network, window, scratch.inputs, scratch.units, scratch.contexts[1])
+    return (fit + 3 * pmi(network.outputs, scratch.contexts[1], rows[LAST_WORD:])) / 4
+
+
+@kernel
+def _weigh(
+    network: ContextNetwork,
+    words: ScreenedTokens,
+    proposals: Proposals,
+    token: int,
+    first: int,
+    stop: int,
+    scratch: WeighingScratch,
+) -> float:
+    """Fill the `fits` and `posteriors` of a token's candidates, and return the best posterior."""
+    place, last, best = proposals.places[token], token + proposals.span - 1, _NO_POSTERIOR
+    begin, candidates = proposals.offsets[place], proposals.candidates
+    _fill_window(words, token, last, first, stop, scratch.window)
+    read_context(network, scratch.window, scratch.inputs, scratch.units, scratch.contexts[0])
+    written_fit = pmi(network.outputs, scratch.contexts[0], proposals.rows[place, AS_OUTPUT:])
+    scratch.fits[_WRITTEN] = written_fit
+    for at in range(proposals.offsets[place + 1] - begin):
+        fit = scratch.fits[at] = _fit(network, scratch, candidates.rows[begin + at])
+        if candidates.rows[begin + at, LAST_WORD] >= 0:  # a phrase has moved the window
+            _fill_window(words, token, last, first, stop, scratch.window)
+        prior = (candidates.features[begin + at, f.PRIOR] - f.EVEN) / STEPS
+        posterior = prior + _GAIN_WEIGHT * max(min(fit - written_fit, _MOST_GAIN), -_MOST_GAIN)
+        scratch.posteriors[at], best = posterior, max(best, posterior)
+    return best
+
+
+@kernel
+def _has_cue(cues: I64, words: ScreenedTokens, token: int, first: int, stop: int) -> bool:
+    rows, places = words.rows, words.places
+    before = rows[places[token - 1], HASH] if token > first else NO_WORD
+    after = rows[places[token + 1], HASH] if token + 1 < stop else NO_WORD
+    own = rows[places[token], HASH]
+    return has_pair(cues, before, own) or has_pair(cues, own, after)
 
 
 @inline_kernel
@@ -287,105 +211,92 @@ def _is_allowed(proposals: Proposals, own: U8, row: U8) -> bool:
 
 
 @kernel
+def _is_worth_weighing(
+    cues: I64, words: ScreenedTokens, proposals: Proposals, token: int, first: int, stop: int
+) -> bool:
+    place, tokens, wanted = proposals.places[token], words.tokens, False
+    if proposals.rows[place, NEEDS_CUE] and not _has_cue(cues, words, token, first, stop):
+        return False
+    for at in range(proposals.offsets[place], proposals.offsets[place + 1]):
+        wanted |= _is_allowed(
+            proposals, proposals.features[place], proposals.candidates.features[at]
+        )
+    start, end = tokens.starts[token], tokens.ends[token + proposals.span - 1]
+    return wanted and not is_bound(words.buffer.data, words.buffer.classes, start, end)
+
+
+@kernel
 def describe_places(
     network: ContextNetwork,
     words: ScreenedTokens,
     proposals: Proposals,
     texts: I32,
     editable: U8,
-    scratch: _Scratch,
+    scratch: WeighingScratch,
     out: Options,
 ) -> int:
-    used, tokens, candidates = 0, words.tokens, proposals.candidates
+    used, firsts, scratch.sums[SUMMED_FROM] = 0, words.tokens.firsts, -1
     for text in texts:
-        first, stop = tokens.firsts[text] + 0, tokens.firsts[text + 1] + 0
-        summed, size = -1, (stop - first) // ((stop - first) // _STRETCH + 1) + 1
+        first, stop = firsts[text] + 0, firsts[text + 1] + 0
         for token in range(first, stop):
-            place, last = proposals.places[token], token + proposals.span - 1
-            begin, end = proposals.offsets[place], proposals.offsets[place + 1]
-            if begin == end or not editable[token]:
-                continue
-            own, wanted = proposals.features[place], False
-            for candidate in range(begin, end):
-                wanted |= _is_allowed(proposals, own, candidates.features[candidate])
-            if not wanted or is_bound(
-                words.buffer.data, words.buffer.classes, tokens.starts[token], tokens.ends[last]
+            place = proposals.places[token]
+            if (
+                proposals.offsets[place] < proposals.offsets[place + 1]
+                and editable[token]
+                and _is_worth_weighing(network.cues, words, proposals, token, first, stop)
+                and _weigh(network, words, proposals, token, first, stop, scratch)
+                >= _LEAST_POSTERIOR
             ):
-                continue
-            best = second = -100.0
-            _fill_window(words, token, last, first, stop, scratch.window)
-            read_context(network, scratch.window, scratch.inputs, scratch.units, scratch.context)
-            written_fit = pmi(network.outputs, scratch.context, proposals.rows[place, AS_OUTPUT:])
-            for candidate in range(begin, end):
-                is_phrase = candidates.rows[candidate, LAST_WORD] >= 0
-                fit = scratch.fits[candidate - begin] = _fit(
-                    network, scratch, candidates.rows[candidate], is_phrase
-                )
-                if is_phrase:
-                    _fill_window(words, token, last, first, stop, scratch.window)
-                prior = (candidates.features[candidate, f.PRIOR] - f.EVEN) / STEPS
-                posterior = prior + _GAIN_WEIGHT * max(
-                    min(fit - written_fit, _MOST_GAIN), -_MOST_GAIN
-                )
-                scratch.posteriors[candidate - begin] = posterior
-                best, second = max(best, posterior), max(second, min(best, posterior))
-            if best < _LEAST_POSTERIOR:
-                continue
-            stretch = first + (token - first) // size * size
-            if stretch != summed:
-                _sum_stretch(
-                    words.places, words.features, stretch, min(stretch + size, stop), scratch.sums
-                )
-                summed = stretch
-            described = -1
-            for candidate in range(begin, end):
-                fit, posterior = (
-                    scratch.fits[candidate - begin],
-                    scratch.posteriors[candidate - begin],
-                )
-                if posterior < _LEAST_POSTERIOR or not _is_allowed(
-                    proposals, own, candidates.features[candidate]
-                ):
-                    continue
-                row = out.features[used]
-                if described < 0:
-                    copy_bytes(own, 0, f.WORD_FEATURES, row, 0)
-                    _describe_place(words, token, last, first, stop, row)
-                    _describe_text(words.features[words.places[token]], scratch.sums, row)
-                    described = used
-                else:
-                    copy_bytes(out.features[described], 0, f.FEATURES, row, 0)
-                copy_bytes(
-                    candidates.features[candidate], 0, f.CANDIDATE_FEATURES, row, f.WORD_FEATURES
-                )
-                _describe_fit(
-                    written_fit, fit, posterior, second if posterior >= best - 1e-4 else best, row
-                )
-                row[f.READING_LEAD] = _reading_lead(
-                    candidates.features[begin:end], scratch.fits, candidate - begin
-                )
-                out.texts[used], out.tokens[used], out.candidates[used] = text, token, candidate
-                out.log_odds[used] = posterior
-                used += 1
+                row, last = out.features[used], token + proposals.span - 1
+                copy_bytes(proposals.features[place], 0, f.WORD_FEATURES, row, 0)
+                describe_place(words, token, last, first, stop, scratch.sums, row)
+                used = _add_options(proposals, text, token, scratch, out, used)
     return used
 
 
 @kernel
-def _reading_lead(candidates: U8Matrix, fits: F32, chosen: int) -> int:
-    own = rival = -100.0
-    for at in range(len(candidates)):
-        score = math.log(known_share(candidates[at]) + 0.5) + fits[at]
-        own, rival = (score, rival) if at == chosen else (own, max(rival, score))
-    return signed_byte(int(STEPS * (own - rival)))
+def _add_options(
+    proposals: Proposals, text: int, token: int, scratch: WeighingScratch, out: Options, used: int
+) -> int:
+    """The row at `used` describes the word and its place already. Return the new number of rows."""
+    place, described = proposals.places[token], out.features[used]
+    begin, end = proposals.offsets[place], proposals.offsets[place + 1]
+    candidates = proposals.candidates.features[begin:end]
+    for at, posterior in enumerate(scratch.posteriors[: end - begin]):
+        if posterior >= _LEAST_POSTERIOR and _is_allowed(proposals, described, candidates[at]):
+            row = out.features[used]
+            copy_bytes(described, 0, f.FEATURES, row, 0)
+            copy_bytes(candidates[at], 0, f.CANDIDATE_FEATURES, row, f.WORD_FEATURES)
+            _describe_fit(candidates, at, scratch, row)
+            out.texts[used], out.tokens[used], out.candidates[used] = text, token, begin + at
+            out.log_odds[used] = posterior
+            used += 1
+    return used
+
+
+@inline_kernel
+def _in_steps(nats: float) -> int:
+    return signed_byte(int(STEPS * nats))
+
+
+@inline_kernel
+def _reading_score(candidate: U8, fit: float) -> float:
+    return math.log(known_share(candidate) + 0.5) + fit
 
 
 @kernel
-def _describe_fit(written_fit: float, fit: float, posterior: float, rival: float, row: U8) -> None:
-    gain = int(STEPS * (fit - written_fit))
-    row[f.WRITTEN_FIT], row[f.CANDIDATE_FIT] = (
-        signed_byte(int(STEPS * written_fit)),
-        signed_byte(int(STEPS * fit)),
+def _describe_fit(candidates: U8Matrix, chosen: int, scratch: WeighingScratch, row: U8) -> None:
+    fits, posteriors = scratch.fits, scratch.posteriors
+    rival = rival_reading = _NO_POSTERIOR
+    for at in range(len(candidates)):
+        if at != chosen:
+            rival = max(rival, posteriors[at])
+            rival_reading = max(rival_reading, _reading_score(candidates[at], fits[at]))
+    gain = int(STEPS * (fits[chosen] - fits[_WRITTEN]))
+    row[f.WRITTEN_FIT], row[f.CANDIDATE_FIT] = _in_steps(fits[_WRITTEN]), _in_steps(fits[chosen])
+    row[f.FIT_GAIN], row[f.POSTERIOR] = signed_byte(gain), _in_steps(posteriors[chosen])
+    row[f.POSTERIOR_LEAD] = _in_steps(posteriors[chosen] - rival)
+    row[f.READING_LEAD] = _in_steps(
+        _reading_score(candidates[chosen], fits[chosen]) - rival_reading
     )
-    row[f.FIT_GAIN], row[f.POSTERIOR] = signed_byte(gain), signed_byte(int(STEPS * posterior))
-    row[f.POSTERIOR_LEAD] = signed_byte(int(STEPS * (posterior - rival)))
-    row[f.NOISY_CHANNEL] = as_byte(row[f.WORD_FEATURES + f.MARGIN] + gain)
+    row[f.NOISY_CHANNEL] = as_byte(candidates[chosen, f.OVER_EXPECTED] + gain)

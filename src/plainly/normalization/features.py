@@ -24,11 +24,14 @@ FIRST_PRIOR = FIRST_SEEN + FORM_COLUMNS
     WORST_LETTER,
     AFTER_STEM,  # the letters that follow its longest start which is a word
     COMPOUND,  # the frequency of the rarer part, if it is two words
+    BETWEEN_WORDS,  # the letters between its longest start and its longest end that are words
+    ANALOGY,  # the summed chances that it is a form of a known word
+    EXPECTED,  # its frequency, or what its letters or its relatives predict if that is more
     RIVALS,  # the number of its candidates
     NOISE,  # the screen's chance, in percent, that it needs a change
     STRIPPED,  # the same, for lost diacritics alone
     WORD_FEATURES,
-) = range(FIRST_PRIOR + PRIORS, FIRST_PRIOR + PRIORS + 14)
+) = range(FIRST_PRIOR + PRIORS, FIRST_PRIOR + PRIORS + 17)
 
 # Of a candidate: its traits, the evidence for it, and these.
 FIRST_EVIDENCE = TRAITS
@@ -39,6 +42,8 @@ FIRST_EVIDENCE = TRAITS
     COST,  # of the edits
     SCORE,  # its frequency less the cost
     MARGIN,  # of the score over the written word's frequency
+    OVER_EXPECTED,  # of the score over the written word's EXPECTED
+    RELATIVES,  # as ANALOGY, for a candidate that the lexicon lacks
     LEAD,  # of the score over the best of the other candidates
     PROSE_GAIN,
     SURPRISAL_GAIN,
@@ -53,7 +58,7 @@ FIRST_EVIDENCE = TRAITS
     RULE_CHANCE,
     PRIOR,  # the screen's log odds
     CANDIDATE_FEATURES,
-) = range(TRAITS + EVIDENCE_COLUMNS, TRAITS + EVIDENCE_COLUMNS + 20)
+) = range(TRAITS + EVIDENCE_COLUMNS, TRAITS + EVIDENCE_COLUMNS + 22)
 LISTED, LISTED_SHORTER, NEIGHBOUR, REWRITTEN, RESPELLED, SPLIT, DOUBLED, UNMASKED = range(8)
 #: The written word: is none of these; sounds alike; only lacks letters; also differs in repeated
 #: letters; differs only in diacritics, marks and spaces.
@@ -106,8 +111,9 @@ SCREEN_FEATURES = WORD_FEATURES + CANDIDATE_FEATURES
     TITLE_SHARE,
     UPPER_SHARE,
     INFORMAL_SHARE,
+    FORMAL_SHARE,
     FEATURES,
-) = range(SCREEN_FEATURES, SCREEN_FEATURES + 33)
+) = range(SCREEN_FEATURES, SCREEN_FEATURES + 34)
 #: A difference of nothing, as a byte.
 EVEN = 128
 

@@ -14,6 +14,7 @@ from plainly.engine.unicode import (
     UNSPACED,
     UPPER,
     code_point,
+    width,
 )
 from plainly.tokens.ascii import byte_set
 from plainly.tokens.kinds import WORD
@@ -23,6 +24,7 @@ _IN_CODE = byte_set(b"_&@#\\=+%^~|`<>")
 _IN_COMPOUNDS = byte_set(b"-/*")
 _AROUND_ITEMS = byte_set(b")]")
 _OPERATORS = byte_set(b"=+<>*^")
+_BETWEEN_WORDS = byte_set(b",.!?:()/-")
 _ELLIPSIS = 0x2026
 _SHORT = 3
 _SPELLED_LETTERS = 5
@@ -52,6 +54,17 @@ def _is_symbol(data: U8, classes: U8, at: int) -> bool:
 
 
 @kernel
+def _is_broken_contraction(data: U8, classes: U8, end: int) -> bool:
+    """Whether a wrong sign stands for an apostrophe after a word, as in `didn"t`."""
+    if classes[end] <= UNSPACED or _BETWEEN_WORDS[data[end]]:
+        return False
+    after = end + width(data[end])
+    return bool(
+        classes[after] <= UPPER and (classes[after + 1] > DIGIT or classes[after + 2] > DIGIT)
+    )
+
+
+@kernel
 def is_bound(data: U8, classes: U8, start: int, end: int) -> bool:
     """Whether a token is part of something else: `x-ray`, `key=val`, `u + r`, a cut-off word."""
     before, after = classes[start - 1], classes[end]
@@ -64,6 +77,8 @@ def is_bound(data: U8, classes: U8, start: int, end: int) -> bool:
     if touches or SYMBOL <= before <= CURRENCY or _IN_CODE[data[start - 1]]:
         return True
     if after < SPACE and code_point(data, end) == _ELLIPSIS:
+        return True
+    if after < SPACE and _is_broken_contraction(data, classes, end):
         return True
     if _IN_CODE[data[end]] and (classes[end + 1] <= DIGIT or classes[start] == DIGIT):
         return True

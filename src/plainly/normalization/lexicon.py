@@ -18,9 +18,10 @@ BILLION = 166
     STANDING,  # see below
     CAPITALIZED,  # of its uses inside a sentence: 0 if unknown, then from 1 (none) to 5 (all)
     FOREIGNNESS,  # how much commoner it is in a language that is often mixed in, in nats
+    MISSPELT,  # the logarithm of the number of ways in which it is known to be miswritten
     FLAGS,
     TRAITS,
-) = range(8)
+) = range(9)
 #: Whether dictionaries have a word: not; only the largest; with a capital; as it is.
 UNLISTED, RARE_FORM, NAME, STANDARD = range(4)
 #: A word with NO_TARGET is never offered in place of another, unless a list offers it.
@@ -43,7 +44,7 @@ SLUR, OBSCENE, NEGATION, NO_TARGET = (1 << bit for bit in range(4))
     LABEL_SHARE,
     LIST_SHARE,
     SUGGESTED,  # by a slang list, a list of misspellings or the corpus of a related language
-    CONFUSABLE,  # the two are in one confusion set
+    CONFUSABLE,  # the two real words are confused: 1 now and then, 2 often
     LISTED_KIND,  # of repair
     EVIDENCE_COLUMNS,
 ) = range(8)
@@ -65,7 +66,7 @@ class Replacements(NamedTuple):
     firsts: I32
     targets: I32  # ids of forms
     evidence: U8Matrix
-    merges: I64  # the sorted hashes of the forms that are two words
+    merges: I64  # the set of the forms that are two words
 
 
 class RewriteRules(NamedTuple):

@@ -149,6 +149,7 @@ class _OldModel:
                     if chance and "".join(rule).isascii()
                 }
             ),
+            store_rules({}),
             as_costs(plain_chances(alphabet)),
             no_network(),
             priors,

@@ -23,13 +23,14 @@ from plainly.normalization.lexicon import Replacements, RewriteRules, WordLexico
 from plainly.normalization.neighbours import ID_BITS, build_index
 from plainly.normalization.packed_words import PackedWords, unpacked
 from plainly.normalization.replacement_table import StoredReplacements, StoredRules
-from plainly.normalization.screening import merge_keys
 from plainly.normalization.shipped import FOLDER, RANKER_FILE
+from plainly.normalization.word_pairs import pair_set
+from plainly.normalization.word_parts import word_parts
 
 KIND, VERSION = "normalizer", 2
 RANKER_KIND, RANKER_VERSION = "normalization ranker", 1
 #: The character model is counted from this many of the commonest words.
-_MODELLED_WORDS = 45_000
+_MODELLED_WORDS = 130_000
 
 
 class NormalizerModel(NamedTuple):
@@ -38,6 +39,7 @@ class NormalizerModel(NamedTuple):
     traits: U8Matrix  # [trait, word]
     replacements: StoredReplacements
     rules: StoredRules
+    affixes: StoredRules
     costs: EditCosts
     network: StoredNetwork
     priors: U8
@@ -73,9 +75,9 @@ def read(file: ModelFile) -> NormalizerModel:
     is_whole = seen.shape == (lex.FORM_COLUMNS, forms.size)
     is_whole &= evidence.shape == (lex.EVIDENCE_COLUMNS, len(targets))
     file.require(is_whole and _are_links(counts, targets, forms.size), "its replacements are wrong")
-    patterns, counts, results, chances = model.rules
-    is_whole = len(chances) == len(results) and _are_links(counts, results, patterns.size)
-    file.require(is_whole, "its rewrite rules are wrong")
+    for patterns, counts, results, chances in (model.rules, model.affixes):
+        is_whole = len(chances) == len(results) and _are_links(counts, results, patterns.size)
+        file.require(is_whole, "its rewrite rules are wrong")
     file.require(model.costs.shape == COSTS_SHAPE, "its edit costs are wrong")
     file.require(context_network.is_sound(model.network), "its context network is wrong")
     file.require(forest.is_sound(model.trees, f.FEATURES), "its trees are wrong")
@@ -99,10 +101,10 @@ def load_lexicon(model: NormalizerModel) -> WordLexicon:
 
 def load_replacements(stored: StoredReplacements) -> Replacements:
     forms, firsts = unpacked(stored.forms), _firsts(stored.counts)
-    keys = np.empty(2 * len(firsts), np.int64)
-    merges = np.sort(keys[: merge_keys(forms, firsts, keys)])
     seen, evidence = (np.ascontiguousarray(x.T) for x in (stored.forms_seen, stored.evidence))
-    return Replacements(forms, seen, firsts, stored.targets, evidence, merges)
+    return Replacements(
+        forms, seen, firsts, stored.targets, evidence, pair_set(forms, stored.counts)
+    )
 
 
 def load_rules(stored: StoredRules) -> RewriteRules:
@@ -120,17 +122,19 @@ def search_tables(model: NormalizerModel) -> SearchTables:
         model.alphabet,
         lexicon,
         build_index(model.alphabet, lexicon.words, targets),
+        word_parts(lexicon.words, np.sort(targets)),
         count_characters(lexicon.words, np.sort(targets[:_MODELLED_WORDS]), model.alphabet.bases),
         model.costs,
         load_replacements(model.replacements),
         load_rules(model.rules),
+        load_rules(model.affixes),
     )
 
 
 def load_network(stored: StoredNetwork) -> ContextNetwork:
-    return context_network.expanded(
-        stored, unpacked(stored.input_words), unpacked(stored.output_words)
-    )
+    cues = pair_set(unpacked(stored.cues), np.ones(stored.cues.size, np.uint8))
+    words = unpacked(stored.input_words), unpacked(stored.output_words)
+    return context_network.expanded(stored, *words, cues)
 
 
 def save_ranker(path: Path, ranker: Ranker) -> None:

@@ -9,37 +9,41 @@ import numpy as np
 
 from plainly.engine.arrays import F32, I32, U8
 from plainly.engine.kernel import kernel
-from plainly.engine.lexemes import Attribute, LexemeStore, NewWords
+from plainly.engine.lexemes import Attribute, NewWords
 from plainly.engine.model_file import open_model
 from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.texts import from_strings
 from plainly.engine.word_table import words_of
+from plainly.engine.workspace import Workspace
 from plainly.normalization import lexicon as lex
 from plainly.normalization import model as model_file
 from plainly.normalization.adaptation import feature_keys, offsets
 from plainly.normalization.alphabet import decode_all
 from plainly.normalization.candidates import SearchTables
-from plainly.normalization.choosing import LONGEST_REPLACEMENT, take_margins, write_best
+from plainly.normalization.choosing import (
+    LONGEST_REPLACEMENT,
+    Written,
+    letter_scratch,
+    rank,
+    write_best,
+)
 from plainly.normalization.comparison import is_texting_form
 from plainly.normalization.context_network import ContextNetwork
 from plainly.normalization.contexts import (
     Options,
     Proposals,
-    ScreenedTokens,
     describe_options,
     find_merges,
+    weighing_scratch,
 )
-from plainly.normalization.forest import add_log_odds
 from plainly.normalization.model import NormalizerModel, Ranker, shipped_ranker
 from plainly.normalization.norms import Norms, with_room
+from plainly.normalization.places import ScreenedTokens
 from plainly.normalization.repair_kinds import ACCIDENTS, ALL_KINDS, SLIP, SPACING
 from plainly.normalization.screening import Screen, ScreenedWords, screen_words
 from plainly.normalization.shipped import FOLDER, name_for, shipped_languages
 from plainly.tokens.kinds import KIND_TRAITS, LEXICAL
 from plainly.tokens.scanner import Tokens
-
-#: The trees stop at these log odds, either way: a chance of 99%, or of 1%.
-_SURE = 4.6
 
 
 class RepairSettings(NamedTuple):
@@ -56,12 +60,12 @@ class RepairSettings(NamedTuple):
 class Passage(NamedTuple):
     """What a normalizer is given: the tokens of a chunk, and which of them are its own."""
 
-    lexemes: LexemeStore
+    workspace: Workspace
     buffer: TextBuffer
     tokens: Tokens  # with the lexemes of their words
     texts: I32  # the texts to normalize
     doubts: F32  # by text: the log odds to take off each edit, for a language that is not sure
-    editable: U8  # by token
+    editable: U8  # by token; cleared where a repair is made
 
 
 class Repairer(Protocol):
@@ -130,61 +134,49 @@ class LearnedNormalizer:
         self, passage: Passage, settings: RepairSettings
     ) -> Iterator[tuple[Options, Proposals]]:
         """The candidates for pairs of words, and then for single ones, in their places."""
-        lexemes, buffer, tokens, texts, _, editable = passage
+        workspace, buffer, tokens, texts, _, editable = passage
+        lexemes, scratch = workspace.lexemes, workspace.buffers(weighing_scratch)
         # A chunk has many languages, so no work here may grow with the other texts' tokens.
-        ids, places = np.empty((2, len(editable)), np.int32)
+        ids, places = np.empty(len(editable), np.int32), np.empty(len(editable), np.int32)
         rows, found = lexemes.look_up(self._words, ids[: _list_words(tokens, texts, ids)])
         _spread(rows, tokens.firsts, texts, places)
         words = ScreenedTokens(buffer, tokens, places, found.features, found.rows)
-        rounds = [(1, places, found)]
-        if settings.kinds & SPACING and not settings.strict:
-            count = find_merges(self.tables.replacements.merges, words, texts, editable, ids)
-            if count:
-                firsts, pair_places = ids[:count], np.zeros_like(places)
-                pairs = lexemes.add_spans(
-                    buffer.data, tokens.starts[firsts], tokens.ends[firsts + 1]
-                )
-                pair_places[firsts], pairs_found = lexemes.look_up(self._words, pairs)
-                rounds.insert(0, (2, pair_places, pairs_found))
+        rounds, kinds, strict = [(1, places, found)], settings.kinds, settings.strict
+        merges = self.tables.replacements.merges
+        if (
+            kinds & SPACING
+            and not strict
+            and (count := find_merges(merges, words, texts, editable, ids))
+        ):
+            firsts, pair_places = ids[:count], np.zeros_like(places)
+            pairs = lexemes.add_spans(buffer.data, tokens.starts[firsts], tokens.ends[firsts + 1])
+            pair_places[firsts], pairs_found = lexemes.look_up(self._words, pairs)
+            rounds.insert(0, (2, pair_places, pairs_found))
         for span, own_places, (features, rows, (candidates, starts)) in rounds:
             proposals = Proposals(
-                own_places,
-                features,
-                rows,
-                starts,
-                candidates,
-                span,
-                settings.kinds,
-                settings.strict,
+                own_places, features, rows, starts, candidates, span, kinds, strict
             )
-            yield describe_options(self.network, words, proposals, texts, editable), proposals
+            if options := describe_options(
+                self.network, words, proposals, texts, editable, scratch
+            ):
+                yield options, proposals
 
     def rank(self, options: Options, settings: RepairSettings) -> None:
-        """Add the trees to the options' log odds, and take off the margins."""
-        for trees in (self.ranker.in_context, self.model.trees):
-            add_log_odds(trees, options.features, _SURE, options.log_odds)
-        take_margins(options, settings.slip_margin)
+        rank(self.ranker.in_context, self.model.trees, settings.slip_margin, options)
 
     def normalize(self, passage: Passage, settings: RepairSettings, norms: Norms) -> Norms:
-        passage = passage._replace(editable=passage.editable.copy())
+        workspace, buffer, tokens, _, doubts, editable = passage
         for options, proposals in self.options(passage, settings):
-            if not len(options.tokens):
-                continue
             self.rank(options, settings)
             if len(self.model.adaptation.keys):
-                keys = feature_keys(passage.buffer.data, passage.tokens, options, proposals)
+                keys = feature_keys(buffer.data, tokens, options, proposals)
                 options.log_odds[:] += offsets(self.model.adaptation, keys)
             norms = with_room(norms, LONGEST_REPLACEMENT * len(options.tokens))
+            letters = workspace.buffers(letter_scratch)
+            written = Written(buffer.data, tokens.starts, tokens.ends, proposals.span, letters)
+            spellings, threshold = proposals.candidates.spellings, settings.threshold
             write_best(
-                self.model.alphabet,
-                options,
-                proposals.candidates.spellings,
-                passage.buffer.data[passage.tokens.starts[options.tokens]],
-                proposals.span,
-                passage.doubts,
-                settings.threshold,
-                passage.editable,
-                norms,
+                self.model.alphabet, options, spellings, written, doubts, threshold, editable, norms
             )
         return norms
 

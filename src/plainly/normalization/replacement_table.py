@@ -11,7 +11,7 @@ from plainly.engine.word_table import words_of
 from plainly.normalization.lexicon import EVIDENCE_COLUMNS, FORM_COLUMNS
 from plainly.normalization.packed_words import PackedWords, pack_words, unpacked
 
-MOST_REPLACEMENTS, _RULES_PER_PATTERN = 8, 4
+MOST_REPLACEMENTS = 8
 #: By form, its columns of `Replacements.forms_seen`.
 FormRows = dict[str, list[int]]
 #: By form and replacement, the columns of `Replacements.evidence`.
@@ -75,11 +75,11 @@ def overlaid(base: StoredReplacements, new: StoredReplacements) -> StoredReplace
     return store_replacements(seen, evidence)
 
 
-def store_rules(chances: dict[tuple[str, str], int]) -> StoredRules:
+def store_rules(chances: dict[tuple[str, str], int], most_each: int = 4) -> StoredRules:
     """`chances` holds in percent how often a pattern is rewritten as a result."""
     by_pattern = defaultdict[str, list[str]](list)
     for pattern, result in sorted(chances, key=lambda rule: -chances[rule]):
-        by_pattern[pattern] += [result][: _RULES_PER_PATTERN - len(by_pattern[pattern])]
+        by_pattern[pattern] += [result][: most_each - len(by_pattern[pattern])]
     starts = {pattern[:size] for pattern in by_pattern for size in range(1, len(pattern) + 1)}
     patterns = sorted(starts.union(*by_pattern.values()))
     id_of = {pattern: at for at, pattern in enumerate(patterns)}

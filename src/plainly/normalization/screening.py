@@ -7,11 +7,10 @@ import numpy as np
 
 from plainly.engine.arrays import I32, I64, U8, I32Matrix, U8Matrix
 from plainly.engine.kernel import kernel
-from plainly.engine.machine import mix
 from plainly.engine.ragged import Ragged, with_room
 from plainly.engine.texts import Texts
 from plainly.engine.unicode import copy_bytes
-from plainly.engine.word_table import ABSENT, WordTable, find_word, hash_bytes
+from plainly.engine.word_table import ABSENT, WordTable, find_word
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization import shortlist as sl
@@ -24,37 +23,42 @@ from plainly.normalization.alphabet import (
     encode,
     is_digit,
 )
+from plainly.normalization.analogy import by_analogy
 from plainly.normalization.candidates import (
     SearchScratch,
     SearchTables,
     empty_search,
+    letters_between_words,
 )
 from plainly.normalization.character_model import surprisal
 from plainly.normalization.comparison import compare, count_letters, keeps_promises, known_share
 from plainly.normalization.context_network import PARTS, input_rows, output_rows
 from plainly.normalization.features import as_byte, signed_byte
 from plainly.normalization.forest import SETTLED, Forest, log_odds
-from plainly.normalization.lexicon import STEPS
-from plainly.normalization.repair_kinds import DIACRITICS
+from plainly.normalization.lexicon import BILLION, STEPS
+from plainly.normalization.repair_kinds import DIACRITICS, REAL_WORD
 from plainly.normalization.search import find_candidates
 from plainly.normalization.shortlist import MOST_CANDIDATES, Shortlist
+from plainly.normalization.word_pairs import ANY_WORD, has_pair, word_hash
 
-#: A candidate with lower log odds than this is given up, whatever its context. A frequent word
-#: needs more, since it would be weighed so often, and so many of its uses could be harmed.
-_LEAST_PRIOR, _LEAST_PRIOR_IF_FREQUENT = -5.5, -4.0
-_FREQUENT = 12 * STEPS  # about once in 6,000 words
+#: A candidate with lower log odds than this is given up, whatever its context. A dictionary's word
+#: needs more, or else a cue, since it would be weighed so often, and could so often be harmed.
+_LEAST_PRIOR, _LEAST_PRIOR_IF_STANDARD = -5.5, -4.0
+_FREQUENT = 13 * STEPS  # about once in 2,000 words; from here on it needs ever more
 #: A usual reading of a form is always weighed in context, however seldom prose needs it.
 #: So are diacritics that some post was seen to lack.
 _USUAL_SHARE, _LEAST_PRIOR_IF_USUAL = 20, -3.5
 #: The screen's trees start from these log odds.
 SCREEN_START = -3.0
 # The columns of a word's or a candidate's network rows: as an input, as an output, and for a
-# phrase the output rows of its last word. A written word has in their place its hash, and whether
-# it may be the first half of a word.
+# phrase the output rows of its last word. A written word has in their place its hash, whether
+# it may be the first half of a word, and whether it is weighed only beside a cue.
 AS_INPUT, AS_OUTPUT, LAST_WORD, ROW_COLUMNS = range(0, 4 * PARTS, PARTS)
-HASH, STARTS_MERGE = LAST_WORD, LAST_WORD + 1
+HASH, STARTS_MERGE, NEEDS_CUE = range(LAST_WORD, ROW_COLUMNS)
 _SURE_PRIOR = STEPS
 _RARE_IN_PROSE = 6 * STEPS
+#: A form that no source holds is this much rarer than its letters or its relatives predict.
+_UNSEEN = 3 * STEPS
 
 
 class Candidates(NamedTuple):
@@ -80,56 +84,31 @@ class Screen(NamedTuple):
     wide: bool  # whether to search far and keep everything, for suggestions
 
 
+#: Scratch space that no thread is using.
+_idle: list[tuple[SearchScratch, U8Matrix]] = []
+
+
 def screen_words(tables: SearchTables, screen: Screen, words: Texts) -> ScreenedWords:
-    count, search = words.size, empty_search()
+    count, done = words.size, 0
     features = np.zeros((count, f.WORD_FEATURES), np.uint8)
     rows, offsets = np.zeros((count, ROW_COLUMNS), np.int32), np.zeros(count + 1, np.int64)
+    room = count + MOST_CANDIDATES
     found = Candidates(
-        np.zeros((0, f.CANDIDATE_FEATURES), np.uint8),
-        np.zeros((0, ROW_COLUMNS), np.int32),
-        np.zeros((0, LONGEST + 1), np.uint8),
+        np.zeros((room, f.CANDIDATE_FEATURES), np.uint8),
+        np.zeros((room, ROW_COLUMNS), np.int32),
+        np.zeros((room, LONGEST + 1), np.uint8),
     )
-    drafts, done = np.zeros((3, max(ROW, f.SCREEN_FEATURES)), np.uint8), 0
-    while done < count:
+    try:
+        scratch = _idle.pop()
+    except IndexError:
+        scratch = empty_search(), np.zeros((3, max(2 * ROW, f.SCREEN_FEATURES)), np.uint8)
+    while (
+        done := screen_some(tables, screen, *scratch, words, done, features, rows, offsets, found)
+    ) < count:
         room = count - done + MOST_CANDIDATES
         found = Candidates(*(with_room(column, offsets.item(done), room) for column in found))
-        done = screen_some(
-            tables, screen, search, drafts, words, done, features, rows, offsets, found
-        )
+    _idle.append(scratch)
     return ScreenedWords(features, rows, Ragged(found, offsets))
-
-
-@kernel
-def word_hash(word: U8, start: int, end: int) -> int:
-    return hash_bytes(word, start, end, 0) & 0x7FFFFFFF
-
-
-@kernel
-def may_merge(merges: I64, first: int, second: int) -> bool:
-    """Whether the words with these hashes may be one. A `second` of 0 stands for any."""
-    key, low, high = mix(mix(0, first), second), 0, len(merges)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if merges[middle] < key else (low, middle)
-    return low < len(merges) and merges[low] == key
-
-
-@kernel
-def merge_keys(forms: WordTable, firsts: I32, keys: I64) -> int:
-    """Write what `may_merge` looks for, for each form of two words that has a replacement."""
-    count = 0
-    for form in range(len(firsts) - 1):
-        start, end = forms.offsets[form], forms.offsets[form + 1]
-        for at in range(start, end if firsts[form + 1] > firsts[form] else start):
-            if forms.data[at] == BLANK:
-                first = mix(0, word_hash(forms.data, start, at))
-                keys[count], keys[count + 1] = (
-                    mix(first, 0),
-                    mix(first, word_hash(forms.data, at + 1, end)),
-                )
-                count += 2
-                break
-    return count
 
 
 @kernel
@@ -146,6 +125,27 @@ def _describe_word(tables: SearchTables, priors: U8, word: U8, size: int, own: U
         own[f.DIGITS] += is_digit(word[at])
     own[f.INFORMALITY] = as_byte(own[lex.IN_POSTS] - max(own[lex.IN_PROSE] + 0, _RARE_IN_PROSE))
     return form
+
+
+@kernel
+def _describe_spelling(tables: SearchTables, word: U8, own: U8, drafts: U8Matrix) -> int:
+    """Fill in how much the written word looks like one of the language. Return its surprisal."""
+    size, own[f.EXPECTED] = own[f.LENGTH] + 0, own[lex.FREQUENCY]
+    if own[lex.STANDING] == lex.STANDARD:
+        return 0
+    cost, worst = surprisal(tables.characters.counts, word, size)
+    own[f.SURPRISAL], own[f.WORST_LETTER] = as_byte(4 * cost // (size + 1)), as_byte(worst)
+    chances, predicted = by_analogy(
+        tables.lexicon, tables.affixes, word, size, drafts[0], drafts[1]
+    )
+    own[f.ANALOGY] = as_byte(chances)
+    own[f.EXPECTED] = as_byte(
+        max(own[lex.FREQUENCY] + 0, predicted - _UNSEEN, BILLION - cost - _UNSEEN)
+    )
+    own[f.BETWEEN_WORDS] = signed_byte(
+        letters_between_words(tables.lexicon, word, size, own[f.AFTER_STEM])
+    )
+    return cost
 
 
 @kernel
@@ -169,6 +169,11 @@ def _describe_candidate(
     row[f.COST], row[f.RULE_CHANCE] = as_byte(entry[sl.COST]), entry[sl.RULE_CHANCE]
     row[f.SCORE], row[f.LEAD] = signed_byte(score), signed_byte(score - rival)
     row[f.MARGIN] = signed_byte(score - own[lex.FREQUENCY])
+    row[f.OVER_EXPECTED] = signed_byte(score - own[f.EXPECTED])
+    if entry[sl.WORD] == ABSENT and entry[sl.SOURCE] != f.SPLIT:
+        size = entry[sl.SIZE]
+        chances = by_analogy(tables.lexicon, tables.affixes, word, size, drafts[0], drafts[1])[0]
+        row[f.RELATIVES] = as_byte(chances)
     row[f.PROSE_GAIN] = signed_byte(row[lex.IN_PROSE] + 0 - own[lex.IN_PROSE])
     compare(tables.alphabet, shortlist.written, own, word, row, drafts)
 
@@ -191,6 +196,32 @@ def _network_rows(
 
 
 @kernel
+def _lowest_prior(row: U8) -> float:
+    if known_share(row) >= _USUAL_SHARE:
+        return _LEAST_PRIOR_IF_USUAL
+    was_lacking = row[f.KINDS] == DIACRITICS and row[f.FIRST_EVIDENCE + lex.PAIR_COUNT] > 0
+    return _LEAST_PRIOR if was_lacking or row[f.FIRST_EVIDENCE + lex.CONFUSABLE] else -100.0
+
+
+@kernel
+def _needed_prior(own: U8, row: U8) -> float:
+    if own[lex.STANDING] != lex.STANDARD or row[f.KINDS] & DIACRITICS:
+        return _LEAST_PRIOR
+    is_mistake = row[f.KINDS] == REAL_WORD and known_share(row) < _USUAL_SHARE
+    return (
+        _LEAST_PRIOR_IF_STANDARD + is_mistake * max(own[lex.FREQUENCY] - _FREQUENT, 0) / STEPS / 2
+    )
+
+
+@kernel
+def _needs_cue(own: U8, candidates: U8Matrix) -> bool:
+    for at in range(len(candidates)):
+        if candidates[at, f.PRIOR] - f.EVEN >= STEPS * _needed_prior(own, candidates[at]):
+            return False
+    return True
+
+
+@kernel
 def _screen_candidates(
     tables: SearchTables,
     screen: Screen,
@@ -202,11 +233,10 @@ def _screen_candidates(
 ) -> int:
     """Append the candidates that may be right somewhere, and return the new number in `found`."""
     both, first, counts = drafts[2], used, tables.characters.counts
-    row, written_cost = both[f.WORD_FEATURES :], 0
-    if own[lex.STANDING] != lex.STANDARD:
-        written_cost, worst = surprisal(counts, shortlist.written, own[f.LENGTH])
-        own[f.SURPRISAL] = as_byte(4 * written_cost // (own[f.LENGTH] + 1))
-        own[f.WORST_LETTER] = as_byte(worst)
+    row, written_cost = (
+        both[f.WORD_FEATURES :],
+        _describe_spelling(tables, shortlist.written, own, drafts),
+    )
     own[f.RIVALS] = shortlist.state[sl.COUNT]
     copy_bytes(own, 0, f.WORD_FEATURES, both, 0)
     for at in range(shortlist.state[sl.COUNT]):
@@ -221,13 +251,9 @@ def _screen_candidates(
             continue
         gain = written_cost - surprisal(counts, word, entry[sl.SIZE])[0] if written_cost else 0
         row[f.SURPRISAL_GAIN] = signed_byte(gain // 2)
-        prior = log_odds(screen.trees, both, SCREEN_START, SETTLED)
-        if known_share(row) >= _USUAL_SHARE:
-            prior = max(prior, _LEAST_PRIOR_IF_USUAL)
-        elif row[f.KINDS] == DIACRITICS and row[f.FIRST_EVIDENCE + lex.PAIR_COUNT]:
-            prior = max(prior, _LEAST_PRIOR)
-        is_frequent = own[lex.FREQUENCY] > _FREQUENT and not row[f.KINDS] & DIACRITICS
-        if prior < (_LEAST_PRIOR_IF_FREQUENT if is_frequent else _LEAST_PRIOR) and not screen.wide:
+        prior = max(log_odds(screen.trees, both, SCREEN_START, SETTLED), _lowest_prior(row))
+        is_confusable = row[f.FIRST_EVIDENCE + lex.CONFUSABLE] > 0
+        if prior < _needed_prior(own, row) and not is_confusable and not screen.wide:
             continue
         row[f.PRIOR], percent = signed_byte(int(STEPS * prior)), int(100 / (1 + math.exp(-prior)))
         own[f.NOISE] = min(own[f.NOISE] + percent, 100)
@@ -284,8 +310,8 @@ def screen_some(
         own[f.CASING], own[f.LONGEST_RUN] = casing, min(run, 8)
         _network_rows(screen, tables.alphabet.bases, word, size, casing, drafts[0], rows[at])
         rows[at, HASH] = word_hash(word, 0, size)
-        rows[at, STARTS_MERGE] = size > 0 and may_merge(
-            tables.replacements.merges, rows[at, HASH], 0
+        rows[at, STARTS_MERGE] = size > 0 and has_pair(
+            tables.replacements.merges, rows[at, HASH], ANY_WORD
         )
         if size:
             form = _describe_word(tables, screen.priors, word, size, own)
@@ -295,5 +321,6 @@ def screen_some(
                     tables, screen, search.shortlist, drafts, own, found, used
                 )
         _read_as_repaired(found, offsets[at], used, rows[at])
+        rows[at, NEEDS_CUE] = _needs_cue(own, found.features[offsets[at] : used])
         offsets[at + 1] = used
     return len(features)

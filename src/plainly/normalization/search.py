@@ -46,6 +46,7 @@ from plainly.tokens.ascii import byte_set
 
 #: How far a score may fall below the written word's own frequency, and below the best score.
 _SLACK, _SPREAD, _WIDE_SPREAD = 8 * STEPS, 6 * STEPS, 14 * STEPS
+_ALWAYS = 95  # percent
 _LEAST_SCORE = -7 * STEPS
 #: A word of the dictionary that is commoner than this is not taken for a slip.
 _COMMON = 5 * STEPS
@@ -104,7 +105,8 @@ def find_candidates(
         for at in range(length):
             if is_digit(shortlist.read[at]):  # no edit drops a digit that has no reading
                 return
-    if own[lex.STANDING] != lex.STANDARD and not own[f.DIGITS]:
+    stays = own[f.FIRST_SEEN + lex.LIST_KEPT] > _ALWAYS and not is_stretched
+    if own[lex.STANDING] != lex.STANDARD and not own[f.DIGITS] and not stays:
         offer_listed_shorter(tables, shortlist, search.letters)
     keys = make_keys(
         alphabet.bases,
@@ -140,8 +142,9 @@ def find_candidates(
     offer_rewrites(tables, shortlist, search.letters)
     offer_splits(lexicon, costs, shortlist, own)
     may_slip = own[f.CASING] == LOWER_CASE or (size > 7 and not own[lex.FREQUENCY])
+    may_slip &= own[lex.STANDING] != lex.STANDARD
     if size > 4 and (wide or (may_slip and state[sl.FLOOR] < _BEYOND_RARE_WORDS)):
-        offer_slips(lexicon, costs, tables.characters, search)
+        offer_slips(tables, search)
     if wide:
         offer_listed_longer(tables, shortlist, search.letters)
         offer_same_start(lexicon, costs, shortlist)

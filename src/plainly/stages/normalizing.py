@@ -1,11 +1,12 @@
 """Which normalizer a text gets, and with which settings."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from plainly.engine.arrays import F32, I32, U8
+from plainly.engine.kernel import kernel
 from plainly.engine.masks import all_of
 from plainly.engine.text_buffer import TextBuffer
 from plainly.engine.workspace import Workspace
@@ -26,7 +27,34 @@ from plainly.traits import lingua_franca
 _DOUBT_WEIGHT = 10
 #: With this much, a text is left alone, and no model is loaded for it.
 _MOST_DOUBT = 3
-_SURE_HOST = 0.8
+_SURE_HOST, _NO_LABEL = 0.8, 1 << 30
+
+
+@kernel
+def _group_texts(
+    labels: I32, confidences: F32, firsts: I32, doubts: F32, texts: I32, groups: I32
+) -> int:
+    """Fill `doubts`, and list in `texts`, label by label, those that are not too doubtful.
+
+    `groups` gets each label and the end of its texts. Return the number of its items.
+    """
+    for text in range(len(labels)):
+        size = max(firsts[text + 1] - firsts[text], 2.5)
+        doubts[text] = math.log(max(confidences[text], 1e-3)) * -_DOUBT_WEIGHT / size
+    listed, found, label = 0, 0, -1
+    while label < _NO_LABEL:
+        following, start = _NO_LABEL, listed
+        for text in range(len(labels)):
+            if doubts[text] < _MOST_DOUBT and labels[text] == label:
+                texts[listed] = text
+                listed += 1
+            elif labels[text] > label:
+                following = min(following, labels[text] + 0)
+        if listed > start:
+            groups[found], groups[found + 1] = label, listed
+            found += 2
+        label = following
+    return found
 
 
 @dataclass(frozen=True)
@@ -86,37 +114,36 @@ class Normalizing:
         intern_words(workspace, buffer, tokens, count, all_of(count))
         if settings.kinds & DISGUISED:
             tokens, norms = undisguise(lexemes, buffer, tokens, count, editable, norms)
-        sizes = np.diff(tokens.firsts[: count + 1])
         if division and division.guests:
+            sizes = np.diff(tokens.firsts[: count + 1])
             labels, division = self._with_guests_as_hosts(
                 names, labels, confidences, sizes, division
             )
-        doubts = np.log(np.maximum(confidences, 1e-3)) * -_DOUBT_WEIGHT / np.maximum(sizes, 2.5)
-        doubts = doubts.astype(np.float32)
-        hosts = {
-            label: self.for_language(names[label])
-            for label in sorted(set(labels[doubts < _MOST_DOUBT].tolist()))
-        }
-        passage = Passage(lexemes, buffer, tokens, labels[:0], doubts, editable)
+        doubts, texts = np.empty(count, np.float32), np.empty(count, np.int32)
+        groups = np.empty(2 * count, np.int32)
+        found = groups[: _group_texts(labels, confidences, tokens.firsts, doubts, texts, groups)]
+        hosts, start = {}, 0
+        for label, stop in found.reshape(-1, 2).tolist():
+            hosts[label], start = (self.for_language(names[label]), texts[start:stop]), stop
         if division:
+            has_lexicon = np.zeros(count, bool)
+            for host, texts in hosts.values():
+                has_lexicon[texts] = host is not None
             for language, (wanted, own) in division.guests.items():
                 if language != lingua_franca():
                     # What looks like a misspelt guest may be a good word of a related host that has
                     # no lexicon here: Javanese "milih", beside Indonesian "memilih".
-                    wanted = wanted & np.isin(labels, [label for label in hosts if hosts[label]])
+                    wanted = wanted & has_lexicon
                 if wanted.any() and (own & editable).any():
                     # The host's words would all be unknown, and slow to search, so they are hidden.
                     guests = tokens._replace(words=tokens.words[: len(own)] * own)
-                    part = passage._replace(
-                        tokens=guests, doubts=0 * doubts, editable=editable & own
-                    )
-                    norms = self._repair(self._for_guest(language), part, wanted, norms)
-            passage = passage._replace(editable=editable & division.hosted)
-        for label, host in hosts.items():
-            kinds = self._kinds_for(names[label])
-            norms = self._repair(
-                host, passage, (labels == label) & (doubts < _MOST_DOUBT), norms, kinds
-            )
+                    texts = np.flatnonzero(wanted).astype(np.int32)
+                    part = Passage(workspace, buffer, guests, texts, 0 * doubts, editable & own)
+                    norms = self._repair(self._for_guest(language), part, norms)
+            editable = editable & division.hosted
+        for label, (host, texts) in hosts.items():
+            passage = Passage(workspace, buffer, tokens, texts, doubts, editable)
+            norms = self._repair(host, passage, norms, self._kinds_for(names[label]))
         return norms
 
     def _with_guests_as_hosts(
@@ -144,15 +171,15 @@ class Normalizing:
         self,
         normalizer: Repairer | None,
         passage: Passage,
-        wanted: ArrayLike,
         norms: Norms,
         kinds: int = ALL_KINDS,
     ) -> Norms:
-        settings = self.settings._replace(kinds=self.settings.kinds & kinds)
+        settings = self.settings
+        if settings.kinds & ~kinds:
+            settings = settings._replace(kinds=settings.kinds & kinds)
         if not normalizer or not normalizer.kinds & settings.kinds:
             return norms
-        texts = np.flatnonzero(wanted).astype(np.int32)
-        return normalizer.normalize(passage._replace(texts=texts), settings, norms)
+        return normalizer.normalize(passage, settings, norms)
 
     def _for_guest(self, language: str) -> Repairer | None:
         """The tagger names a language without its script, and its guests are mostly romanized."""

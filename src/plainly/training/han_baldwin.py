@@ -26,7 +26,7 @@ from plainly.normalization.shipped import FOLDER
 from plainly.normalization.token_classes import FIRST_WORD, TEXT_EDGE, UNKNOWN, class_of
 from plainly.tokens.kinds import NUMBER, PUNCT, WORD
 from plainly.training.normalization.corpus import Corpus, as_logarithm, read_corpus
-from plainly.training.normalization.sources import raw_text
+from plainly.training.normalization.raw_text import raw_text
 from plainly.training.treebanks import GoldSentence, read_treebank
 
 #: A sentence's exemplars are described by the bank of the other folds, as new text will be.

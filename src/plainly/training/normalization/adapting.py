@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import F32, U8, U8Matrix
-from plainly.engine.lexemes import LexemeStore
 from plainly.engine.spans import gather
+from plainly.engine.workspace import Workspace
 from plainly.normalization import adaptation as ad
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
@@ -133,12 +133,14 @@ class _OfferedRepairs:
 
 
 def _rows_of(model: NormalizerModel, language: str, examples: Sequence[Example]) -> _KnownOptions:
-    normalizer, lexemes = LearnedNormalizer(model, language), LexemeStore()
+    normalizer, workspace = LearnedNormalizer(model, language), Workspace()
     pairs: list[Pair] = []
     parts = []
     for chunk in align(examples, language):
         data, tokens = chunk.buffer.data, chunk.tokens
-        for options, proposals in normalizer.options(passage_of(lexemes, chunk), RepairSettings()):
+        for options, proposals in normalizer.options(
+            passage_of(workspace, chunk), RepairSettings()
+        ):
             normalizer.rank(options, RepairSettings())
             labels, _, known = labels_of(normalizer, chunk, options, proposals)
             keys = ad.feature_keys(data, tokens, options, proposals)

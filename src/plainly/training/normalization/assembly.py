@@ -15,7 +15,7 @@ from plainly.engine.word_table import words_of
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization import repair_kinds
-from plainly.normalization.alphabet import LETTERS, decode_all
+from plainly.normalization.alphabet import LETTERS, decode_all, encode_all
 from plainly.normalization.context_network import StoredNetwork
 from plainly.normalization.forest import NO_TREES
 from plainly.normalization.guarded_words import guarded_pattern
@@ -29,9 +29,11 @@ from plainly.normalization.replacement_table import (
     store_replacements,
 )
 from plainly.normalization.shipped import parts_of
-from plainly.training.normalization.alphabets import recipe_of
+from plainly.training.normalization.affixes import learn_affixes
+from plainly.training.normalization.alphabets import letter_pairs, recipe_of
+from plainly.training.normalization.confusions import WELL_KNOWN
 from plainly.training.normalization.edits import Pair, learn_costs, learn_rules
-from plainly.training.normalization.examples import Example
+from plainly.training.normalization.examples import FOLDS, Example
 from plainly.training.normalization.readings import PairCounts, Readings, total, variants
 from plainly.training.normalization.vocabulary import TrainingVocabulary
 from plainly.traits import has_trait
@@ -39,6 +41,12 @@ from plainly.traits import has_trait
 #: A word that no dictionary and no prose has is a target only if it is this common.
 _COMMON_ENOUGH = 5 * STEPS
 _HALF_SPACE = 0x200C
+#: With fewer known misspellings, their number would give away the examples that they came from.
+_FEWEST_WAYS = 3
+#: Of the folds, this many lack each misspelling, since most that new text has are not known.
+_HIDING_FOLDS = 3
+#: A known misspelling is an accident, whatever a list says, if it is this much rarer than its word.
+_UNPOPULAR = 11 * STEPS // 2
 
 
 def guard_flags(words: Sequence[str], language: str) -> U8:
@@ -60,6 +68,8 @@ class Assembly:
         self._id_of = {word: at for at, word in enumerate(vocabulary.words)}
         self._bases = [base or None for base in vocabulary.alphabet.bases[:LETTERS].tolist()]
         self._is_romanized = recipe_of(language).get("romanized", False)
+        in_posts = vocabulary.traits[:, lex.IN_POSTS]
+        self._least_in_posts = int(in_posts[in_posts > 0].min(initial=255))
         self._kinds: dict[Pair, int] = {}
         self._fold_of = {
             pair: Example(decode_all(vocabulary.alphabet, pair)[0]).fold
@@ -68,13 +78,19 @@ class Assembly:
 
     def model(self, network: StoredNetwork, kinds: int = repair_kinds.ALL_KINDS) -> NormalizerModel:
         """Without trees of its own."""
-        alphabet, words, _ = self.vocabulary
+        alphabet, words, *_ = self.vocabulary
+        is_good = (self.traits[:, [lex.STANDING, lex.IN_PROSE]] > 0).any(axis=1)
+        is_good &= (self.traits[:, lex.CAPITALIZED] < 5) | (
+            self.traits[:, lex.STANDING] == lex.STANDARD
+        )
+        is_good &= bool(kinds & repair_kinds.SLIP)
         return NormalizerModel(
             alphabet,
             pack_words(words),
             np.ascontiguousarray(self.traits.T),
             self.replacements(),
             self.rules(),
+            learn_affixes([words[at] for at in np.flatnonzero(is_good).tolist()]),
             learn_costs(alphabet, self._word_pairs(None)),
             network,
             self._priors(network),
@@ -84,7 +100,7 @@ class Assembly:
 
     @cached_property
     def traits(self) -> U8Matrix:
-        alphabet, words, traits = self.vocabulary
+        alphabet, words, traits, _ = self.vocabulary
         traits, shares = traits.copy(), self.readings.shares()
         standing, in_prose = traits[:, lex.STANDING], traits[:, lex.IN_PROSE].astype(int)
         if self._is_romanized:  # what others are changed into is the standard
@@ -107,6 +123,9 @@ class Assembly:
         no_target[changed] |= (standing[changed] < lex.STANDARD) | (in_prose[changed] == 0)
         flags = guard_flags(decode_all(alphabet, words), self.language)
         traits[:, lex.FLAGS] = flags | no_target * np.uint8(lex.NO_TARGET)
+        ways = Counter(form for written, form in self._word_pairs(None) if written != form)
+        counts = np.array([ways[word] for word in words])
+        traits[:, lex.MISSPELT] = np.log2(np.maximum(counts / _FEWEST_WAYS, 0.5)) + 1
         return traits
 
     def _ids(self, words: Iterable[str]) -> list[int]:
@@ -117,7 +136,7 @@ class Assembly:
         return 0 if at is None else int(self.vocabulary.traits.item(at, trait))
 
     def _priors(self, network: StoredNetwork) -> U8:
-        alphabet, words, traits = self.vocabulary
+        alphabet, words, traits, _ = self.vocabulary
         weights = np.exp(traits[:, lex.FREQUENCY] / STEPS) * [" " not in word for word in words]
         weights *= traits[:, lex.CAPITALIZED] < 4
         accented = {
@@ -141,25 +160,36 @@ class Assembly:
             total(fold for at, fold in enumerate(folds) if at != left_out)
             for folds in (self.readings.pairs, self.readings.labels)
         )
-        # The labels are of raw posts, whose rare words are kept out of shipped tables.
-        labels = Counter({p: n for p, n in labels.items() if p[0] in self._id_of or " " in p[0]})
-        hidden = {p for p in self.readings.misspellings if self._fold_of[p] == left_out}
+        hidden = {
+            pair
+            for pair, fold in self._fold_of.items()
+            if left_out is not None and (fold - left_out) % FOLDS < _HIDING_FOLDS
+        }
         return pairs, labels, hidden
 
     def _word_pairs(self, left_out: int | None) -> set[Pair]:
         """The forms that no dictionary has, each with its readings."""
         pairs, labels, hidden = self._counts(left_out)
         listed = {pair for pair, percent in self.readings.listed.items() if percent >= 50}
-        # Lists of misspellings are mostly by poor spellers, so a sample of them is enough.
-        misspelt = sorted(self.readings.misspellings - hidden)[::8]
         found = {
             *pairs,
             *labels,
             *listed,
-            *misspelt,
+            *self._spelled_out,
+            *(self.readings.misspellings - hidden),
             *(p for p in self.readings.slang if p[0] in self._id_of),
         }
         return {p for p in found if all(p) and self.trait(p[0], lex.STANDING) != lex.STANDARD}
+
+    @cached_property
+    def _spelled_out(self) -> list[Pair]:
+        """Common words as they are typed with digraphs, from which those rules are learned."""
+        alphabet, words, traits, _ = self.vocabulary
+        digraphs = str.maketrans(letter_pairs(recipe_of(self.language)["digraphs"]))
+        common = [words[at] for at in np.flatnonzero(traits[:, lex.IN_PROSE] > 9 * STEPS).tolist()]
+        typed = encode_all(alphabet, [x.translate(digraphs) for x in decode_all(alphabet, common)])
+        pairs = zip(typed, common, strict=True)
+        return [pair for pair in pairs if pair[0] != pair[1]][::3]
 
     def rules(self, left_out: int | None = None) -> StoredRules:
         return learn_rules(self.vocabulary.alphabet, self._word_pairs(left_out))
@@ -167,7 +197,7 @@ class Assembly:
     @cached_property
     def splits(self) -> set[Pair]:
         """Two words that may be one: those seen so, and those that a hyphen or half-space joins."""
-        alphabet, words, traits = self.vocabulary
+        alphabet, words, traits, _ = self.vocabulary
         joiners = ["-", *(chr(at) for at in range(LETTERS) if alphabet.points[at] == _HALF_SPACE)]
         pairs = [(word, word.replace(" ", "")) for word in words if word.count(" ") == 1]
         pairs = [pair for pair in pairs if self.trait(pair[1], lex.STANDING) == lex.STANDARD]
@@ -179,7 +209,9 @@ class Assembly:
                 if len(parts) == 2 and all(parts) and is_usual and " " not in words[at]:
                     pairs.append((" ".join(parts), words[at]))
         in_prose = partial(self.trait, trait=lex.IN_PROSE)
-        return {(two, one) for two, one in pairs if in_prose(one) > in_prose(two) or joiners[1:]}
+        return {
+            (two, one) for two, one in pairs if in_prose(one) > in_prose(two) + STEPS or joiners[1:]
+        }
 
     def replacements(self, left_out: int | None = None) -> StoredReplacements:
         readings, (pairs, labels, hidden) = self.readings, self._counts(left_out)
@@ -214,8 +246,8 @@ class Assembly:
             )
             if percent >= 10 and is_used and pair not in hidden:
                 rows[pair][lex.SUGGESTED] = percent
-        for pair in readings.confusable:
-            rows[pair][lex.CONFUSABLE] = 1
+        for pair, count in readings.confusable.items():
+            rows[pair][lex.CONFUSABLE] = 1 + (count == WELL_KNOWN)
         evidence = EvidenceRows()
         for pair in sorted(
             rows, key=lambda pair: (-sum(rows[pair]) - 50 * rows[pair][lex.CONFUSABLE], pair)
@@ -231,7 +263,9 @@ class Assembly:
     def _kind(self, pair: Pair) -> int:
         """A slip is a small edit that few writers make. What many write, they mean to."""
         (written, standard), readings = pair, self.readings
-        if pair in readings.confusable:
+        in_posts = max(self.trait(written, lex.IN_POSTS), self._least_in_posts)
+        is_unpopular = self.trait(standard, lex.IN_POSTS) - in_posts > _UNPOPULAR
+        if pair in readings.confusable or (pair in readings.misspellings and is_unpopular):
             is_slip = True
         elif written in readings.deliberate and readings.listed.get((written, written)) != 100:
             is_slip = not readings.deliberate[written]

@@ -1,7 +1,7 @@
 """Examples of informal text, and of the names and acronyms that look like its short forms."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from random import Random
 
@@ -10,6 +10,7 @@ import numpy as np
 from plainly.normalization import lexicon as lex
 from plainly.normalization.alphabet import decode_all
 from plainly.normalization.lexicon import IN_POSTS, STEPS
+from plainly.training.normalization.confusions import WELL_KNOWN
 from plainly.training.normalization.examples import Example, Repair
 from plainly.training.normalization.readings import Readings
 from plainly.training.normalization.synthetic import WORD, NoiseMaker, changed
@@ -21,6 +22,7 @@ _CARELESSNESS, _CONFUSION_RATE, _SLIP_RATE, _HALF_SPACE_RATE = (2, 4, 20), 0.08,
 _UNSEEN_SPELLINGS, _SLANG_SHARE = 0.1, 0.6
 #: The lexicon counts no numbers, so a digit is taken to have this share of its word's uses.
 _DIGIT_SHARE = 0.06
+_HARDLY_KEPT, _MOST_PER_FORM = 0.05, 2
 _LONGEST_POST, _POSTS_SEARCHED = 160, 12
 #: Where a short form is an acronym, a unit, the first word of a name, or a numeral after a name.
 _ACRONYM = re.compile(r"(?<=[^\W\d_] )[A-Z]{2,4}(?=[ .,])")
@@ -72,7 +74,7 @@ def clean_posts(
     vocabulary: TrainingVocabulary, readings: Readings, posts: Sequence[str], count: int
 ) -> list[str]:
     """Short posts whose words are all standard. Where diacritics are usual, they have some."""
-    alphabet, words, traits = vocabulary
+    alphabet, words, traits, _ = vocabulary
     shares = readings.shares()
     standard = {words[at] for at in np.flatnonzero(traits[:, lex.STANDING] >= lex.NAME).tolist()}
     standard -= {word for word, own in shares.items() if own.get(word, 0) < 0.6}
@@ -95,6 +97,8 @@ class CarelessWriter:
     ) -> None:
         self._maker, self._random = maker, Random(0)
         self._spellings = _spellings_in_posts(vocabulary, readings)
+        noise = [form for form, own in readings.shares().items() if own.get(form, 0) < _HARDLY_KEPT]
+        self._noise = set(decode_all(vocabulary.alphabet, noise))
         names = (vocabulary.traits[:, lex.CAPITALIZED] > 2) | (
             vocabulary.traits[:, lex.STANDING] == lex.NAME
         )
@@ -149,13 +153,30 @@ class CarelessWriter:
             if form != word:
                 return form
         if word in maker.confusions and random.random() < _CONFUSION_RATE:
-            written = random.choice(maker.confusions[word])
-            return written if maker.uses[word] < 8 * maker.uses[written] else word
+            written = maker.confusion_of(word)
+            is_known = random.random() * WELL_KNOWN < maker.confusions[word][written]
+            return written if is_known and maker.uses[word] < 8 * maker.uses[written] else word
         if word.count("\u200c") == 1 and random.random() < _HALF_SPACE_RATE:
             return word.replace("\u200c", " ")
         if len(word) > 4 and " " not in word and random.random() < _SLIP_RATE:
             return maker.slip(word)
         return word.translate(maker.plain) if random.random() < stripping else word
+
+    def lone_forms(self, sentences: Sequence[str], count: int) -> list[Example]:
+        """Good sentences but for one known short form or misspelling, which is surely noise."""
+        random, examples, made = self._random, list[Example](), Counter[str]()
+        for text in random.choices(sentences, k=6 * count) if sentences else ():
+            options = [
+                (word, form)
+                for word in _with_phrases(text, self._spellings)
+                for form in self._spellings.get(word[0], ())
+                if form in self._noise and len(form) > 2 and made[form] < _MOST_PER_FORM
+            ]
+            if options and len(examples) < count:
+                word, form = random.choice(options)
+                made[form] += 1
+                examples.append(changed(text, [(word, form)]))
+        return examples
 
     def lookalikes(self, sentences: Sequence[str], count: int) -> list[Example]:
         """Sentences in which a short form is an acronym, a unit or part of a name."""

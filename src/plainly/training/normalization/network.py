@@ -22,6 +22,7 @@ from plainly.normalization.context_network import PARTS, REACH, StoredNetwork
 from plainly.normalization.packed_words import pack_words
 from plainly.tokens.kinds import KIND_TRAITS, LEXICAL, SIGN
 from plainly.training.normalization.corpus import Corpus
+from plainly.training.normalization.cues import find_cues
 from plainly.training.normalization.readings import Readings, variants
 from plainly.training.normalization.vocabulary import LEAST_IN_POSTS, TrainingVocabulary
 
@@ -98,7 +99,7 @@ def train_network(
     _fill_outputs(table_of(outputs), from_strings([*standard, " " * 8]), text.output_rows)
     trainer = _Trainer(text, _Rivals(standard, groups, targets), len(inputs), len(outputs), size)
     trainer.train(has_rival)
-    return trainer.stored(inputs, outputs)
+    return trainer.stored(inputs, outputs, find_cues(readings.confusable, words, text.types))
 
 
 def _rival_groups(vocabulary: TrainingVocabulary, readings: Readings) -> dict[str, list[str]]:
@@ -310,7 +311,9 @@ class _Trainer:
             square += 0.01 * (gradient * gradient - square)
             weights -= rate * mean / (np.sqrt(square) + 1e-6)
 
-    def stored(self, input_words: list[str], output_words: list[str]) -> StoredNetwork:
+    def stored(
+        self, input_words: list[str], output_words: list[str], cues: list[str]
+    ) -> StoredNetwork:
         (inputs, input_step), (outputs, output_step) = (
             rows.quantized() for rows in (self._inputs, self._outputs)
         )
@@ -327,4 +330,5 @@ class _Trainer:
             projection_bias * np.float32(output_step),
             hidden_step * input_step,
             projection_step * output_step,
+            pack_words(cues),
         )

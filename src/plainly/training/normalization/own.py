@@ -34,9 +34,10 @@ from plainly.training.normalization.marks import (
 from plainly.training.normalization.network import NetworkSize, train_network
 from plainly.training.normalization.pairs import Post, read_pairs
 from plainly.training.normalization.ranking import after
+from plainly.training.normalization.raw_text import split_prose
 from plainly.training.normalization.readings import count_readings
 from plainly.training.normalization.refining import Refinement
-from plainly.training.normalization.sources import Annotations, split_prose
+from plainly.training.normalization.sources import Annotations
 from plainly.training.normalization.vocabulary import build_vocabulary
 
 #: A context network needs this many tokens of text to be of use.

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plainly.engine.arrays import F32, I32, U8, U8Matrix
-from plainly.engine.lexemes import LexemeStore
 from plainly.engine.texts import from_strings
+from plainly.engine.workspace import Workspace
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization.alphabet import encode_all
@@ -28,7 +28,7 @@ _SET_BY_SCREEN = (f.NOISE, f.STRIPPED, _OF_CANDIDATE + f.PRIOR)
 #: A candidate is never the worse for more of these. That helps where examples are few.
 _ASSETS = (
     *(f.FIT_GAIN, f.CANDIDATE_FIT, f.POSTERIOR, f.POSTERIOR_LEAD, f.READING_LEAD, f.NOISY_CHANNEL),
-    *(_OF_CANDIDATE + at for at in (f.MARGIN, f.LEAD, f.PRIOR, f.RULE_CHANCE)),
+    *(_OF_CANDIDATE + at for at in (f.MARGIN, f.OVER_EXPECTED, f.LEAD, f.PRIOR, f.RULE_CHANCE)),
     *(
         _OF_CANDIDATE + f.FIRST_EVIDENCE + at
         for at in (lex.PAIR_SHARE, lex.LABEL_SHARE, lex.LIST_SHARE)
@@ -55,11 +55,11 @@ def join(parts: Sequence[FeatureRows], width: int = f.FEATURES) -> FeatureRows:
     )
 
 
-def passage_of(lexemes: LexemeStore, chunk: Aligned) -> Passage:
+def passage_of(workspace: Workspace, chunk: Aligned) -> Passage:
     count, tokens = len(chunk.is_known), chunk.tokens
-    ids = lexemes.add_spans(chunk.buffer.data, tokens.starts[:count], tokens.ends[:count])
+    ids = workspace.lexemes.add_spans(chunk.buffer.data, tokens.starts[:count], tokens.ends[:count])
     return Passage(
-        lexemes,
+        workspace,
         chunk.buffer,
         tokens._replace(words=ids),
         np.arange(len(chunk.rows), dtype=np.int32),
@@ -72,9 +72,11 @@ def _described(
     normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32
 ) -> Iterator[tuple[FeatureRows, I32]]:
     """The rows of each chunk, and for each row a number that its word and candidate share."""
-    lexemes = LexemeStore()
+    workspace = Workspace()
     for chunk in align(examples, normalizer.language):
-        for options, proposals in normalizer.options(passage_of(lexemes, chunk), RepairSettings()):
+        for options, proposals in normalizer.options(
+            passage_of(workspace, chunk), RepairSettings()
+        ):
             labels, lost, known = labels_of(normalizer, chunk, options, proposals)
             own = weights[chunk.rows.start + options.texts] * np.where(lost, np.float32(_LOST), 1)
             rows = FeatureRows(options.features, labels, own.astype(np.float32), options.log_odds)

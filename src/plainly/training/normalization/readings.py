@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,16 +10,15 @@ import numpy as np
 from plainly.engine.spans import gather
 from plainly.normalization import lexicon
 from plainly.normalization.alphabet import Alphabet, decode_all, encode_all
-from plainly.normalization.shipped import parts_of
 from plainly.tokens.kinds import KIND_TRAITS, LEXICAL
 from plainly.training.normalization.alphabets import letter_pairs, recipe_of
+from plainly.training.normalization.confusions import confusable_pairs
 from plainly.training.normalization.examples import FOLDS, Example, Repair, align
 from plainly.training.normalization.sources import Annotations
 from plainly.training.normalization.vocabulary import TrainingVocabulary
 
 #: How often a written form had a standard form, which may be itself.
 PairCounts = Counter[tuple[str, str]]
-_COMMON = 7 * lexicon.STEPS  # about once in a million words
 
 
 @dataclass
@@ -32,7 +31,7 @@ class Readings:
     suggested: dict[tuple[str, str], int] = field(default_factory=dict)  # in percent, roughly
     slang: set[tuple[str, str]] = field(default_factory=set)
     misspellings: set[tuple[str, str]] = field(default_factory=set)
-    confusable: set[tuple[str, str]] = field(default_factory=set)
+    confusable: dict[tuple[str, str], int] = field(default_factory=dict)  # by `confusable_pairs`
 
     def shares(self) -> dict[str, dict[str, float]]:
         """The shares of each form's readings, by all counts together. A list counts as two uses."""
@@ -94,17 +93,25 @@ def count_readings(language: str, vocabulary: TrainingVocabulary, sources: Annot
     forms = encode_all(alphabet, list(sources.deliberate))
     if recipe_of(language).get("romanized"):
         sources.labels = _in_commonest_spelling(sources.labels, vocabulary)
+        sources.written = _in_commonest_spelling(sources.written, vocabulary)
     readings = Readings(
-        labels=count_pairs(sources.labels, language, alphabet),
+        labels=_count_labels(language, vocabulary, sources),
         listed=dict(zip(_encoded(alphabet, list(listed)), listed.values(), strict=True)),
         deliberate=dict(zip(forms, sources.deliberate.values(), strict=True)),
         slang=set(_encoded(alphabet, sources.slang)),
         misspellings=set(_encoded(alphabet, sources.misspellings)),
-        confusable=_confusion_sets(language, vocabulary),
     )
+    words = zip(vocabulary.words, vocabulary.traits[:, lexicon.STANDING].tolist(), strict=True)
+    in_dictionary = set(decode_all(alphabet, [word for word, standing in words if standing]))
+    spelling = [_doubting(x, lambda word: word not in in_dictionary) for x in sources.spelling]
+    errors = {written for written, _ in sources.misspellings} - in_dictionary
+    errors -= {written for written, own in sources.listed.items() if own.get(written, 0) > 10}
+    sources.pairs = [*(_doubting(x, errors.__contains__) for x in sources.pairs), *spelling]
+    marked = total([*readings.labels, *count_pairs(spelling, language, alphabet)])
+    readings.confusable = confusable_pairs(language, vocabulary, marked, readings.deliberate)
     if recipe_of(language).get("lenient_pairs"):
         overlooked = set(decode_all(alphabet, list(_overlooked(vocabulary, readings))))
-        sources.pairs = [_doubting(example, overlooked) for example in sources.pairs]
+        sources.pairs = [_doubting(example, overlooked.__contains__) for example in sources.pairs]
     if regional := letter_pairs(recipe_of(language).get("regional", "")):
         standing = vocabulary.traits[:, lexicon.STANDING]
         words = [
@@ -117,6 +124,9 @@ def count_readings(language: str, vocabulary: TrainingVocabulary, sources: Annot
             if len(w) > 4 or w == pair[0]
         }
         sources.pairs = [_without(example, spellings) for example in sources.pairs]
+    staying = {w for w, own in readings.shares().items() if own.get(w, 0) > 0.9}
+    staying = set(decode_all(alphabet, list(staying)))
+    sources.pairs = [_without_expansions(example, staying) for example in sources.pairs]
     readings.pairs = count_pairs(sources.pairs, language, alphabet)
     readings.suggested = dict.fromkeys(readings.misspellings, 30)
     readings.suggested |= dict.fromkeys(sorted(readings.slang), 60)
@@ -127,6 +137,21 @@ def count_readings(language: str, vocabulary: TrainingVocabulary, sources: Annot
     for (written, standard), count in kindred.items():
         readings.suggested[written, standard] = 100 * count // (uses[written] + 1)
     return readings
+
+
+def _count_labels(
+    language: str, vocabulary: TrainingVocabulary, sources: Annotations
+) -> list[PairCounts]:
+    """The labels are of raw posts, whose rare words are kept out of shipped tables."""
+    known, folds = (
+        set(vocabulary.words),
+        count_pairs(sources.written, language, vocabulary.alphabet),
+    )
+    for fold, counts in zip(
+        folds, count_pairs(sources.labels, language, vocabulary.alphabet), strict=True
+    ):
+        fold.update({p: count for p, count in counts.items() if p[0] in known or " " in p[0]})
+    return folds
 
 
 def _in_commonest_spelling(
@@ -177,14 +202,25 @@ def _overlooked(vocabulary: TrainingVocabulary, readings: Readings) -> set[str]:
     return found
 
 
-def _doubting(example: Example, overlooked: set[str]) -> Example:
+def _doubting(example: Example, is_overlooked: Callable[[str], bool]) -> Example:
     repaired = {repair.start for repair in example.repairs}
     doubts = [
         Repair(*word.span(), None)
-        for word in re.finditer(r"\w+", example.text)
-        if word[0].lower() in overlooked and word.start() not in repaired
+        for word in re.finditer(r"[^\W\d]\w*(?:'\w+)?", example.text)
+        if is_overlooked(word[0].lower()) and word.start() not in repaired
     ]
     return example._replace(repairs=[*doubts, *example.repairs])
+
+
+def _without_expansions(example: Example, staying: set[str]) -> Example:
+    """Corpora spell out initialisms that our labels leave, since that is the job of `expand`."""
+
+    def is_expansion(repair: Repair) -> bool:
+        written = example.text[repair.start : repair.end].lower()
+        initials = "".join(word[0] for word in (repair.standard or "").lower().split())
+        return len(written) > 1 and written == initials and written in staying
+
+    return example._replace(repairs=[x for x in example.repairs if not is_expansion(x)])
 
 
 def _without(example: Example, changes: set[tuple[str, str]]) -> Example:
@@ -195,21 +231,3 @@ def _without(example: Example, changes: set[tuple[str, str]]) -> Example:
         if (text[x.start : x.end], (x.standard or "").lower()) not in changes
     ]
     return example._replace(repairs=kept)
-
-
-def _confusion_sets(language: str, vocabulary: TrainingVocabulary) -> set[tuple[str, str]]:
-    alphabet, words, traits = vocabulary
-    is_common = (traits[:, lexicon.STANDING] == lexicon.STANDARD) & (
-        traits[:, lexicon.IN_PROSE] > 0
-    )
-    is_common &= traits[:, lexicon.FREQUENCY] > _COMMON
-    common = {words[at] for at in np.flatnonzero(is_common).tolist()}
-    groups = []
-    for recipe in map(recipe_of, parts_of(language)):
-        groups += [encode_all(alphabet, group.split("/")) for group in recipe["confusions"].split()]
-        for first, second in (
-            encode_all(alphabet, x.split("/")) for x in recipe["endings"].split()
-        ):
-            pairs = ([w, w.removesuffix(first) + second] for w in common if w.endswith(first))
-            groups += [pair for pair in pairs if pair[1] in common and len(pair[0]) > 3]
-    return {(a, b) for group in groups for a in group for b in group if a != b and a and b}

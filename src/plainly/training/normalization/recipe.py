@@ -5,6 +5,8 @@ ranker, and writes no other file.
 """
 
 import argparse
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -16,10 +18,11 @@ from plainly.training.normalization import sources, trainer
 from plainly.training.normalization.alphabets import recipe_of, recipes
 from plainly.training.normalization.assembly import Assembly
 from plainly.training.normalization.corpus import read_corpus
+from plainly.training.normalization.model_labelled import read_columns
 from plainly.training.normalization.network import NetworkSize, train_network
 from plainly.training.normalization.ranking import FeatureRows
+from plainly.training.normalization.raw_text import RawText, raw_text
 from plainly.training.normalization.readings import count_readings
-from plainly.training.normalization.sources import RawText
 from plainly.training.normalization.trainer import TrainingSet
 from plainly.training.normalization.vocabulary import TrainingVocabulary, build_vocabulary
 
@@ -35,7 +38,7 @@ def is_basic(language: str) -> bool:
 
 def model_language(data: Path, language: str) -> tuple[TrainingVocabulary, StoredNetwork, RawText]:
     """What takes longest: the lexicon and the context network. Also their texts."""
-    raw = sources.raw_text(data, language)
+    raw = raw_text(data, language)
     prose, posts = read_corpus(raw.prose, language), read_corpus(raw.posts, language)
     size = BASIC_WORDS if is_basic(language) else 0
     vocabulary = build_vocabulary(language, prose, posts, size=size, spellers=True)
@@ -59,7 +62,7 @@ def training_set(
         assembly, raw.held_out, annotations, raw.posts, _foreign_texts(data, language)
     )
     if not is_basic(language):
-        found.add_rare_words(raw.prose)
+        found.add_rare_words(vocabulary, raw.prose)
     return found
 
 
@@ -67,7 +70,7 @@ def _foreign_texts(data: Path, language: str) -> list[str]:
     """Most are a few words, since those are what is mistaken."""
     random, texts = Random(0), []
     for other in _FOREIGN.split() if not is_basic(language) else ():
-        rows = sources.read_columns(data / f"langid/train/{other}.tsv.xz")
+        rows = read_columns(data / f"langid/train/{other}.tsv.xz")
         if other not in (*parts_of(language), "en"):
             for _, text in random.sample(rows, min(_FOREIGN_TEXTS, len(rows))):
                 texts.append(" ".join(text.split()[: random.choice([2, 3, 4, 6, 30])]))
@@ -82,19 +85,22 @@ def save_language(models: Path, found: TrainingSet, rows: FeatureRows, ranker: R
     save(models / f"{found.language}.plainly", model, found.language)
 
 
+def _prepared(data: Path, language: str) -> tuple[TrainingSet, FeatureRows]:
+    found = training_set(data, language, *model_language(data, language))
+    return found, found.screen_rows()
+
+
 def build(data: Path, models: Path) -> None:
     folder, names = models / FOLDER.name, [*recipes()["full"].split(), *recipes()["basic"].split()]
     folder.mkdir(exist_ok=True)
-    sets = [training_set(data, name, *model_language(data, name)) for name in names]
-    screen = trainer.train_screen([one.screen_rows() for one in sets])
-    rows = [one.context_rows(screen) for one in sets]
-    ranker = Ranker(
-        screen,
-        trainer.train_shared(rows, [one.scale for one in sets]),
-        trainer.train_suggesting(
-            [one.suggestion_rows() for one in sets if not is_basic(one.language)]
-        ),
-    )
+    with ProcessPoolExecutor() as pool:
+        sets, screen_rows = zip(*pool.map(partial(_prepared, data), names), strict=True)
+        full = [one for one in sets if not is_basic(one.language)]
+        screen = trainer.train_screen(screen_rows)
+        rows = list(pool.map(partial(TrainingSet.context_rows, screen=screen), sets))
+        suggestion_rows = list(pool.map(TrainingSet.suggestion_rows, full))
+    shared = trainer.train_shared(rows, [one.scale for one in sets])
+    ranker = Ranker(screen, shared, trainer.train_suggesting(suggestion_rows))
     save_ranker(folder / RANKER_FILE, ranker)
     for one, own in zip(sets, rows, strict=True):
         save_language(folder, one, own, ranker)

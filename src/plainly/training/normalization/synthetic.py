@@ -2,27 +2,34 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from plainly.normalization.alphabet import LETTERS, VOWEL, decode_all
+from plainly.normalization.lexicon import STANDARD, STANDING
+from plainly.training.normalization.alphabets import letter_pairs, recipe_of
 from plainly.training.normalization.edits import are_alike
 from plainly.training.normalization.examples import Example, Repair
 from plainly.training.normalization.readings import Readings
 from plainly.training.normalization.vocabulary import TrainingVocabulary
 
-_SENTENCE_END = re.compile(r"(?<=[^\W\d]{3}[.!?؟।]) (?=\w)")
+SENTENCE_END = re.compile(r"(?<=[^\W\d]{3}[.!?؟।]) (?=\w)")
 WORD = re.compile(
-    r"(?<![\w'’@#./-])[^\W\d_](?:[^\W_]|[\u0900-\u0963\u0981-\u09e3\u0b82-\u0bcd\u200c]|['’-](?=\w))*"
+    r"(?<![\w'’@#./-])[^\W\d_](?:[^\W_]|[\u0900-\u0963\u0981-\u09e3\u0b82-\u0bcd\u0d01-\u0d63\u200c]|['’-](?=\w))*"
 )
 _LONGEST_SENTENCE = 400
 #: The shares of sentences that are cut to a few words, and that are written in lower case.
 _CUT, _UNCASED = 0.15, 0.2
-#: A real word is put in wrongly at most so many times, and for a share of the right uses.
-_MOST_PER_CONFUSION, _CONFUSED_SHARE = 80, 0.1
+#: A real word is put in wrongly at most so many times for each known use, and for a share of the
+#: right uses.
+_PER_KNOWN_USE, _CONFUSED_SHARE = 4, 0.1
+_DIGRAPH_SHARE = 0.35
+#: A long, formal sentence has mostly been reread, so it keeps only this share of its wrong words.
+_MANY_WORDS, _REREAD = 14, 0.15
 
 Change = Callable[[str], str]
 
@@ -40,7 +47,7 @@ def sentences_of(paragraphs: Sequence[str], most: int) -> list[str]:
     random = Random(0)
     paragraphs = random.sample(paragraphs, min(most, len(paragraphs)))
     found = [
-        x for text in paragraphs for x in _SENTENCE_END.split(text) if len(x) < _LONGEST_SENTENCE
+        x for text in paragraphs for x in SENTENCE_END.split(text) if len(x) < _LONGEST_SENTENCE
     ]
     sample = []
     for sentence in random.sample(found, min(most, len(found))):
@@ -53,11 +60,15 @@ def sentences_of(paragraphs: Sequence[str], most: int) -> list[str]:
     return sample
 
 
+def _folded(word: str) -> str:
+    return word.lower().replace("’", "'")
+
+
 def with_rare_words(sentences: Sequence[str], common: set[str]) -> list[Example]:
     """The sentences that have any other word, which stays. Nothing is said of the common ones."""
     examples = []
     for text in sentences:
-        words = [x for x in WORD.finditer(text) if x[0].lower() not in common and x[0].isalpha()]
+        words = [x for x in WORD.finditer(text) if _folded(x[0]) not in common]
         if words:
             examples.append(Example(text, [Repair(*word.span(), word[0]) for word in words], False))
     return examples
@@ -86,7 +97,11 @@ def _repairs(start: int, written: str, standard: str) -> Iterator[Repair]:
 
 class NoiseMaker:
     def __init__(
-        self, vocabulary: TrainingVocabulary, readings: Readings, sentences: Sequence[str]
+        self,
+        language: str,
+        vocabulary: TrainingVocabulary,
+        readings: Readings,
+        sentences: Sequence[str],
     ) -> None:
         alphabet, self._sentences, self._random = vocabulary.alphabet, sentences, Random(0)
         letters = {at: chr(alphabet.points[at]) for at in range(LETTERS) if alphabet.points[at]}
@@ -107,18 +122,21 @@ class NoiseMaker:
             x.upper(): base.upper() for x, base in plain.items() if len(x.upper()) == 1 and x != "ı"
         }
         self.plain = str.maketrans(plain | {"ß": "ss", "İ": "I", "œ": "oe"})
+        self._digraphs = str.maketrans(letter_pairs(recipe_of(language)["digraphs"]))
         digits = np.flatnonzero(alphabet.lookalikes).tolist()
         self._digits = {letters[alphabet.lookalikes[digit]]: str(digit) for digit in digits}
 
-        def by_standard(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-            found = defaultdict(list)
-            for pair in sorted(pairs):
-                written, standard = decode_all(alphabet, pair)
-                found[standard].append(written)
-            return found
-
-        self.confusions = by_standard(readings.confusable)
-        self.misspelt = by_standard(pair for pair in readings.misspellings if are_alike(*pair))
+        self.confusions = defaultdict[str, dict[str, int]](dict)  # by the word that is meant
+        for pair, count in sorted(readings.confusable.items()):
+            written, standard = decode_all(alphabet, pair)
+            self.confusions[standard][written] = count
+        self.misspelt = defaultdict[str, list[str]](list)
+        for pair in sorted(pair for pair in readings.misspellings if are_alike(*pair)):
+            written, standard = decode_all(alphabet, pair)
+            self.misspelt[standard].append(written)
+        is_word = vocabulary.traits[:, STANDING] == STANDARD
+        self._words = set(decode_all(alphabet, list(compress(vocabulary.words, is_word))))
+        self._rivals = {word for words in self.confusions.values() for word in words}
         self._confused = Counter[str]()
         self.uses = Counter(" ".join(sentences).lower().replace("’", "'").split())
 
@@ -176,35 +194,48 @@ class NoiseMaker:
         return self.one_word(count, lambda w: len(w) > 4 and w.upper() == w.lower(), self.slip)
 
     def misspellings(self, count: int) -> list[Example]:
-        known = self.misspelt
+        """A good writer's lone misspelling is hardly ever another word."""
+        known = {
+            x: own
+            for x, forms in self.misspelt.items()
+            if (own := [w for w in forms if w not in self._words])
+        }
         return self.one_word(
-            count if known else 0,
+            min(count, 2 * len(known)),
             lambda w: len(w) > 4 and w in known,
             lambda w: self._random.choice(known[w]),
         )
 
     def stripped(self, count: int) -> list[Example]:
-        """Sentences that have lost all their diacritics."""
-        examples = (
-            changed(text, [(word, word[0].translate(self.plain)) for word in WORD.finditer(text)])
-            for text in self._draw(count)[:count]
-        )
-        return [example for example in examples if example.repairs]
+        """Sentences that have lost all their diacritics. Names alone do not show that."""
+        examples = []
+        for text in self._draw(count)[:count]:
+            digraphs = self._digraphs if self._random.random() < _DIGRAPH_SHARE else {}
+            words = WORD.finditer(text)
+            examples.append(
+                changed(text, [(x, x[0].translate(digraphs).translate(self.plain)) for x in words])
+            )
+        return [x for x in examples if any(not x.text[r.start].isupper() for r in x.repairs)]
 
     def one_stripped(self, count: int) -> list[Example]:
         def strip(word: str) -> str:
             return re.sub("['’]", "", word.translate(self.plain))
 
-        return self.one_word(count, lambda w: strip(w) != w and not w.endswith(("'s", "’s")), strip)
+        def is_wanted(word: str) -> bool:
+            is_name = word[0].isupper() and _folded(word) not in self._words
+            return strip(word) != word and not is_name and not word.endswith(("'s", "’s"))
+
+        return self.one_word(count, is_wanted, strip)
 
     def stretched(self, count: int) -> list[Example]:
         def stretch(word: str) -> str:
             at = self._random.choice([self._random.randrange(len(word))] * 3 + [len(word) - 1])
             times = self._random.choice([3, 4, 4, 5, 6, 7]) if word[at].isalpha() else 1
+            times += times == 3 and word.isupper()  # three are usual in acronyms and numerals
             word = word[:at] + word[at] * times + word[at + 1 :]
             return stretch(word) if len(word) < 16 and self._random.random() < 0.25 else word
 
-        return self.one_word(count, lambda word: len(word) > 1 and not word.isupper(), stretch)
+        return self.one_word(count, lambda word: len(word) > 1 + word.isupper(), stretch)
 
     def disguised(self, count: int) -> list[Example]:
         def disguise(word: str) -> str:
@@ -213,22 +244,36 @@ class NoiseMaker:
 
         return self.one_word(count, lambda word: len(word) > 3 and word.islower(), disguise)
 
+    def confusion_of(self, word: str) -> str:
+        rivals = self.confusions[word]
+        return self._random.choices(list(rivals), list(rivals.values()))[0]
+
     def confused(self, count: int) -> list[Example]:
         def confuse(word: str) -> str:
-            meant = word.lower().replace("’", "'")
+            meant = _folded(word)
             self._confused[meant] += 1
-            written = self._random.choice(self.confusions[meant])
+            written = self.confusion_of(meant)
             return written.capitalize() if word[0].isupper() and meant[:2] != "i'" else written
 
         def is_wanted(word: str) -> bool:
-            meant = word.lower().replace("’", "'")
-            rarest = min((self.uses[x] for x in self.confusions.get(meant, ())), default=0)
+            meant = _folded(word)
+            rarest = max((self.uses[x] for x in self.confusions.get(meant, ())), default=0)
+            known = max(self.confusions.get(meant, {}).values(), default=0)
             most = min(
-                _MOST_PER_CONFUSION, _CONFUSED_SHARE * min(2 * rarest, self.uses[meant] + 10)
+                _PER_KNOWN_USE * known, _CONFUSED_SHARE * min(2 * rarest, self.uses[meant] + 10)
             )
             return self._confused[meant] < most
 
         return self.one_word(count if self.confusions else 0, is_wanted, confuse)
+
+    def seldom_if_long(self, examples: list[Example]) -> list[Example]:
+        random = self._random.random
+        return [x for x in examples if x.text.count(" ") < _MANY_WORDS or random() < _REREAD]
+
+    def doubting_confusions(self, text: str) -> Example:
+        """A post whose words are all standard may still have one real word for another."""
+        words = (x for x in WORD.finditer(text) if _folded(x[0]) in self._rivals)
+        return Example(text, [Repair(*word.span(), None) for word in words])
 
     def joined(self, count: int) -> list[Example]:
         examples = []
@@ -263,9 +308,9 @@ def synthetic_lessons(
         Lesson("misspellings", maker.misspellings(some(1000)), 0.6),
         Lesson("stripped", maker.stripped(some(2000)), 1.8),
         Lesson("one stripped", maker.one_stripped(some(800)), 0.3),
-        Lesson("stretched", maker.stretched(some(800)), 1.0),
+        Lesson("stretched", maker.stretched(some(1200)), 1.5),
         Lesson("disguised", maker.disguised(some(100)), 0.5),
-        Lesson("confused", maker.confused(some(800)), 0.6),
-        Lesson("joined", maker.joined(some(400)), 0.4),
-        Lesson("split", maker.split(some(250), splits), 0.4),
+        Lesson("confused", maker.seldom_if_long(maker.confused(some(1000))), 0.6),
+        Lesson("joined", maker.seldom_if_long(maker.joined(some(600))), 0.4),
+        Lesson("split", maker.seldom_if_long(maker.split(some(400), splits)), 0.4),
     ]

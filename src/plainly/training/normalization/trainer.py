@@ -6,14 +6,13 @@ from random import Random
 import numpy as np
 
 from plainly.engine.arrays import F32
-from plainly.engine.word_table import words_of
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization.alphabet import decode_all
 from plainly.normalization.forest import NO_TREES, SETTLED, Forest
 from plainly.normalization.model import NormalizerModel, Ranker, load_replacements, load_rules
 from plainly.normalization.normalizer import LearnedNormalizer
-from plainly.normalization.packed_words import unpacked
+from plainly.normalization.packed_words import pack_words
 from plainly.normalization.repair_kinds import ALL_KINDS
 from plainly.training.normalization import ranking
 from plainly.training.normalization.alphabets import recipe_of
@@ -29,6 +28,7 @@ from plainly.training.normalization.synthetic import (
     synthetic_lessons,
     with_rare_words,
 )
+from plainly.training.normalization.vocabulary import TrainingVocabulary
 
 NO_RANKER = Ranker(NO_TREES, NO_TREES, NO_TREES)
 #: Clean prose counts as this many sentences, however many there are, up to a weight of _HEAVIEST.
@@ -37,10 +37,10 @@ _CLEAN_SENTENCES, _HEAVIEST = 30_000, 6
 _RARE_SENTENCES = 50_000
 #: With this many clean sentences, a language gets its full share of noisy ones.
 _ENOUGH = 12_000
-_PAIRS_WEIGHT, _POSTS_WEIGHT, _WORDS_WEIGHT = 3.0, 3.0, 0.8
+_PAIRS_WEIGHT, _POSTS_WEIGHT, _WRITTEN_WEIGHT, _WORDS_WEIGHT = 3.0, 3.0, 3.0, 0.8
 _SUGGESTED_WORDS = 400
 #: The most rows that a language gives to the screen, to the shared trees and to its own.
-_SCREEN_ROWS, _SHARED_ROWS, _OWN_ROWS = 20_000, 25_000, 70_000
+_SCREEN_ROWS, _SHARED_ROWS, _OWN_ROWS = 40_000, 30_000, 100_000
 
 
 class TrainingSet:
@@ -50,7 +50,7 @@ class TrainingSet:
         self.language, self.model, self.scale = assembly.language, model, scale
         self.lessons: list[Lesson] = []
         self.word_pairs: list[tuple[str, str]] = []
-        self._rare, self._rare_lesson = np.zeros(0, np.intp), Lesson("rare words", [])
+        self._without_rare, self._rare_lesson = model, Lesson("rare words", [])
         self._folds = [(assembly.replacements(fold), assembly.rules(fold)) for fold in range(FOLDS)]
 
     def add_lessons(
@@ -66,7 +66,7 @@ class TrainingSet:
         sentences = sentences_of(held_out, int(_CLEAN_SENTENCES * self.scale))
         weight = min(_CLEAN_SENTENCES * self.scale / max(len(sentences), 1), _HEAVIEST)
         clean = sentences or [repaired(example) for example in (*whole, *sources.pairs)]
-        maker = NoiseMaker(assembly.vocabulary, assembly.readings, clean)
+        maker = NoiseMaker(self.language, assembly.vocabulary, assembly.readings, clean)
         writer = CarelessWriter(maker, assembly.vocabulary, assembly.readings)
         posts = clean_posts(assembly.vocabulary, assembly.readings, posts, int(3000 * self.scale))
         alphabet = self.model.alphabet
@@ -83,11 +83,13 @@ class TrainingSet:
             Lesson("foreign", list(map(Example, foreign))),
             Lesson("pairs", sources.pairs, _PAIRS_WEIGHT),
             Lesson("labelled posts", whole, _POSTS_WEIGHT),
+            Lesson("written posts", sources.written, _WRITTEN_WEIGHT),
             Lesson("labelled words", [x for x in sources.labels if not x.is_whole], _WORDS_WEIGHT),
             *synthetic_lessons(maker, splits, scale, recipe_of(self.language)["slips"]),
-            Lesson("clean posts", list(map(Example, posts)), 0.7),
+            Lesson("clean posts", list(map(maker.doubting_confusions, posts)), 0.7),
             Lesson("careless posts", typed_posts),
             Lesson("careless prose", typed_prose, 0.8),
+            Lesson("lone forms", writer.lone_forms([*clean, *posts], int(1000 * self.scale)), 0.6),
             Lesson("lookalikes", writer.lookalikes(sentences, int(150 * scale)), 1.2 * acronyms),
             Lesson(
                 "lookalikes in noise", writer.lookalikes(typed, int(100 * scale)), 0.8 * acronyms
@@ -98,17 +100,17 @@ class TrainingSet:
         changes = {
             (text[start:end], standard)
             for lesson in self.lessons
-            if lesson.name in ("pairs", "labelled posts", "slips")
+            if lesson.name in ("pairs", "labelled posts", "written posts", "slips")
             for text, repairs, _ in lesson.examples
             for start, end, standard in repairs
             if standard and standard != text[start:end]
         }
-        for pairs, most in ((sorted(changes), self.scale), (sources.misspellings, 20)):
+        for pairs, most in ((sorted(changes), self.scale), (sources.misspellings, 40)):
             self.word_pairs += Random(0).sample(
                 pairs, min(int(_SUGGESTED_WORDS * most), len(pairs))
             )
 
-    def add_rare_words(self, prose: Sequence[str]) -> None:
+    def add_rare_words(self, vocabulary: TrainingVocabulary, prose: Sequence[str]) -> None:
         """Mine false alarms from the prose that the lexicon was counted from.
 
         A word that it has once stands for the terms and names that new text will bring (Good and
@@ -117,9 +119,15 @@ class TrainingSet:
         in_prose = self.model.traits[lex.IN_PROSE]
         if not in_prose.any():
             return
-        self._rare = np.flatnonzero(in_prose == in_prose[in_prose > 0].min())
-        words = words_of(unpacked(self.model.words))
-        others = np.delete(np.arange(len(words)), self._rare).tolist()
+        is_rare = in_prose == in_prose[in_prose > 0].min()
+        words, traits = vocabulary.words, self.model.traits.copy()
+        traits[lex.IN_PROSE, is_rare] = 0
+        traits[lex.CAPITALIZED, is_rare & (traits[lex.IN_POSTS] == 0)] = 0
+        kept = [at for at, word in enumerate(words) if word not in vocabulary.singletons]
+        self._without_rare = self.model._replace(
+            words=pack_words([words[at] for at in kept]), traits=traits[:, kept]
+        )
+        others = np.flatnonzero(~is_rare & (in_prose > 0)).tolist()
         common = decode_all(self.model.alphabet, [words[at] for at in others])
         sentences = sentences_of(prose, int(_RARE_SENTENCES * self.scale))
         self._rare_lesson = Lesson(
@@ -127,15 +135,6 @@ class TrainingSet:
             with_rare_words(sentences, set(common)),
             min(_RARE_SENTENCES * self.scale / max(len(sentences), 1), _HEAVIEST / 2),
         )
-
-    def _forgetting_rare_words(self, whole: LearnedNormalizer) -> LearnedNormalizer:
-        traits, rows = whole.tables.lexicon.traits.copy(), self._rare + 1
-        only_in_prose = traits[rows, lex.FREQUENCY] < traits[rows, lex.IN_PROSE] - 1.6 * lex.STEPS
-        traits[rows[only_in_prose & (traits[rows, lex.STANDING] == lex.UNLISTED)]] = 0
-        traits[rows, lex.IN_PROSE] = 0
-        traits[rows, lex.CAPITALIZED] *= traits[rows, lex.IN_POSTS] > 0
-        whole.tables = whole.tables._replace(lexicon=whole.tables.lexicon._replace(traits=traits))
-        return whole
 
     def _normalizers(self, ranker: Ranker) -> Iterator[LearnedNormalizer]:
         """For each fold, one that has not seen it; and then one for the rare words."""
@@ -147,7 +146,7 @@ class TrainingSet:
                 replacements=load_replacements(replacements), rules=load_rules(rules)
             )
             yield normalizer
-        yield self._forgetting_rare_words(whole)
+        yield LearnedNormalizer(self._without_rare, self.language, ranker)
 
     def rows(
         self,

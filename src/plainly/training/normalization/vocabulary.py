@@ -32,6 +32,8 @@ class TrainingVocabulary(NamedTuple):
     alphabet: Alphabet
     words: list[str]  # encoded and sorted; some are two words
     traits: U8Matrix
+    #: The words that are here only because the prose has them once.
+    singletons: frozenset[str] = frozenset()
 
 
 class _Counts(NamedTuple):
@@ -181,7 +183,10 @@ def build_vocabulary(
     traits[:, lexicon.CAPITALIZED] = (uses > 0) * (1.5 + 4 * capitals / np.maximum(uses, 1))
     ratio = np.maximum(column(foreign), 1e-12) / np.maximum(frequency, 1e-8)
     traits[:, lexicon.FOREIGNNESS] = np.clip(np.log(ratio), 0, 6)
-    return TrainingVocabulary(alphabet, [words[at] for at in kept], traits[kept])
+    is_singleton = (column(known) + column(estimates) + shares[1] == 0) & (worth < 0.1)
+    is_singleton &= shares[0] * in_prose.total < 1
+    singletons = frozenset(words[at] for at in kept if is_singleton[at])
+    return TrainingVocabulary(alphabet, [words[at] for at in kept], traits[kept], singletons)
 
 
 def _blend(listed: F64, estimated: F64, prose: F64, posts: F64, *totals: int) -> F64:
