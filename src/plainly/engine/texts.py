@@ -6,22 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from numba import types
 from numpy.typing import NDArray
 
 from plainly.engine.arrays import I64, U8
-from plainly.engine.kernel import brief_kernel
 from plainly.errors import InputError
 
 MAX_CHARACTERS = 20_000_000
 #: Python's strings may hold lone surrogates. They pass through as three bytes each.
 SURROGATES = "surrogatepass"
-_SURROGATES_IN_C = np.frombuffer(f"{SURROGATES}\0".encode(), np.uint8)
-
-# Of Python's stable C API. Objects are passed as their addresses.
-_new_string = types.ExternalFunction("PyUnicode_DecodeUTF8", types.intp(*[types.intp] * 3))
-_set_item = types.ExternalFunction("PyList_SetItem", types.intc(*[types.intp] * 3))
-_clear_error = types.ExternalFunction("PyErr_Clear", types.void())
 
 
 class Texts(NamedTuple):
@@ -44,10 +36,13 @@ class Texts(NamedTuple):
         return pairwise([0, *sorted({*cuts.tolist(), self.size})])
 
     def to_list(self) -> list[str]:
-        strings = [""] * (len(self.offsets) - 1)
-        if not _decode(self, _SURROGATES_IN_C, id(strings)):
-            raise ValueError("a text is not UTF-8, or there is no memory left for it")
-        return strings
+        buffers = pa.py_buffer(self.offsets), pa.py_buffer(self.data)
+        array = pa.LargeStringArray.from_buffers(len(self.offsets) - 1, *buffers)
+        try:
+            return array.to_pylist()  # type: ignore[no-any-return]
+        except UnicodeDecodeError:  # Arrow refuses lone surrogates
+            encoded = array.view(pa.large_binary()).to_pylist()
+            return [text.decode("utf-8", SURROGATES) for text in encoded]
 
     def to_arrow(self) -> Any:
         """A `string` array of under 2 GB. Arrow cannot hold lone surrogates: they become U+FFFD."""
@@ -58,19 +53,6 @@ class Texts(NamedTuple):
             data[surrogates[:, None] + np.arange(3)] = tuple("\ufffd".encode())
         offsets = (self.offsets - self.offsets[0]).astype(np.int32)
         return pa.StringArray.from_buffers(self.size, pa.py_buffer(offsets), pa.py_buffer(data))
-
-
-@brief_kernel
-def _decode(texts: Texts, errors: U8, list_address: int) -> bool:
-    """Fill a list with the texts. Arrow takes longer to set out than this takes for a post."""
-    for text in range(len(texts.offsets) - 1):
-        encoded = texts.data[texts.offsets[text] : texts.offsets[text + 1]]
-        string = _new_string(encoded.ctypes.data, len(encoded), errors.ctypes.data)
-        if not string:
-            _clear_error()
-            return False
-        _set_item(list_address, text, string)
-    return True
 
 
 def numbers_to_arrow(numbers: NDArray[Any]) -> Any:
