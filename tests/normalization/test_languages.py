@@ -1,6 +1,8 @@
 import pytest
 
 import plainly
+from plainly.normalization import lexicon
+from plainly.normalization.normalizer import shipped_normalizer
 
 
 @pytest.mark.parametrize(
@@ -105,9 +107,42 @@ def test_turkish_capitals_keep_their_dots():
     assert plainly.normalize("Icin cok guzel", lang="tr").split()[0] == "İçin"
 
 
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("tr", "Dunya’nin en buyuk sehri", "Dünya’nın en büyük şehri"),
+        ("en", 'I wouldn"t do that', 'I wouldn"t do that'),
+        (
+            "ru",
+            "Ребёнок сегодня освобождёнынй от уроков",
+            "Ребёнок сегодня освобождённый от уроков",
+        ),
+    ],
+)
+def test_the_letters_that_stay_keep_their_form(lang, text, expected):
+    assert plainly.normalize(text, lang=lang) == expected
+
+
+def test_diacritics_are_restored_in_forms_that_no_list_holds():
+    known = shipped_normalizer("tr").standard_words(lexicon.UNLISTED)
+    words = ["kitapçılarımızdakiler", "çalıştıramadığımızı", "öğretmenliğinizden"]
+    assert known.isdisjoint(words)
+    texts = [f"Bugün çok güzel bir {word} gördüm." for word in words]
+    plain = str.maketrans("çğıöşü", "cgiosu")
+    assert plainly.normalize([text.translate(plain) for text in texts], lang="tr") == texts
+
+
+def test_umlauts_that_are_spelled_out_are_restored():
+    assert plainly.normalize("das waere schoen fuer uns", lang="de") == "das wäre schön für uns"
+
+
+def test_malay_keeps_its_negation_when_it_is_taken_for_indonesian():
+    assert plainly.normalize("aku x suka makan nasi", lang="id").split()[1] in ("x", "tak", "tidak")
+
+
 def test_a_language_without_a_normalizer_is_unchanged():
-    text = "ma olen täna väga väsinud ja u r"
-    assert plainly.normalize(text, lang="et") == text
+    text = "gaur osooooo nekatuta nago eta u r"
+    assert plainly.normalize(text, lang="eu") == text
 
 
 @pytest.mark.parametrize(
@@ -116,6 +151,7 @@ def test_a_language_without_a_normalizer_is_unchanged():
         ("fi", "olen tosiiii väsynyt", "olen tosi väsynyt"),
         ("el", "είναι πολύύύύ καλό", "είναι πολύ καλό"),
         ("hu", "ez nagyoooon jó", "ez nagyon jó"),
+        ("et", "see on vägaaaa hea", "see on väga hea"),
         ("ru", "это крутооооо", "это круто"),
         ("ar", "هذا جمييييل", "هذا جميل"),
         ("arz", "انا عايز حاجه حلوووووة", "انا عايز حاجه حلوة"),
@@ -135,7 +171,7 @@ def test_persian_gets_a_half_space_for_a_space():
     assert plainly.normalize("او به خانه می رود", lang="fa") == "او به خانه می\u200cرود"
 
 
-@pytest.mark.parametrize("lang", ["fi", "et"])
+@pytest.mark.parametrize("lang", ["fi", "eu"])
 def test_spelling_is_refused_in_a_language_that_lacks_it(lang):
     for function in (plainly.correct, plainly.suggest):
         with pytest.raises(plainly.InputError, match=f"no learned normalizer for '{lang}'"):

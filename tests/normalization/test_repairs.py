@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import plainly
+from plainly.normalization import normalizer
 
 LINES = (Path(__file__).parents[1] / "repairs.jsonl").read_text("utf-8").splitlines()
 FUNCTIONS = {"normalized": plainly.normalize, "corrected": plainly.correct}
@@ -69,13 +70,13 @@ def test_variables_marks_and_east_asian_widths_are_no_disguise(text):
 @pytest.mark.parametrize("slip", ["startegy", "propsoal", "schedlue"])
 def test_a_slip_needs_a_margin_only_in_good_text(slip, monkeypatch):
     good = f"I think the new {slip} will work well for all of us."
-    texts = [good, good.lower().rstrip(".")]
+    texts, rank = [good, good.lower().rstrip(".")], normalizer.rank
 
     def confidences():
         return [doc.edits[-1].confidence for doc in plainly.analyze(texts, lang="en")]
 
     in_good, in_casual = confidences()
-    monkeypatch.setattr("plainly.normalization.normalizer.take_margins", lambda *_: None)
+    monkeypatch.setattr(normalizer, "rank", lambda *given: rank(*given[:2], 0.0, given[3]))
     bare_good, bare_casual = confidences()
     assert in_good < bare_good
     assert in_casual == bare_casual

@@ -24,7 +24,7 @@ from plainly.normalization.alphabet import (
 from plainly.normalization.contexts import Options
 from plainly.normalization.forest import Forest, log_odds
 from plainly.normalization.norms import MERGED, REPLACED, Norms
-from plainly.normalization.repair_kinds import REAL_WORD, SLIP
+from plainly.normalization.repair_kinds import SLIP, SPACING
 
 #: In bytes of UTF-8.
 LONGEST_REPLACEMENT = 3 * LONGEST
@@ -32,8 +32,6 @@ _SHOUTING = 50  # percent of the other words
 #: A wrong repair of a wrong word does less harm than a change to a good one, so rivals count less
 #: against the best option than the word's staying does. That changes a chance by a limited factor.
 _RIVAL_WEIGHT, _MOST_GAIN = 0.4, 2.0
-#: In log odds. A wrong real word changes the meaning unseen, and a capital in good text is a name.
-_REAL_WORD_MARGIN, _NAME_MARGIN = 0.2, 0.7
 #: Good text is punctuated and has this many other words, each under this percent chance of noise.
 _GOOD_TEXT_WORDS, _NOISY = 6, 50
 #: The trees stop at these log odds, either way: a chance of 99%, or of 1%.
@@ -55,24 +53,20 @@ def letter_scratch(_room: int) -> I32:
 
 
 @kernel
-def _margin(row: U8, slip_margin: float) -> float:
-    """More than even odds are asked where a wrong edit costs more than a missed one."""
-    kinds = row[f.WORD_FEATURES + f.KINDS]
-    margin = _REAL_WORD_MARGIN if kinds == REAL_WORD else 0.0
+def _is_slip_in_good_text(row: U8) -> bool:
     is_sentence = row[f.IS_PUNCTUATED] == 2 and row[f.TEXT_WORDS] >= _GOOD_TEXT_WORDS
-    if is_sentence and row[f.TEXT_NOISIEST] < _NOISY:
-        is_name = row[f.CASING] == TITLE_CASE and not row[f.STARTS_SENTENCE]
-        margin += (slip_margin if kinds & SLIP else 0.0) + (_NAME_MARGIN if is_name else 0.0)
-    return margin
+    is_good = is_sentence and row[f.TEXT_NOISIEST] < _NOISY
+    return bool(is_good and row[f.WORD_FEATURES + f.KINDS] & (SLIP | SPACING))
 
 
 @kernel
 def rank(shared: Forest, own: Forest, slip_margin: float, options: Options) -> None:
-    """Add the trees to the options' log odds, and take off the margins."""
+    """Add the trees to the options' log odds, and take off the margin."""
     for option in range(len(options.tokens)):
         row = options.features[option]
         total = log_odds(shared, row, options.log_odds[option] + 0.0, _SURE)
-        options.log_odds[option] = log_odds(own, row, total, _SURE) - _margin(row, slip_margin)
+        total = log_odds(own, row, total, _SURE)
+        options.log_odds[option] = total - slip_margin * _is_slip_in_good_text(row)
 
 
 @kernel

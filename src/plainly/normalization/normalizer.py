@@ -50,11 +50,11 @@ class RepairSettings(NamedTuple):
     threshold: float = 0.5
     strict: bool = False
     kinds: int = ALL_KINDS  # of repair, that are allowed
-    slip_margin: float = 0.9  # in log odds: in good text, a seeming slip is often a rare word
+    slip_margin: float = 1.6  # in log odds: in good text, a seeming slip is often a rare word
 
     def for_spelling(self) -> "RepairSettings":
         """Who asks for spelling alone expects slips in text that is otherwise good."""
-        return self._replace(kinds=self.kinds & ACCIDENTS, slip_margin=0.25)
+        return self._replace(kinds=self.kinds & ACCIDENTS, slip_margin=0.5)
 
 
 class Passage(NamedTuple):

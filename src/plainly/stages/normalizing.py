@@ -9,6 +9,7 @@ from plainly.engine.arrays import F32, I32, U8
 from plainly.engine.kernel import kernel
 from plainly.engine.masks import all_of
 from plainly.engine.text_buffer import TextBuffer
+from plainly.engine.unicode import UPPER
 from plainly.engine.workspace import Workspace
 from plainly.errors import InputError
 from plainly.normalization.disguises import undisguise
@@ -27,7 +28,7 @@ from plainly.traits import lingua_franca
 _DOUBT_WEIGHT = 10
 #: With this much, a text is left alone, and no model is loaded for it.
 _MOST_DOUBT = 3
-_SURE_HOST, _NO_LABEL = 0.8, 1 << 30
+_SURE_HOST, _FEWEST_GUESTS, _NO_LABEL = 0.8, 3, 1 << 30
 
 
 @kernel
@@ -55,6 +56,15 @@ def _group_texts(
             found += 2
         label = following
     return found
+
+
+def _without_names(buffer: TextBuffer, tokens: Tokens, wanted: U8, own: U8) -> tuple[U8, U8]:
+    """A guest's capitalized words, and one or two others, are mostly names and set phrases."""
+    places = np.flatnonzero(own)
+    own, is_capital = own.copy(), buffer.classes[tokens.starts[places]] == UPPER
+    own[places[is_capital]] = 0
+    texts = tokens.firsts[1 : len(wanted) + 1].searchsorted(places[~is_capital], side="right")
+    return wanted & (np.bincount(texts, minlength=len(wanted)) >= _FEWEST_GUESTS), own
 
 
 @dataclass(frozen=True)
@@ -134,6 +144,7 @@ class Normalizing:
                     # What looks like a misspelt guest may be a good word of a related host that has
                     # no lexicon here: Javanese "milih", beside Indonesian "memilih".
                     wanted = wanted & has_lexicon
+                    wanted, own = _without_names(buffer, tokens, wanted, own)
                 if wanted.any() and (own & editable).any():
                     # The host's words would all be unknown, and slow to search, so they are hidden.
                     guests = tokens._replace(words=tokens.words[: len(own)] * own)

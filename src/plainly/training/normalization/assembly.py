@@ -41,6 +41,8 @@ from plainly.traits import has_trait
 #: A word that no dictionary and no prose has is a target only if it is this common.
 _COMMON_ENOUGH = 5 * STEPS
 _HALF_SPACE = 0x200C
+#: Two words that are not this much rarer than their joined form are a spelling of their own.
+_RARER_APART = 3 * STEPS
 #: With fewer known misspellings, their number would give away the examples that they came from.
 _FEWEST_WAYS = 3
 #: Of the folds, this many lack each misspelling, since most that new text has are not known.
@@ -210,7 +212,9 @@ class Assembly:
                     pairs.append((" ".join(parts), words[at]))
         in_prose = partial(self.trait, trait=lex.IN_PROSE)
         return {
-            (two, one) for two, one in pairs if in_prose(one) > in_prose(two) + STEPS or joiners[1:]
+            (two, one)
+            for two, one in pairs
+            if in_prose(one) > in_prose(two) + _RARER_APART or joiners[1:]
         }
 
     def replacements(self, left_out: int | None = None) -> StoredReplacements:

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plainly.engine.arrays import F32, I32, U8, U8Matrix
+from plainly.engine.arrays import F32, I32, U8, F32Matrix, U8Matrix
 from plainly.engine.texts import from_strings
 from plainly.engine.workspace import Workspace
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
-from plainly.normalization.alphabet import encode_all
+from plainly.normalization.alphabet import TITLE_CASE, encode_all
 from plainly.normalization.contexts import Options, Proposals
 from plainly.normalization.forest import DEPTH, LEAVES, NO_TREES, RUN, Forest, add_log_odds
 from plainly.normalization.normalizer import LearnedNormalizer, Passage, RepairSettings
@@ -69,18 +69,30 @@ def passage_of(workspace: Workspace, chunk: Aligned) -> Passage:
 
 
 def _described(
-    normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32
+    normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32Matrix
 ) -> Iterator[tuple[FeatureRows, I32]]:
-    """The rows of each chunk, and for each row a number that its word and candidate share."""
+    """The rows of each chunk, and for each row a number that its word and candidate share.
+
+    `weights` has for each example its lesson's weight and caution.
+    """
     workspace = Workspace()
     for chunk in align(examples, normalizer.language):
         for options, proposals in normalizer.options(
             passage_of(workspace, chunk), RepairSettings()
         ):
             labels, lost, known = labels_of(normalizer, chunk, options, proposals)
-            own = weights[chunk.rows.start + options.texts] * np.where(lost, np.float32(_LOST), 1)
+            own, caution = weights[chunk.rows.start + options.texts].T
+            own = own * np.where(lost, _LOST, 1) * np.where(_looks_right(options), caution, 1)
             rows = FeatureRows(options.features, labels, own.astype(np.float32), options.log_odds)
             yield rows.take(known), options.candidates[known]
+
+
+def _looks_right(options: Options) -> Any:
+    """A change to such a word alters the meaning, and is easily overlooked."""
+    rows = options.features
+    is_name = (rows[:, f.CASING] == TITLE_CASE) & (rows[:, f.STARTS_SENTENCE] == 0)
+    is_name &= rows[:, f.FIRST_PRIOR + f.CAPITAL_NOUNS] == 0
+    return is_name | (rows[:, lex.STANDING] == lex.STANDARD)
 
 
 def labels_of(
@@ -107,7 +119,7 @@ def labels_of(
 
 
 def screen_rows(
-    normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32
+    normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32Matrix
 ) -> FeatureRows:
     """A row for each distinct word, candidate and label, with the weight of all its uses."""
     parts, keys = [], [np.zeros(0, np.int64)]
@@ -123,7 +135,7 @@ def screen_rows(
 
 
 def context_rows(
-    normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32
+    normalizer: LearnedNormalizer, examples: Sequence[Example], weights: F32Matrix
 ) -> FeatureRows:
     rows = join([rows for rows, _ in _described(normalizer, examples, weights)])
     return _thinned(rows, rows.log_odds < _EASY)

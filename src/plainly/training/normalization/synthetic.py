@@ -40,6 +40,8 @@ class Lesson(NamedTuple):
     name: str
     examples: Sequence[Example]
     weight: float = 1.0
+    #: How many times more it counts that a dictionary's word or a name stays.
+    caution: float = 1.0
 
 
 def sentences_of(paragraphs: Sequence[str], most: int) -> list[str]:
@@ -305,7 +307,7 @@ def synthetic_lessons(
 
     return [
         Lesson("slips", maker.slips(some(4000)) or maker.uncased_slips(some(1500)), slips),
-        Lesson("misspellings", maker.misspellings(some(1000)), 0.6),
+        Lesson("misspellings", maker.misspellings(some(1000)), 0.9),
         Lesson("stripped", maker.stripped(some(2000)), 1.8),
         Lesson("one stripped", maker.one_stripped(some(800)), 0.3),
         Lesson("stretched", maker.stretched(some(1200)), 1.5),

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from plainly.engine.arrays import F32
+from plainly.engine.arrays import F32Matrix
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization.alphabet import decode_all
@@ -37,7 +37,7 @@ _CLEAN_SENTENCES, _HEAVIEST = 30_000, 6
 _RARE_SENTENCES = 50_000
 #: With this many clean sentences, a language gets its full share of noisy ones.
 _ENOUGH = 12_000
-_PAIRS_WEIGHT, _POSTS_WEIGHT, _WRITTEN_WEIGHT, _WORDS_WEIGHT = 3.0, 3.0, 3.0, 0.8
+_PAIRS_WEIGHT, _POSTS_WEIGHT, _WRITTEN_WEIGHT, _WORDS_WEIGHT = 6.0, 3.0, 3.0, 0.8
 _SUGGESTED_WORDS = 400
 #: The most rows that a language gives to the screen, to the shared trees and to its own.
 _SCREEN_ROWS, _SHARED_ROWS, _OWN_ROWS = 40_000, 30_000, 100_000
@@ -77,9 +77,9 @@ class TrainingSet:
         typed = [
             example.text for example in (*typed_posts, *typed_prose) if not example.text.isupper()
         ]
-        acronyms = recipe_of(self.language)["acronyms"]
+        acronyms, caution = (recipe_of(self.language)[key] for key in ("acronyms", "caution"))
         self.lessons = [
-            Lesson("clean", list(map(Example, sentences)), weight),
+            Lesson("clean", list(map(Example, sentences)), weight, caution),
             Lesson("foreign", list(map(Example, foreign))),
             Lesson("pairs", sources.pairs, _PAIRS_WEIGHT),
             Lesson("labelled posts", whole, _POSTS_WEIGHT),
@@ -134,6 +134,7 @@ class TrainingSet:
             "rare words",
             with_rare_words(sentences, set(common)),
             min(_RARE_SENTENCES * self.scale / max(len(sentences), 1), _HEAVIEST / 2),
+            recipe_of(self.language)["caution"],
         )
 
     def _normalizers(self, ranker: Ranker) -> Iterator[LearnedNormalizer]:
@@ -150,24 +151,19 @@ class TrainingSet:
 
     def rows(
         self,
-        describe: Callable[[LearnedNormalizer, Sequence[Example], F32], FeatureRows],
+        describe: Callable[[LearnedNormalizer, Sequence[Example], F32Matrix], FeatureRows],
         ranker: Ranker,
     ) -> FeatureRows:
-        folds: list[list[tuple[Example, float]]] = [[] for _ in range(FOLDS)]
-        for _, examples, weight in self.lessons:
-            for example in examples:
-                folds[example.fold].append((example, weight))
-        folds.append(
-            [(example, self._rare_lesson.weight) for example in self._rare_lesson.examples]
-        )
-        return join(
-            [
-                describe(
-                    normalizer, [x for x, _ in fold], np.array([w for _, w in fold], np.float32)
-                )
-                for normalizer, fold in zip(self._normalizers(ranker), folds, strict=True)
-            ]
-        )
+        folds: list[list[tuple[Example, Lesson]]] = [[] for _ in range(FOLDS)]
+        for lesson in self.lessons:
+            for example in lesson.examples:
+                folds[example.fold].append((example, lesson))
+        folds.append([(example, self._rare_lesson) for example in self._rare_lesson.examples])
+        parts = []
+        for normalizer, fold in zip(self._normalizers(ranker), folds, strict=True):
+            weights = np.array([(lesson.weight, lesson.caution) for _, lesson in fold], np.float32)
+            parts.append(describe(normalizer, [example for example, _ in fold], weights))
+        return join(parts)
 
     def screen_rows(self) -> FeatureRows:
         rows = self.rows(ranking.screen_rows, NO_RANKER)

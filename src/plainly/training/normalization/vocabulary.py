@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,8 @@ LEAST_IN_POSTS = 3
 _PHRASES, _FOREIGN_WORDS = 6000, 6000
 #: A word in no dictionary earns its place by being this many times commoner than one in it.
 _UNLISTED_HANDICAP = 2.5
+#: And one in a dictionary is worth this many times more if it could be taken for a common one.
+_AT_RISK, _COMMON = 12, 3e-7
 _SHARP_S_SHARE = 1e-4  # of the words, in a language that spells with ß
 _UNATTESTED = 6e-9  # the frequency of a dictionary's word that nothing else has
 
@@ -154,7 +156,8 @@ def build_vocabulary(
     always = given.union(guests)
     worth[[word in always for word in words]] = 1
     # Dictionaries are slow to ask, so only about the words that may be kept.
-    asked = _best(worth, size * 5 // 4 + 30_000)
+    risks = np.where(_are_near_common(words, frequency), _AT_RISK, 1)
+    asked = _best(worth * risks, size * 3 // 2 + 30_000)
     standing = np.zeros(len(words), np.uint8)
     for at, word in zip(asked, decode_all(alphabet, [words[at] for at in asked]), strict=True):
         standing[at] = min(max(judge(piece) for judge in judges) for piece in word.split(" "))
@@ -164,6 +167,9 @@ def build_vocabulary(
         standing[shares[0] * in_prose.total > 2] = lexicon.STANDARD
     standing[[word in given for word in words]] = lexicon.STANDARD
     worth[(standing == lexicon.UNLISTED) & ~is_phrase] /= _UNLISTED_HANDICAP
+    worth = np.minimum(
+        worth * np.where(standing > lexicon.UNLISTED, risks, 1), np.maximum(worth, 0.01)
+    )
     is_guess = (column(known) + shares[0] + shares[1] == 0) & (worth < 0.1)
     worth[is_guess & (standing == lexicon.UNLISTED)] = 0
     kept = sorted(np.array(asked)[_best(worth[asked], size)].tolist())
@@ -187,6 +193,18 @@ def build_vocabulary(
     is_singleton &= shares[0] * in_prose.total < 1
     singletons = frozenset(words[at] for at in kept if is_singleton[at])
     return TrainingVocabulary(alphabet, [words[at] for at in kept], traits[kept], singletons)
+
+
+def _are_near_common(words: list[str], frequency: F64) -> NDArray[np.bool_]:
+    """The rare words that are about one slip from a common one, as SymSpell would find them."""
+
+    def deletions(word: str) -> list[str]:
+        return [word, *(word[:at] + word[at + 1 :] for at in range(len(word)))]
+
+    is_common = (frequency > _COMMON).tolist()
+    keys = {key for word in compress(words, is_common) for key in deletions(word)}
+    is_near = [not keys.isdisjoint(deletions(word)) for word in words]
+    return np.asarray(np.array(is_near, bool) & (frequency <= _COMMON))
 
 
 def _blend(listed: F64, estimated: F64, prose: F64, posts: F64, *totals: int) -> F64:
