@@ -106,7 +106,7 @@ def describe_options(
     numbers, features = np.empty((3, room), np.int32), np.empty((room, f.FEATURES), np.uint8)
     out = Options(numbers[0], numbers[1], numbers[2], features, np.empty(room, np.float32))
     used = describe_places(network, words, proposals, texts, editable, scratch, out)
-    return Options(*[column[:used] for column in out]) if used else None
+    return Options._make([column[:used] for column in out]) if used else None
 
 
 @kernel

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -114,12 +115,9 @@ def count_readings(language: str, vocabulary: TrainingVocabulary, sources: Annot
         sources.pairs = [_doubting(example, overlooked.__contains__) for example in sources.pairs]
     if regional := letter_pairs(recipe_of(language).get("regional", "")):
         standing = vocabulary.traits[:, lexicon.STANDING]
-        words = [
-            vocabulary.words[at] for at in np.flatnonzero(standing == lexicon.STANDARD).tolist()
-        ]
         spellings = {
             (w, w.replace(*pair))
-            for w in words
+            for w in compress(vocabulary.words, standing == lexicon.STANDARD)
             for pair in regional.items()
             if len(w) > 4 or w == pair[0]
         }
