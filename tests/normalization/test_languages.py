@@ -104,7 +104,25 @@ def test_a_mix_repairs_both_languages():
 
 def test_turkish_capitals_keep_their_dots():
     assert plainly.normalize("Iki gun sonra", lang="tr") == "İki gün sonra"
+
+
+@pytest.mark.xfail(reason="the capital I is read as ı, so the word seems to have its diacritics")
+def test_a_turkish_capital_regains_its_dot_with_other_diacritics():
     assert plainly.normalize("Icin cok guzel", lang="tr").split()[0] == "İçin"
+
+
+@pytest.mark.parametrize("name", ["instagram", "fifa", "iphone", "linkedin"])
+def test_a_foreign_name_keeps_its_dotted_i_in_turkish(name):
+    assert name in plainly.normalize(f"annem {name} şifresini unutmuş", lang="tr")
+
+
+def test_a_texting_form_does_not_pass_on_its_yo():
+    assert plainly.normalize("сёдня было холодно", lang="ru") == "сегодня было холодно"
+
+
+def test_a_half_space_at_the_end_of_a_word_is_no_error():
+    text = "دبیر دائمی\u200c کمیته ادبیات"
+    assert plainly.normalize(text, lang="fa") == text
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The files that models labelled or wrote, and how training reads them."""
 
 import lzma
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +18,20 @@ def test_every_file_can_be_read(language):
     for form in model_labelled.listed_forms(language).values():
         assert all(0 <= share <= 100 for share in form.readings.values())
     assert "?" not in model_labelled.prose_errors(language).values()
+
+
+def test_no_file_has_a_name_that_training_does_not_read():
+    endings = {
+        "labels": ("train", "words", "dev", "second"),
+        "lists": (),
+        "written": (),
+        "alarms": (),
+    }
+    for folder, parts in endings.items():
+        for path in (Path(model_labelled.__file__).parent / folder).iterdir():
+            language, _, part = path.stem.partition(".")
+            assert language in recipes()["full"].split()
+            assert part in (parts or [""])
 
 
 def test_a_written_post_has_its_repairs_in_place(monkeypatch):

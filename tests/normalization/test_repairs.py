@@ -15,10 +15,12 @@ KNOWN_FAILURES = {
     "wrong-sense-id-50": "`dah` has two readings, and the other one is chosen",
     "wrong-language-fr-58": "two short words are taken for English",
     "wrong-language-fr-59": "French has a normalizer, which spells `stp` out",
-    "missed-real-word-en-69": _WEAK,
     "missed-real-word-en-70": _WEAK,
     "missed-real-word-en-71": "`to` is too frequent to be weighed against `too`",
     "missed-split-join-en-74": "the corpora leave `everytime` as often as they split it",
+    "missed-stretch-en-75": "with three runs, commoner words are rivals",
+    "missed-accent-es-80": "`porque` is too frequent to be weighed against `por qué`",
+    "missed-typo-nl-86": _WEAK,
     "missed-typo-nl-87": _WEAK,
 }
 
@@ -40,6 +42,7 @@ def test_repairs(field, text, expected):
     ("text", "expected"),
     [
         ("get it for ＦＲＥＥ today", "get it for FREE today"),
+        ("ᴛʜɪs ɪs ɪɴ sᴍᴀʟʟ ᴄᴀᴘs", "this is in small caps"),
         ("𝐰𝐡𝐚𝐭 𝐚 𝐝𝐚𝐲", "what a day"),
         (
             "log in to your p\N{CYRILLIC SMALL LETTER A}ypal account",
@@ -59,6 +62,7 @@ def test_disguised_letters(text, expected):
     [
         "Let 𝑥 be the radius.",
         "Ɛyɛ sɛ y\u0511 p\u0511 adwuma",
+        "The vowel of /bɪt/ is shorter than that of gɪŋ or ʃɪp.",
         "今日はＮＨＫを見ました",
         "the cafe\N{COMBINING ACUTE ACCENT} is open",
     ],

@@ -140,7 +140,7 @@ def report(
     if output is None and os.isatty(1):
         raise InputError("a terminal cannot show the page; give a file, as in -o report.html")
     processing.protect(output, corpus.overwrite)
-    pipeline = processing.for_command("analyze")  # whose steps the page shows
+    pipeline = processing.for_command("report")
     names = [path.name for path in corpus.paths if str(path) != "-"]
     heading = title or (f"Report on {names[0]}" if len(names) == 1 else "Corpus report")
     choices = corpus.lang, listed(corpus.languages), pipeline, corpus.threads

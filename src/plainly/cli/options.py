@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from plainly.cli.pipelines import chosen_pipeline
+from plainly.cli.pipelines import RUN_STEPS, chosen_pipeline
 from plainly.files.formats import Format
 from plainly.files.options import ReadOptions
 
@@ -100,10 +100,11 @@ class Processing:
 
     pipeline: Annotated[Path | None, _file("A pipeline file, in TOML.")] = None
     preset: Annotated[
-        str | None, option(metavar="NAME", help="Ready steps: reading, search or training.")
+        str | None, option(metavar="NAME", help="Ready --steps: reading, search or training.")
     ] = None
     steps: Annotated[
-        str | None, option(metavar="NAMES", help="Steps to run, as in normalize,stem.")
+        str | None,
+        option(metavar="NAMES", help="As in normalize,stem; for " + ", ".join(RUN_STEPS) + "."),
     ] = None
     allow_imports: Annotated[
         bool, option("--allow-imports", help="Import the functions that the pipeline names.")

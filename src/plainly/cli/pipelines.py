@@ -10,7 +10,7 @@ from plainly.errors import InputError
 if TYPE_CHECKING:
     from plainly.analysis.pipeline import Pipeline
 
-_RUN_STEPS = ("run", "normalize", "tokenize", "analyze")
+RUN_STEPS = ("run", "normalize", "tokenize", "analyze", "report")
 
 
 def chosen_pipeline(
@@ -28,8 +28,8 @@ def chosen_pipeline(
 
     if file and preset:
         raise InputError("give either --pipeline or --preset; a pipeline file can name a preset")
-    if (preset or steps) and command not in _RUN_STEPS:
-        raise InputError(f"only these commands run steps: {', '.join(_RUN_STEPS)}")
+    if (preset or steps) and command not in RUN_STEPS:
+        raise InputError(f"only these commands run steps: {', '.join(RUN_STEPS)}")
     if command == "run" and not (file or preset or steps):
         raise InputError(f"give --pipeline FILE, --steps NAMES or --preset {'|'.join(PRESETS)}")
     given = {name: value for name, value in options.items() if value is not None}

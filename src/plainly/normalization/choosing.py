@@ -10,6 +10,7 @@ from plainly.engine.kernel import kernel
 from plainly.engine.unicode import code_point, width
 from plainly.normalization import features as f
 from plainly.normalization.alphabet import (
+    APOSTROPHE,
     LAST_POINT,
     LONGEST,
     LOWER_CASE,
@@ -24,7 +25,7 @@ from plainly.normalization.alphabet import (
 from plainly.normalization.contexts import Options
 from plainly.normalization.forest import Forest, log_odds
 from plainly.normalization.norms import MERGED, REPLACED, Norms
-from plainly.normalization.repair_kinds import SLIP, SPACING
+from plainly.normalization.repair_kinds import SLIP, SPACING, TEXTING
 
 #: In bytes of UTF-8.
 LONGEST_REPLACEMENT = 3 * LONGEST
@@ -35,7 +36,7 @@ _RIVAL_WEIGHT, _MOST_GAIN = 0.4, 2.0
 #: Good text is punctuated and has this many other words, each under this percent chance of noise.
 _GOOD_TEXT_WORDS, _NOISY = 6, 50
 #: The trees stop at these log odds, either way: a chance of 99%, or of 1%.
-_SURE = 4.6
+SURE = 4.6
 
 
 class Written(NamedTuple):
@@ -64,8 +65,8 @@ def rank(shared: Forest, own: Forest, slip_margin: float, options: Options) -> N
     """Add the trees to the options' log odds, and take off the margin."""
     for option in range(len(options.tokens)):
         row = options.features[option]
-        total = log_odds(shared, row, options.log_odds[option] + 0.0, _SURE)
-        total = log_odds(own, row, total, _SURE)
+        total = log_odds(shared, row, options.log_odds[option] + 0.0, SURE)
+        total = log_odds(own, row, total, SURE)
         options.log_odds[option] = total - slip_margin * _is_slip_in_good_text(row)
 
 
@@ -104,6 +105,8 @@ def _keep_letters(
         start += width(data[start])
         place = at + longer if at >= length - candidate[f.SHARED_END] else at
         is_other_form = point != alphabet.points[code] and point != alphabet.capitals[code]
+        # A texting form is spelled anew: the ё of сёдня is none of сегодня's.
+        is_other_form &= code == APOSTROPHE or not candidate[f.KINDS] & TEXTING
         if place < candidate[f.SIZE] and word[place] == code and (keeps_case or is_other_form):
             kept[place] = point
 

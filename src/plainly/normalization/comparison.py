@@ -6,7 +6,6 @@ from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization import repair_kinds as kinds
 from plainly.normalization.alphabet import (
-    APOSTROPHE,
     BLANK,
     HYPHEN,
     LETTERS,
@@ -111,16 +110,16 @@ def _kinds(own: U8, row: U8, run: int, respaced: bool) -> int:
 
 
 @kernel
-def _drops_punctuation(written: U8, length: int, word: U8, row: U8) -> bool:
-    """Whether a hyphen goes, or an apostrophe that may be a quotation mark."""
+def _drops_punctuation(bases: U8, written: U8, length: int, word: U8, row: U8) -> bool:
+    """Whether a hyphen goes, or a mark at the word's edge: a quotation mark, or an unseen one."""
     hyphens = 0
     for at in range(length):
         hyphens += written[at] == HYPHEN
     for at in range(row[f.SIZE]):
         hyphens -= word[at] == HYPHEN
-    is_quoted = written[0] == APOSTROPHE or written[length - 1] == APOSTROPHE
+    at_edge = bases[written[0]] == 0 or bases[written[length - 1]] == 0
     only_marks = row[f.LIKENESS] == f.SAME_LETTERS and row[f.ACCENT_GAIN] == f.EVEN
-    return hyphens > 0 or (is_quoted and only_marks and row[f.SIZE] < length)
+    return hyphens > 0 or (at_edge and only_marks and row[f.SIZE] < length)
 
 
 @kernel
@@ -141,7 +140,7 @@ def compare(alphabet: Alphabet, written: U8, own: U8, word: U8, row: U8, drafts:
     row[f.LIKENESS] = _likeness(alphabet, written, length, word, size, drafts)
     row[f.SLIP_TYPE] = _slip_type(alphabet, written, length, word, start, ours, theirs)
     row[f.KINDS] = _kinds(own, row, run, spaces != 0)
-    if row[f.SOURCE] != f.LISTED and _drops_punctuation(written, length, word, row):
+    if row[f.SOURCE] != f.LISTED and _drops_punctuation(alphabet.bases, written, length, word, row):
         row[f.KINDS] = 0
 
 

@@ -18,6 +18,8 @@ from plainly.tokens.scanner import Tokens
 
 #: Greek and rare Cyrillic letters stand in for Latin ones that keyboards lack, as in Akan.
 _STAND_IN = re.compile("^(?=.*[\u0400-\u04ff]).*[\u0370-\u03ff\u0500-\u052f]")
+#: Some small capitals are phonetic signs. Text in small capitals has no plain letter but s and x.
+_PHONETIC = re.compile("^(?=.*[\u0250-\u02af])(?!.*[\u1d00-\u1d2b]).*[a-rt-wyzðŋæθʃʒəɛɔʊɒʌ]")
 
 
 def _letters(word: str) -> str:
@@ -30,6 +32,7 @@ def _plain_ids(words: NewWords) -> I32:
     for at in np.flatnonzero(folded != words.ids).tolist():
         written, form = (words.store.spelling(ids.item(at)) for ids in (words.ids, folded))
         is_disguised = _letters(written) != _letters(form) and not _STAND_IN.search(form)
+        is_disguised &= not _PHONETIC.search(written)
         if is_disguised and not matcher(("slurs",), None)(form.lower()):
             plain[at] = folded[at]
     return plain

@@ -9,9 +9,11 @@ from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization import shortlist as sl
 from plainly.normalization.alphabet import (
+    APOSTROPHE,
     LETTERS,
     LOWER_CASE,
     MIXED_CASE,
+    TITLE_CASE,
     UPPER_CASE,
     is_digit,
 )
@@ -30,9 +32,7 @@ from plainly.normalization.candidates import (
     offer_word,
     read_out,
 )
-from plainly.normalization.character_model import (
-    respell,
-)
+from plainly.normalization.character_model import respell
 from plainly.normalization.lexicon import STEPS
 from plainly.normalization.neighbours import (
     CLOSE,
@@ -54,6 +54,12 @@ _COMMON = 5 * STEPS
 _BEYOND_RARE_WORDS = -2 * STEPS
 #: Only a list can say what a form with these stands for: w/, u.s., f*ck.
 _IN_SHORT_FORMS = byte_set(b"./*")
+_S = ord("s")
+
+
+@kernel
+def _is_possessive(word: U8, length: int) -> bool:
+    return bool(length > 3 and word[length - 2] == APOSTROPHE and word[length - 1] == _S)
 
 
 @kernel
@@ -67,6 +73,7 @@ def _reach(own: U8, word: U8) -> int:
         return -1
     is_word = own[lex.STANDING] >= lex.NAME and own[lex.FREQUENCY] > _COMMON
     is_name = casing != LOWER_CASE and (own[lex.CAPITALIZED] > 3 or own[lex.STANDING] >= lex.NAME)
+    is_name |= casing == TITLE_CASE and _is_possessive(word, length)  # few of those are listed
     is_code = (casing == MIXED_CASE and not own[f.DIGITS]) or (casing == UPPER_CASE and length < 5)
     is_listed = (
         own[f.FIRST_SEEN + lex.LIST_KEPT] > 0 or own[f.FIRST_SEEN + lex.IN_PAIRS] > 2 * STEPS

@@ -20,6 +20,7 @@ from plainly.normalization import adaptation as ad
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization.alphabet import LOWER_CASE, MIXED_CASE, encode_all
+from plainly.normalization.choosing import SURE
 from plainly.normalization.model import NormalizerModel
 from plainly.normalization.normalizer import LearnedNormalizer, RepairSettings
 from plainly.normalization.replacement_table import as_rows, store_replacements
@@ -184,7 +185,9 @@ def _fitted(
         place = places[at, ad.PAIR]
         weights[place] = min(weights[place], _UNLIKELY - rows.log_odds[at])
     signs, firm = np.where(is_right, 1, -1), np.where(is_right, _SETTLED_CHANGE, _SETTLED_STAY)
-    wanted = np.where(np.array(supports) >= 1, firm, _MARGIN) - signs * rows.log_odds
+    # An edit that was marked wrong must not come back where the ranker is surer of it.
+    log_odds = np.where(~is_right & (rows.log_odds > 0), rows.log_odds.clip(SURE), rows.log_odds)
+    wanted = np.where(np.array(supports) >= 1, firm, _MARGIN) - signs * log_odds
     pulls, norms = np.zeros(len(signs)), variances[places].sum(axis=1)
     for _ in range(_PASSES):
         is_short = signs * weights[places].sum(axis=1) < wanted - 0.01

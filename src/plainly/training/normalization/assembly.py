@@ -29,6 +29,7 @@ from plainly.normalization.replacement_table import (
     store_replacements,
 )
 from plainly.normalization.shipped import parts_of
+from plainly.training.normalization import word_lists
 from plainly.training.normalization.affixes import learn_affixes
 from plainly.training.normalization.alphabets import letter_pairs, recipe_of
 from plainly.training.normalization.confusions import WELL_KNOWN
@@ -36,7 +37,7 @@ from plainly.training.normalization.edits import Pair, learn_costs, learn_rules
 from plainly.training.normalization.examples import FOLDS, Example
 from plainly.training.normalization.readings import PairCounts, Readings, total, variants
 from plainly.training.normalization.vocabulary import TrainingVocabulary
-from plainly.traits import has_trait
+from plainly.traits import has_trait, lingua_franca, lower_case_of
 
 #: A word that no dictionary and no prose has is a target only if it is this common.
 _COMMON_ENOUGH = 5 * STEPS
@@ -121,6 +122,7 @@ class Assembly:
             if standing[group].max() == lex.STANDARD:
                 no_target[group] |= in_prose[group] <= max(in_prose[group].max() - 2 * STEPS, 0)
         no_target &= standing == lex.UNLISTED
+        no_target[self._ids(self._foreign_capitals)] = True
         changed = self._ids(word for word, own in shares.items() if own.get(word, 0) < 0.2)
         no_target[changed] |= (standing[changed] < lex.STANDARD) | (in_prose[changed] == 0)
         flags = guard_flags(decode_all(alphabet, words), self.language)
@@ -129,6 +131,17 @@ class Assembly:
         counts = np.array([ways[word] for word in words])
         traits[:, lex.MISSPELT] = np.log2(np.maximum(counts / _FEWEST_WAYS, 0.5)) + 1
         return traits
+
+    @cached_property
+    def _foreign_capitals(self) -> set[str]:
+        """Words that a language's own lower case makes of foreign names: Turkish `fıfa` of FIFA."""
+        lower, alphabet = lower_case_of(self.language), self.vocabulary.alphabet
+        if lower("I") == "i":
+            return set()
+        english = word_lists.frequencies(lingua_franca(), "small")
+        names = {lower(name) for word in english for name in (word.upper(), word.title())}
+        found = encode_all(alphabet, sorted(names - english.keys()))
+        return {word for word in found if self.trait(word, lex.STANDING) < lex.STANDARD}
 
     def _ids(self, words: Iterable[str]) -> list[int]:
         return [self._id_of[word] for word in words if word in self._id_of]
@@ -256,7 +269,7 @@ class Assembly:
         for pair in sorted(
             rows, key=lambda pair: (-sum(rows[pair]) - 50 * rows[pair][lex.CONFUSABLE], pair)
         ):
-            if all(pair) and pair[0] != pair[1]:
+            if all(pair) and pair[0] != pair[1] and pair[1] not in self._foreign_capitals:
                 rows[pair][lex.LISTED_KIND] = self._kinds.get(pair) or self._kind(pair)
                 evidence.setdefault(pair[0], {})[pair[1]] = rows[pair]
         stored = store_replacements(seen, evidence)

@@ -37,10 +37,10 @@ _CLEAN_SENTENCES, _HEAVIEST = 30_000, 6
 _RARE_SENTENCES = 50_000
 #: With this many clean sentences, a language gets its full share of noisy ones.
 _ENOUGH = 12_000
-_PAIRS_WEIGHT, _POSTS_WEIGHT, _WRITTEN_WEIGHT, _WORDS_WEIGHT = 6.0, 3.0, 3.0, 0.8
+_PAIRS_WEIGHT, _POSTS_WEIGHT, _WRITTEN_WEIGHT, _WORDS_WEIGHT = 9.0, 3.0, 3.0, 0.8
 _SUGGESTED_WORDS = 400
 #: The most rows that a language gives to the screen, to the shared trees and to its own.
-_SCREEN_ROWS, _SHARED_ROWS, _OWN_ROWS = 40_000, 30_000, 100_000
+_SCREEN_ROWS, _SHARED_ROWS, _OWN_ROWS = 40_000, 90_000, 300_000
 
 
 class TrainingSet:

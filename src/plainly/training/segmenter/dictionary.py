@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.cluster import KMeans
 
 from plainly.engine.arrays import I32, I64, U8, U16, I32Matrix
 from plainly.engine.kernel import kernel
@@ -20,8 +19,12 @@ from plainly.engine.unicode import (
     UNSPACED,
     unicode_tables,
 )
+from plainly.extras import needs_extra
 from plainly.segmentation.lattice import GOES_ON, find_slot
 from plainly.segmentation.model import LETTERS, TYPES
+
+with needs_extra("train"):
+    from sklearn.cluster import KMeans
 
 _SPACE_TYPE, _DIGIT_TYPE, _LETTER_TYPE, _SIGN_TYPE, _FIRST_LEARNED_TYPE = range(5)
 _TRIE_LOAD = 0.5

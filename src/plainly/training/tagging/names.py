@@ -35,8 +35,8 @@ from plainly.traits import has_trait
 
 DATES = {word.lower() for word in (*calendar.day_name, *calendar.month_name[1:])}
 SCOWL = Path("/usr/share/dict/scowl")
-#: Under the GPL, or chat about software, where case says little.
-_LEFT_OUT = ("hi-Latn.sarcasm", "en.sarcasm", "en.irc")
+#: From repositories under the GPL or the LGPL, or chat about software, where case says little.
+_LEFT_OUT = ("hi-Latn.sarcasm", "en.sarcasm", "en.irc", "fr.more", "pt.more", "tl.more")
 _CASED_SCRIPTS = ("Latn", "Cyrl", "Grek", "Armn")
 _LEAST_USES, _LEAST_ORDINARY_USES, _MANY_USES = 3, 5, 12
 _SHARES = (0.05, 0.2, 0.45, 0.7, 0.9)
