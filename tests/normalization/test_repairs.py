@@ -71,16 +71,24 @@ def test_variables_marks_and_east_asian_widths_are_no_disguise(text):
     assert plainly.normalize(text) == text
 
 
-@pytest.mark.parametrize("slip", ["startegy", "propsoal", "schedlue"])
-def test_a_slip_needs_a_margin_only_in_good_text(slip, monkeypatch):
-    good = f"I think the new {slip} will work well for all of us."
+@pytest.mark.parametrize(
+    ("good", "lang"),
+    [
+        ("I think the new startegy will work well for all of us.", "en"),
+        ("I think the new propsoal will work well for all of us.", "en"),
+        ("I think the new schedlue will work well for all of us.", "en"),
+        ("أعلنت الوزارة عن برنامج جديد لدعم المستشيفات في كل المدن.", "ar"),
+    ],
+)
+def test_a_slip_needs_a_margin_only_in_good_text(good, lang, monkeypatch):
     texts, rank = [good, good.lower().rstrip(".")], normalizer.rank
 
     def confidences():
-        return [doc.edits[-1].confidence for doc in plainly.analyze(texts, lang="en")]
+        docs = plainly.Pipeline(threshold=0.1).analyze(texts, lang=lang)
+        return [doc.edits[-1].confidence for doc in docs]
 
     in_good, in_casual = confidences()
-    monkeypatch.setattr(normalizer, "rank", lambda *given: rank(*given[:2], 0.0, given[3]))
+    monkeypatch.setattr(normalizer, "rank", lambda *given: rank(*given[:2], 0.0, *given[3:]))
     bare_good, bare_casual = confidences()
     assert in_good < bare_good
     assert in_casual == bare_casual

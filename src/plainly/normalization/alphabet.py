@@ -138,6 +138,12 @@ def decode_all(alphabet: Alphabet, words: Sequence[str]) -> list[str]:
     return [word.translate(points) for word in words]
 
 
+def has_case(alphabet: Alphabet) -> bool:
+    """Whether its own script has capitals. Every alphabet also holds the Latin letters."""
+    is_uncased = (alphabet.points >= LETTERS) & (alphabet.points == alphabet.capitals)
+    return bool(is_uncased.sum() < 20)
+
+
 def is_sound(alphabet: Alphabet) -> bool:
     """Whether kernels can use a stored alphabet without leaving its arrays."""
     points = np.concatenate((alphabet.points, alphabet.capitals))

@@ -54,20 +54,20 @@ def letter_scratch(_room: int) -> I32:
 
 
 @kernel
-def _is_slip_in_good_text(row: U8) -> bool:
-    is_sentence = row[f.IS_PUNCTUATED] == 2 and row[f.TEXT_WORDS] >= _GOOD_TEXT_WORDS
+def _is_slip_in_good_text(row: U8, has_case: bool) -> bool:
+    is_sentence = row[f.IS_PUNCTUATED] > has_case and row[f.TEXT_WORDS] >= _GOOD_TEXT_WORDS
     is_good = is_sentence and row[f.TEXT_NOISIEST] < _NOISY
     return bool(is_good and row[f.WORD_FEATURES + f.KINDS] & (SLIP | SPACING))
 
 
 @kernel
-def rank(shared: Forest, own: Forest, slip_margin: float, options: Options) -> None:
+def rank(shared: Forest, own: Forest, slip_margin: float, has_case: bool, options: Options) -> None:
     """Add the trees to the options' log odds, and take off the margin."""
     for option in range(len(options.tokens)):
         row = options.features[option]
         total = log_odds(shared, row, options.log_odds[option] + 0.0, SURE)
         total = log_odds(own, row, total, SURE)
-        options.log_odds[option] = total - slip_margin * _is_slip_in_good_text(row)
+        options.log_odds[option] = total - slip_margin * _is_slip_in_good_text(row, has_case)
 
 
 @kernel

@@ -18,7 +18,7 @@ from plainly.engine.workspace import Workspace
 from plainly.normalization import lexicon as lex
 from plainly.normalization import model as model_file
 from plainly.normalization.adaptation import feature_keys, offsets
-from plainly.normalization.alphabet import decode_all
+from plainly.normalization.alphabet import decode_all, has_case
 from plainly.normalization.candidates import SearchTables
 from plainly.normalization.choosing import (
     LONGEST_REPLACEMENT,
@@ -112,6 +112,10 @@ class LearnedNormalizer:
         return self.screen._replace(trees=self.ranker.suggesting, wide=True)
 
     @cached_property
+    def _has_case(self) -> bool:
+        return has_case(self.model.alphabet)
+
+    @cached_property
     def _words(self) -> Attribute[ScreenedWords]:
         return Attribute(partial(_screened, self.tables, self.screen))
 
@@ -162,7 +166,9 @@ class LearnedNormalizer:
                 yield options, proposals
 
     def rank(self, options: Options, settings: RepairSettings) -> None:
-        rank(self.ranker.in_context, self.model.trees, settings.slip_margin, options)
+        rank(
+            self.ranker.in_context, self.model.trees, settings.slip_margin, self._has_case, options
+        )
 
     def normalize(self, passage: Passage, settings: RepairSettings, norms: Norms) -> Norms:
         workspace, buffer, tokens, _, doubts, editable = passage
