@@ -116,3 +116,19 @@ def test_the_loop_through_the_command(tmp_path, monkeypatch, capfd):
     assert "left out 1 marked row" in run(*train, "--lang", "en")[2]
     _, out, _ = run("normalize", "--normalizer", "my.model", "is zorblax gonna call u today")
     assert out == "is support gonna call you today\n"
+
+
+def test_each_language_may_have_a_normalizer_of_its_own(own, tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    portuguese = tmp_path / "pt.model"
+    train_normalizer(table_of([("meu [[pddo]] atrasou", "", "", "pedido")]), portuguese, lang="pt")
+    Pipeline(normalizer=[own.normalizer, portuguese]).save(tmp_path / "both.toml")
+    assert '"pt.model"' in (tmp_path / "both.toml").read_text("utf-8")
+    texts = ["we are gonna need the shpmnt today", "o meu pddo ainda não chegou"]
+    expected = ["we are gonna need the shipment today", "o meu pedido ainda não chegou"]
+    assert Pipeline.load(tmp_path / "both.toml").normalize(texts) == expected
+    with pytest.raises(SystemExit):
+        main(["normalize", f"--normalizer={own.normalizer}", f"--normalizer={portuguese}", *texts])
+    assert capfd.readouterr().out.splitlines() == expected
+    with pytest.raises(InputError, match="two normalizers are for 'en'"):
+        Pipeline(normalizer=[own.normalizer, "han-baldwin"])

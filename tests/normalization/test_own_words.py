@@ -64,3 +64,15 @@ def test_steps_do_not_cut_kept_words():
     assert (
         Pipeline(["lemmatize"], keep=["builds"]).normalize("she builds", lang="en") == "she builds"
     )
+
+
+def test_the_column_of_languages_may_have_its_full_name(tmp_path):
+    (tmp_path / "own.csv").write_text("Written,Standard,Language\nzap,WhatsApp,pt\n")
+    assert Pipeline(replacements=tmp_path / "own.csv").replacements == {"pt": {"zap": "WhatsApp"}}
+
+
+@pytest.mark.parametrize("lines", ["zap,WhatsApp,pt", "from,to,lang\nzap,WhatsApp,", "a\tb\tpt-BR"])
+def test_languages_without_a_header_are_refused(lines, tmp_path):
+    (tmp_path / "own.csv").write_text(lines)
+    with pytest.raises(InputError, match="line 1: a column seems to hold languages"):
+        Pipeline(replacements=tmp_path / "own.csv")

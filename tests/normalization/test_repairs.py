@@ -77,7 +77,7 @@ def test_variables_marks_and_east_asian_widths_are_no_disguise(text):
         ("I think the new startegy will work well for all of us.", "en"),
         ("I think the new propsoal will work well for all of us.", "en"),
         ("I think the new schedlue will work well for all of us.", "en"),
-        ("أعلنت الوزارة عن برنامج جديد لدعم المستشيفات في كل المدن.", "ar"),
+        ("أعلنت الوزارة عن برنامج جديد لتطوير الاقتاصد في كل المدن.", "ar"),
     ],
 )
 def test_a_slip_needs_a_margin_only_in_good_text(good, lang, monkeypatch):

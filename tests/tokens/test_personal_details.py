@@ -129,3 +129,20 @@ def test_digits_in_any_layout_lose_no_character_and_ignore_their_neighbours():
     assert together == plainly.tokenize(texts[::-1], lang="en")[::-1]
     for text, tokens in zip(texts, together, strict=True):
         assert "".join("".join(tokens).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("call me 415-555-2671thanks", "call me <phone>thanks"),
+        ("llamame al 612345678porfa", "llamame al <phone>porfa"),
+        ("ruf an 0171 2345678danke", "ruf an <phone>danke"),
+        ("звони +7 912 345-67-89спасибо", "звони <phone>спасибо"),
+        ("card 4111 1111 1111 1111exp 12/27", "card <card>exp 12/27"),
+        ("sdt0912345678", "sdt<phone>"),
+        ("commit 1234567890abcdef is bad", "commit 1234567890abcdef is bad"),
+        ("it is 149597870700km away", "it is 149597870700km away"),
+    ],
+)
+def test_a_number_that_touches_a_word(text, masked):
+    assert plainly.Pipeline(["mask"]).normalize(text).replace(" ", "") == masked.replace(" ", "")

@@ -59,7 +59,7 @@ class Pipeline:
         steps: Iterable[Any] | None = None,
         *,
         language: ModelPath = None,
-        normalizer: ModelPath = None,
+        normalizer: ModelPath | Iterable[str | PathLike[str]] = None,
         segmenter: ModelPath = None,
         abbreviations: Iterable[str] = (),
         tagger: ModelPath = None,
@@ -72,7 +72,7 @@ class Pipeline:
     ) -> None:
         """`language`, `normalizer` and `tagger` are trained models.
 
-        `normalizer="han-baldwin"` selects that method for English.
+        `normalizer` may be a list, of one for each language; "han-baldwin" is that method.
         `replacements` are your own: a mapping, one for each language, or a file. The words in
         `keep` never change. An edit needs a confidence of at least `threshold`. With `strict`, only
         words outside the dictionary change, each to one word. The kinds of repair in `leave`, such
@@ -85,9 +85,8 @@ class Pipeline:
             raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
         self.language = None if language is None else Path(language).absolute()
         self.tagger = None if tagger is None else Path(tagger).absolute()
-        classic = str(normalizer) == HAN_BALDWIN
-        path = None if normalizer is None or classic else Path(normalizer).absolute()
-        self.normalizer = HAN_BALDWIN if classic else path
+        normalizers = _normalizer_names(normalizer)
+        self.normalizer = normalizers if normalizers[1:] else next(iter(normalizers), None)
         self.replacements = {} if replacements is None else read_replacements(replacements)
         self.keep = [] if keep is None else read_words(keep)
         self.threshold, self.strict = float(threshold), bool(strict)
@@ -102,7 +101,10 @@ class Pipeline:
             load_identifier(self.language) if self.language else None,
             load_tagger(self.tagger) if self.tagger else None,
             Normalizing(
-                shipped_han_baldwin() if classic else load_normalizer(path) if path else None,
+                tuple(
+                    load_normalizer(name) if isinstance(name, Path) else shipped_han_baldwin()
+                    for name in normalizers
+                ),
                 RepairSettings(self.threshold, self.strict, kinds_except(self.leave)),
             ),
             self.abbreviations,
@@ -386,6 +388,11 @@ def _analyze(
     given: GivenTokens | None = None,
 ) -> Views:
     return docs_of(annotate(config, steps, fields, texts, given))
+
+
+def _normalizer_names(given: ModelPath | Iterable[str | PathLike[str]]) -> list[Path | str]:
+    names = [] if given is None else [given] if isinstance(given, str | PathLike) else given
+    return [HAN_BALDWIN if str(name) == HAN_BALDWIN else Path(name).absolute() for name in names]
 
 
 def _suggest(normalizer: LearnedNormalizer, limit: int, words: Texts) -> Lists:

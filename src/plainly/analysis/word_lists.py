@@ -18,12 +18,14 @@ Words = Iterable[str] | str | PathLike[str]
 _DELIMITER = re.compile(r"(?<=[^\s;,])([;,])\s*[\w\"]")
 #: In a list of single words, these are no two cells.
 _ONE_WORD = re.compile(r"[\d.,]+|tl;dr", re.IGNORECASE)
+_LANGUAGE_NAMES = ("lang", "language")
+_OF_LANGUAGE = re.compile("[a-z]{2}(-[A-Z][a-zA-Z]+)?|(?i:lang|language)")
 
 
 def read_replacements(source: Replacements) -> dict[str, Any]:
     """A mapping, or a file with a written and a standard form on each line.
 
-    A header may order the columns, and name a `lang` column.
+    A header may order the columns, and name a `lang` or `language` column.
     Of two lines for one form, the first holds.
     """
     if not isinstance(source, str | PathLike):
@@ -35,7 +37,7 @@ def read_replacements(source: Replacements) -> dict[str, Any]:
     delimiter = next((match[1] for match in found if match), "\t")
     delimiter = "\t" if any("\t" in line for line in lines.values()) else delimiter
     replacements: dict[str, dict[str, str]] = {}
-    columns, language_column = (0, 1), slice(0)
+    columns, language_column, has_header = (0, 1), slice(0), False
     for number, line in lines.items():
         cells = _cells(line, delimiter)
         names = [cell.lower() for cell in cells]
@@ -43,8 +45,14 @@ def read_replacements(source: Replacements) -> dict[str, Any]:
             continue
         if not replacements and "written" in names and "standard" in names:
             columns = names.index("written"), names.index("standard")
-            if "lang" in names:
-                language_column = slice(names.index("lang"), names.index("lang") + 1)
+            for at, name in enumerate(names):
+                language_column = slice(at, at + 1) if name in _LANGUAGE_NAMES else language_column
+            has_header = True
+        elif not has_header and any(map(_OF_LANGUAGE.fullmatch, cells[2:])):
+            raise InputError(
+                f"{source}, line {number}: a column seems to hold languages; name the columns in "
+                "the first line, as in written,standard,lang"
+            )
         elif len(cells) > max(columns) and all(cells[column] for column in columns):
             own = replacements.setdefault("".join(cells[language_column]) or EVERY_LANGUAGE, {})
             own.setdefault(cells[columns[0]], cells[columns[1]])

@@ -112,7 +112,9 @@ class Processing:
     language: Annotated[Path | None, _file("Your own language identifier.", "--language-model")] = (
         None
     )
-    normalizer: Annotated[Path | None, _file("Your own normalizer, or han-baldwin.")] = None
+    normalizer: Annotated[
+        list[Path] | None, _file("Your own normalizer, or han-baldwin; one for each language.")
+    ] = None
     tagger: Annotated[Path | None, _file("Your own word tagger.")] = None
     segmenter: Annotated[Path | None, _file("Your own word segmenter.")] = None
     replacements: Annotated[Path | None, _file("Your own: lines of written<TAB>standard.")] = None
@@ -134,7 +136,8 @@ class Processing:
         from plainly.files.source import ByteSource
         from plainly.files.writing import check_output
 
-        paths = [path for path in vars(self).values() if isinstance(path, Path) and path.is_file()]
+        given = [*vars(self).values(), *(self.normalizer or ())]
+        paths = [path for path in given if isinstance(path, Path) and path.is_file()]
         check_output(output, map(ByteSource, paths), overwrite)
 
     def for_command(self, name: str) -> "Pipeline":
@@ -142,6 +145,7 @@ class Processing:
 
         given: dict[str, Any] = vars(self) | {
             "strict": self.strict or None,
+            "normalizer": self.normalizer or None,
             "leave": self.leave and [kind.strip() for kind in self.leave.split(",")],
             "abbreviations": self.abbreviations and read_words(self.abbreviations),
             "expansions": self.expansions and read_replacements(self.expansions),

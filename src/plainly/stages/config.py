@@ -23,6 +23,7 @@ class Config:
     identifier: Identifier
     log_prior: F32  # per label; minus infinity for those that `languages=` rules out
     label: int | None  # of `lang=`
+    named: tuple[str, ...]  # the labels of `lang=` or `languages=`
     columns: I32  # per label: its column of the tokenizer's conventions
     language_ids: U16  # per label
     normalizing: Normalizing
@@ -47,10 +48,13 @@ def make_config(
     normalizing = replace(normalizing, mix=mix_for(languages))
     log_prior = identifier.log_prior(languages)
     admitted = tuple(compress(identifier.labels, np.isfinite(log_prior)))
+    label = None if lang is None else identifier.label_index(lang)
+    named = (identifier.labels[label],) if label else admitted if languages else ()
     return Config(
         identifier,
         log_prior,
-        None if lang is None else identifier.label_index(lang),
+        label,
+        tuple(name for name in named if name != "und"),
         np.array([column_of(label) for label in identifier.labels], np.int32),
         np.array(list(map(language_id, identifier.labels)), np.uint16),
         normalizing,

@@ -69,26 +69,38 @@ def _without_names(buffer: TextBuffer, tokens: Tokens, wanted: U8, own: U8) -> t
 
 @dataclass(frozen=True)
 class Normalizing:
-    own: Repairer | None = None  # takes the place of the shipped one for its languages
+    own: tuple[Repairer, ...] = ()  # each takes the place of the shipped one for its languages
     settings: RepairSettings = field(default_factory=RepairSettings)
     mix: Repairer | None = None  # serves every text, when the call names just its languages
 
+    def __post_init__(self) -> None:
+        languages = [part for own in self.own for part in parts_of(own.language)]
+        if repeated := [part for part in languages if languages.count(part) > 1]:
+            raise InputError(f"two normalizers are for {repeated[0]!r}: give one for each language")
+
+    def _own_for(self, label: str) -> Repairer | None:
+        return next((own for own in self.own if serves(own.language, label)), None)
+
     def for_language(self, label: str) -> Repairer | None:
-        if self.own and serves(self.own.language, label):
-            return self.own
+        if self.own and (own := self._own_for(label)):
+            return own
         return self.mix if self.mix and label != "und" else shipped_normalizer(label)
 
     def _kinds_for(self, label: str) -> int:
-        return ALL_KINDS if self.own and serves(self.own.language, label) else kinds_for(label)
+        return ALL_KINDS if self.own and self._own_for(label) else kinds_for(label)
 
     def correcting(self) -> "Normalizing":
         """The same, for accidents only."""
         return replace(self, settings=self.settings.for_spelling())
 
+    def repairs_spelling(self, label: str) -> bool:
+        normalizer = self.for_language(label)
+        return bool(normalizer and normalizer.kinds & self._kinds_for(label) & ACCIDENTS)
+
     def require_spelling(self, label: str, wanted: str) -> Repairer:
         """The normalizer of a language that the caller named, if it repairs spelling."""
         normalizer = self.for_language(label)
-        if normalizer is None or not normalizer.kinds & self._kinds_for(label) & ACCIDENTS:
+        if normalizer is None or not self.repairs_spelling(label):
             raise InputError(
                 f"there is no learned normalizer for {label!r} that repairs spelling, so no "
                 f"{wanted}: `plainly languages` lists those that have one"

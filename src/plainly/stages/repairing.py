@@ -14,8 +14,8 @@ def normalize(chunk: Chunk) -> None:
 
 def correct(chunk: Chunk) -> None:
     config = chunk.config
-    if config.label:
-        config.correcting.require_spelling(config.identifier.labels[config.label], "corrections")
+    if config.named and not any(map(config.correcting.repairs_spelling, config.named)):
+        config.correcting.require_spelling(config.named[0], "corrections")
     chunk.corrections = _norms(chunk, config.correcting)
 
 

@@ -119,6 +119,8 @@ def _option(name: str, value: Any, annotation: str, folder: Path) -> Any:
     if allowed and not (fits and all(isinstance(item, str) for item in items)):
         wanted = " or ".join(description for _, description in allowed)
         raise InputError(f"{name} must be {wanted}, not {value!r:.40}")
+    if name == "normalizer" and isinstance(value, list):
+        return [_option(name, item, annotation, folder) for item in value]
     is_file = allowed and isinstance(value, str) and (name, value) != ("normalizer", HAN_BALDWIN)
     return folder / os.path.expanduser(value) if is_file else value
 
@@ -149,6 +151,8 @@ def _plain(value: Any, folder: Path) -> Any:
         return (value.relative_to(folder) if value.is_relative_to(folder) else value).as_posix()
     if isinstance(value, Mapping):
         return {key: _plain(item, folder) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item, folder) if isinstance(item, Path) else item for item in value]
     if isinstance(value, set | frozenset):
         return sorted(value)
     return _importable_name(value) if callable(value) else value

@@ -43,6 +43,7 @@ from plainly.tokens.scan import (
     cues_of,
     digits_end,
     is_line_edge,
+    letters_end,
     run_end,
 )
 
@@ -67,6 +68,8 @@ _EXTENSION = ord("x")
 _ANY_CUE = PHONE_CUE | NUMBER_CUE | ID_CUE | IP_CUE
 #: The fewest digits of a suspect: with a cue before it, unless it is round, and in any case.
 _CUED_DIGITS, _UNROUND_DIGITS, _ENOUGH_DIGITS = 5, 6, 7
+#: With this many digits, a number is a suspect even if a word is glued to its end.
+_GLUED_DIGITS = 9
 _MOST_DIGITS, _LONGEST_IBAN, _LONGEST_IPV6 = 34, 44, 45
 _CUE_WORDS, _CUE_BYTES = 5, 72
 _HAN, _LONGEST_SIGNS, _LONGEST_BROKEN = 3, 16, 160  # bytes
@@ -90,6 +93,16 @@ def _signs_end(data: U8, classes: U8, at: int) -> int:
 
 
 @kernel
+def _is_word(data: U8, classes: U8, start: int) -> bool:
+    """Whether the letters after some digits are a word that lacks its space, and no hash."""
+    end = letters_end(classes, start)
+    is_hex = True
+    for at in range(start, end):
+        is_hex &= _HEX[data[at]] != 0
+    return bool(end - start > 1 and classes[end] != DIGIT and not is_hex)
+
+
+@kernel
 def _groups_end(data: U8, classes: U8, start: int) -> tuple[int, int, int]:
     """The end of some groups of digits, and the numbers of digits and of groups."""
     at, end, digits, groups = start, NO_MATCH, 0, 0
@@ -99,11 +112,12 @@ def _groups_end(data: U8, classes: U8, start: int) -> tuple[int, int, int]:
         if size > _MOST_DIGITS:
             break
         if classes[stop] <= UPPER and not (data[stop] == _EXTENSION and classes[stop + 1] == DIGIT):
-            # An id may have a check letter or a century's letter. Any other letters make a word.
+            # An id may end in a check letter. Other letters make a short number a word.
             is_id = classes[stop + 1] > MARK and digits + size >= 6 and size > 2
-            if not is_id or data[stop] >= 0x80:
+            if is_id and data[stop] < 0x80:
+                stop = run_end(classes, stop)
+            elif digits + size < _GLUED_DIGITS or size < 2 or not _is_word(data, classes, stop):
                 break
-            stop = run_end(classes, stop)
         is_next = groups > 0 and data[at - 1] == BLANK and size <= 3
         if is_next and (data[stop] == COLON or data[stop] == COMMA) and classes[stop + 1] == DIGIT:
             break  # a time or an amount

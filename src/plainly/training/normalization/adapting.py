@@ -38,7 +38,7 @@ _PROSE_USES, _POST_USES, _SHORT = 10, 50, 3
 #: A dictionary word that is already repaired by its context needs this many times more.
 _IF_LISTED = 10
 #: Margins in log odds. A settled word must also come out right in less favourable contexts.
-_MARGIN, _SETTLED_CHANGE, _SETTLED_STAY = 3.0, 7.0, 14.0
+_MARGIN, _SETTLED_CHANGE, _SETTLED_STAY = 3.0, 9.0, 14.0
 # Variances: of a settled word; of an unsettled one at most; of a neighbour that says much, and of
 # a sign or function word; and of both neighbours together.
 _SETTLED, _UNSETTLED, _TELLING, _UNTELLING, _BOTH = 40.0, 1.0, 4.0, 0.3, 1.0

@@ -15,7 +15,7 @@ from plainly.engine.word_table import words_of
 from plainly.normalization import features as f
 from plainly.normalization import lexicon as lex
 from plainly.normalization import repair_kinds
-from plainly.normalization.alphabet import LETTERS, decode_all, encode_all
+from plainly.normalization.alphabet import LETTERS, ZERO, decode_all, encode_all
 from plainly.normalization.context_network import StoredNetwork
 from plainly.normalization.forest import NO_TREES
 from plainly.normalization.guarded_words import guarded_pattern
@@ -70,6 +70,8 @@ class Assembly:
         self.language, self.vocabulary, self.readings = language, vocabulary, readings
         self._id_of = {word: at for at, word in enumerate(vocabulary.words)}
         self._bases = [base or None for base in vocabulary.alphabet.bases[:LETTERS].tolist()]
+        lookalikes = vocabulary.alphabet.lookalikes.tolist()
+        self._lookalikes = {ZERO + digit: x for digit, x in enumerate(lookalikes) if x}
         self._is_romanized = recipe_of(language).get("romanized", False)
         in_posts = vocabulary.traits[:, lex.IN_POSTS]
         self._least_in_posts = int(in_posts[in_posts > 0].min(initial=255))
@@ -282,19 +284,19 @@ class Assembly:
         (written, standard), readings = pair, self.readings
         in_posts = max(self.trait(written, lex.IN_POSTS), self._least_in_posts)
         is_unpopular = self.trait(standard, lex.IN_POSTS) - in_posts > _UNPOPULAR
+        rarer = self.trait(standard, lex.IN_POSTS) - self.trait(written, lex.IN_POSTS)
+        is_popular = self.trait(written, lex.IN_POSTS) > 0 and rarer <= 3 * STEPS
+        if written[2:] and written.translate(self._lookalikes) == standard:
+            return repair_kinds.DISGUISED
         if pair in readings.confusable or (pair in readings.misspellings and is_unpopular):
             is_slip = True
         elif written in readings.deliberate and readings.listed.get((written, written)) != 100:
             is_slip = not readings.deliberate[written]
-        elif pair in readings.misspellings:
+        elif pair in readings.misspellings and not is_popular:
             is_slip = True
         else:
             edits = OSA.distance(written.translate(self._bases), standard.translate(self._bases))
-            rarer = self.trait(standard, lex.IN_POSTS) - self.trait(written, lex.IN_POSTS)
-            is_rare = (
-                not self.trait(written, lex.IN_POSTS)
-                or rarer > (1 if len(written) > 6 else 3) * STEPS
-            )
+            is_rare = not is_popular or (len(written) > 6 and rarer > STEPS)
             is_rare &= self.trait(written, lex.STANDING) != lex.RARE_FORM
             is_small = edits <= 1 + (len(written) > 6 and len(standard) - len(written) < 2)
             is_slip = (

@@ -195,9 +195,8 @@ class CarelessWriter:
             (_LAST_NAME, str.upper, [form for form in uses if not form.strip("ivx")]),
         ):
             places = list(filter(None, map(pattern.search, sentences))) if forms else []
-            chosen = (
-                self._random.choices(forms, [uses[x] + 1 for x in forms], k=count) if places else []
-            )
+            weights, most = [uses[x] + 1 for x in forms], min(count, 2 * len(places))
+            chosen = self._random.choices(forms, weights, k=most) if places else []
             for place, form in zip(
                 self._random.choices(places, k=len(chosen)), map(cased, chosen), strict=True
             ):

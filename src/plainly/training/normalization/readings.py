@@ -20,6 +20,7 @@ from plainly.training.normalization.vocabulary import TrainingVocabulary
 
 #: How often a written form had a standard form, which may be itself.
 PairCounts = Counter[tuple[str, str]]
+_ENDINGS = ("s", "es", "d", "ed", "ing")  # of English
 
 
 @dataclass
@@ -105,6 +106,7 @@ def count_readings(language: str, vocabulary: TrainingVocabulary, sources: Annot
     words = zip(vocabulary.words, vocabulary.traits[:, lexicon.STANDING].tolist(), strict=True)
     in_dictionary = set(decode_all(alphabet, [word for word, standing in words if standing]))
     spelling = [_doubting(x, lambda word: word not in in_dictionary) for x in sources.spelling]
+    spelling = [_without_grammar(example, in_dictionary) for example in spelling]
     errors = {written for written, _ in sources.misspellings} - in_dictionary
     errors -= {written for written, own in sources.listed.items() if own.get(written, 0) > 10}
     sources.pairs = [*(_doubting(x, errors.__contains__) for x in sources.pairs), *spelling]
@@ -208,6 +210,18 @@ def _doubting(example: Example, is_overlooked: Callable[[str], bool]) -> Example
         if is_overlooked(word[0].lower()) and word.start() not in repaired
     ]
     return example._replace(repairs=[*doubts, *example.repairs])
+
+
+def _without_grammar(example: Example, in_dictionary: set[str]) -> Example:
+    """The corpus of misspellings also mends inflections, as in `ask` for `asked`. Those stay."""
+
+    def is_inflection(repair: Repair) -> bool:
+        pair = example.text[repair.start : repair.end].lower(), (repair.standard or "").lower()
+        shorter, longer = sorted(pair, key=len)
+        is_ending = longer.removeprefix(shorter) in _ENDINGS and len(shorter) > 2
+        return is_ending and in_dictionary.issuperset(pair)
+
+    return example._replace(repairs=[x for x in example.repairs if not is_inflection(x)])
 
 
 def _without_expansions(example: Example, staying: set[str]) -> Example:
