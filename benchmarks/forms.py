@@ -131,15 +131,13 @@ def speed(data, count=120_000):
 
     tweets = english_tweets(data, count)
     column, token_lists = pa.array(tweets), plainly.tokenize(tweets, lang="en")
-    docs = plainly.analyze(column, lang="en", threads=1)
-    pieces = [words_from(token_lists[at : at + 1500], "en") for at in range(0, count, 1500)]
+    pieces = [token_lists[at : at + 1500] for at in range(0, count, 1500)]
     simplemma.lemmatize("loaded", "en")
     lemmatize = simplemma.Lemmatizer().lemmatize
     peer = seconds(lambda: [[lemmatize(token, "en") for token in text] for text in token_lists])
-    ours = first_pass(lambda: [columns.lemmas(piece) for piece in pieces])
+    ours = first_pass(lambda: [columns.lemmas(words_from(piece, "en")) for piece in pieces])
     rows = [["lemmas of given tokens / simplemma", count / ours, count / peer, peer / ours]]
     peer = seconds(lambda: list(map(contractions.fix, tweets)))
     ours = first_pass(lambda: plainly.expand(column, lang="en", threads=1))
     rows.append(["expand / contractions", count / ours, count / peer, peer / ours])
-    rows.append(["to_arrow() with all forms", count / first_pass(docs.to_arrow), "", ""])
     print_table("Word forms, tweets a second", ["", "plainly", "peer", "ratio"], rows)
