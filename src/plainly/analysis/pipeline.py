@@ -24,8 +24,8 @@ from plainly.engine.texts import Texts, from_strings
 from plainly.errors import InputError
 from plainly.forms.expansions import Expander
 from plainly.language.identifier import load_identifier
-from plainly.normalization.han_baldwin.normalizer import HAN_BALDWIN, shipped_han_baldwin
-from plainly.normalization.normalizer import LearnedNormalizer, RepairSettings, load_normalizer
+from plainly.normalization.named import normalizer_names, open_normalizer
+from plainly.normalization.normalizer import LearnedNormalizer, RepairSettings
 from plainly.normalization.own_words import OwnWords
 from plainly.normalization.repair_kinds import kinds_except
 from plainly.normalization.suggestions import suggestions
@@ -85,7 +85,7 @@ class Pipeline:
             raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}")
         self.language = None if language is None else Path(language).absolute()
         self.tagger = None if tagger is None else Path(tagger).absolute()
-        normalizers = _normalizer_names(normalizer)
+        normalizers = normalizer_names(normalizer)
         self.normalizer = normalizers if normalizers[1:] else next(iter(normalizers), None)
         self.replacements = {} if replacements is None else read_replacements(replacements)
         self.keep = [] if keep is None else read_words(keep)
@@ -101,10 +101,7 @@ class Pipeline:
             load_identifier(self.language) if self.language else None,
             load_tagger(self.tagger) if self.tagger else None,
             Normalizing(
-                tuple(
-                    load_normalizer(name) if isinstance(name, Path) else shipped_han_baldwin()
-                    for name in normalizers
-                ),
+                tuple(map(open_normalizer, normalizers)),
                 RepairSettings(self.threshold, self.strict, kinds_except(self.leave)),
             ),
             self.abbreviations,
@@ -388,11 +385,6 @@ def _analyze(
     given: GivenTokens | None = None,
 ) -> Views:
     return docs_of(annotate(config, steps, fields, texts, given))
-
-
-def _normalizer_names(given: ModelPath | Iterable[str | PathLike[str]]) -> list[Path | str]:
-    names = [] if given is None else [given] if isinstance(given, str | PathLike) else given
-    return [HAN_BALDWIN if str(name) == HAN_BALDWIN else Path(name).absolute() for name in names]
 
 
 def _suggest(normalizer: LearnedNormalizer, limit: int, words: Texts) -> Lists:
